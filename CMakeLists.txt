@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(Sincere VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Band filter, denoiser and audio repair from one band-limited Gaussian process")
+
+option(SINCERE_WITH_JUCE "Build the plug-in, the app and --plot; off leaves the libraries and the command line" ON)
+option(SINCERE_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(SINCERE_WARNINGS_AS_ERRORS "Fail on any warning in the project's own code" OFF)
+set(SINCERE_SANITIZERS "" CACHE STRING "A list for -fsanitize, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+
+add_subdirectory(Source)
+
+if(SINCERE_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(Tests)
+endif()

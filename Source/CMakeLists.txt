@@ -1,0 +1,10 @@
+set(layers Gp Engine State Files Series)
+if(SINCERE_WITH_JUCE)
+    list(APPEND layers Plugin Plots Editor App)
+endif()
+
+foreach(layer IN LISTS layers ITEMS Cli)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+        add_subdirectory(${layer})
+    endif()
+endforeach()

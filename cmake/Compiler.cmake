@@ -1,0 +1,46 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM)
+    set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()
+
+if(MSVC)
+    add_compile_options(/utf-8)
+    add_compile_definitions(NOMINMAX)
+else()
+    # These let loops vectorise and keep NaN and infinity intact, which -ffast-math would not.
+    add_compile_options(-fno-math-errno -fno-trapping-math -fopenmp-simd)
+endif()
+
+if(SINCERE_SANITIZERS)
+    add_compile_options(-fsanitize=${SINCERE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${SINCERE_SANITIZERS})
+    add_compile_definitions(SINCERE_SANITIZED=1)
+endif()
+
+if(MSVC)
+    set(SINCERE_WARNINGS /W3 $<$<BOOL:${SINCERE_WARNINGS_AS_ERRORS}>:/WX>)
+else()
+    set(SINCERE_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+        $<$<BOOL:${SINCERE_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+
+# Adds the .cpp files of the current folder to a target, with the project's warnings. RECURSE takes subfolders too.
+function(sincere_add_sources target)
+    if("RECURSE" IN_LIST ARGN)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    else()
+        file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    endif()
+    target_sources(${target} PRIVATE ${sources})
+    target_compile_options(${target} PRIVATE ${SINCERE_WARNINGS})
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/Source>)
+endfunction()
