@@ -1,0 +1,66 @@
+#include "Engine/Band/BandKernel.h"
+
+#include "Engine/Dsp/Oscillator.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace sincere
+{
+namespace
+{
+/// By its series, because libc++ lacks std::cyl_bessel_i.
+double besselI0 (double x)
+{
+    double sum = 1.0, term = 1.0;
+    for (int k = 1; term > 1e-12 * sum; ++k)
+    {
+        term *= x * x / (4.0 * k * k);
+        sum += term;
+    }
+    return sum;
+}
+} // namespace
+
+BandKernel::BandKernel (const Timing& timing)
+    : sampleRateHz (timing.sampleRateHz), taperOverLag (timing.bandHalfTaps + 1)
+{
+    const auto scale = std::numbers::pi * besselI0 (timing.kaiserBeta);
+    for (int lag = 1; lag <= timing.bandHalfTaps; ++lag)
+    {
+        const auto x = static_cast<double> (lag) / timing.bandHalfTaps;
+        taperOverLag[lag] = besselI0 (timing.kaiserBeta * std::sqrt (1.0 - x * x)) / (scale * lag);
+    }
+}
+
+void BandKernel::design (Band band, std::span<float> weights) const noexcept
+{
+    const auto middle = taps() / 2;
+    Oscillator high (band.highHz / sampleRateHz), low (band.lowHz / sampleRateHz);
+    for (int lag = 0; lag <= middle; ++lag)
+    {
+        const auto sinc = high.next().imag() - low.next().imag();
+        weights[middle - lag] = weights[middle + lag] = static_cast<float> (sinc * taperOverLag[lag]);
+    }
+    weights[middle] = static_cast<float> (2.0 * band.widthHz() / sampleRateHz);
+}
+
+std::vector<double> BandKernel::response (Band band, std::span<const double> frequenciesHz) const
+{
+    std::vector<float> weights (taps());
+    design (band, weights);
+
+    const auto middle = taps() / 2;
+    std::vector<double> gains;
+    gains.reserve (frequenciesHz.size());
+    for (const auto frequencyHz : frequenciesHz)
+    {
+        Oscillator wave (frequencyHz / sampleRateHz);
+        double gain = -weights[middle];
+        for (int lag = 0; lag <= middle; ++lag)
+            gain += 2.0 * weights[middle + lag] * wave.next().real();
+        gains.push_back (std::abs (gain));
+    }
+    return gains;
+}
+} // namespace sincere

@@ -1,0 +1,60 @@
+#pragma once
+
+namespace sincere
+{
+// Each enumeration is in the order of its choices in Controls.cpp.
+// clang-format off
+enum class Mode { filter, reconstruct, demodulate, modulate };
+enum class NoiseSource { off, automatic, learnt, level };
+enum class Prior { adaptive, flat, smooth };
+enum class Link { automatic, on, off };
+enum class Window { live, mix, master };
+enum class Scheme { qam, cquam };
+enum class Listen { output, removed };
+// clang-format on
+
+/// The top of the bandwidth's range, which covers every frequency at any carrier and sample rate.
+inline constexpr double fullBandwidthHz = 384000.0;
+
+/// The top of the clip level's range, which stands for finding the rails blind.
+inline constexpr double automaticClipLevelDb = 12.0;
+
+/// The value of every control. With these defaults the output equals the input.
+struct Settings
+{
+    Mode mode = Mode::filter;
+    double carrierHz = 0.0;
+    double carrierFineHz = 0.0;
+    double bandwidthHz = fullBandwidthHz;
+
+    NoiseSource noise = NoiseSource::off;
+    double noiseLevelDb = -60.0;
+    double maxReductionDb = 24.0;
+    Prior prior = Prior::adaptive;
+    Link link = Link::automatic;
+    Window window = Window::mix;
+
+    bool repairClips = false;
+    bool repairDropouts = false;
+    bool repairClicks = false;
+    double sensitivity = 50.0;
+    double clipLevelDb = automaticClipLevelDb;
+    double keepPercent = 100.0;
+
+    Scheme scheme = Scheme::qam;
+    double phaseDegrees = 0.0;
+    bool iq = false;
+    bool swapIq = false;
+    double tuneHz = 0.0;
+
+    Listen listen = Listen::output;
+    double mixPercent = 100.0;
+    double gainDb = 0.0;
+    bool bypass = false;
+
+    bool isRadio() const noexcept { return mode == Mode::demodulate || mode == Mode::modulate; }
+    bool hasClipLevel() const noexcept { return clipLevelDb < automaticClipLevelDb; }
+
+    bool operator== (const Settings&) const = default;
+};
+} // namespace sincere

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "Engine/Model.h"
+#include "Engine/Radio/RadioStatus.h"
+#include "Engine/Repair/RepairEvent.h"
+
+#include <memory>
+
+namespace sincere
+{
+inline constexpr int maximumChannels = 64;
+
+struct StreamFormat
+{
+    double sampleRateHz = 48000.0;
+
+    /// Outputs beyond the inputs repeat the last input, except that the radio modes fill two.
+    int inputChannels = 2, outputChannels = 2;
+};
+
+/// One call's audio, a pointer for each channel. Input and output may be the same memory.
+struct AudioBlock
+{
+    const float* const* input = nullptr;
+    float* const* output = nullptr;
+    int samples = 0;
+
+    /// Where the block's first input sample lies on the timeline. Without it the clock runs on from the last block.
+    std::optional<std::int64_t> timelinePosition;
+
+    /// Optional, for each output channel: the output's posterior standard deviation. It is right once it has been
+    /// asked for throughout one latency, or since a reset.
+    float* const* standardDeviation = nullptr;
+
+    /// Optional, for each output channel: the input, delayed to line up with the output.
+    float* const* alignedInput = nullptr;
+};
+
+/// The whole chain: find damage, infer what is missing, denoise, take the band, mix up or down.
+/// Its output depends on neither block size nor timing. Only the constructor and destructor allocate,
+/// and nothing locks. Call it from one thread at a time.
+class Engine
+{
+public:
+    /// The settings' window is fixed from here on. Throws std::invalid_argument for a format out of range.
+    Engine (const StreamFormat&, const Settings&);
+    ~Engine();
+
+    const Timing& timing() const noexcept;
+    int latencySamples() const noexcept { return timing().latencySamples(); }
+
+    /// Changes are crossfaded, unless no audio has passed since construction or a reset.
+    void setSettings (const Settings&) noexcept;
+
+    /// Copied. A profile with another number of channels is averaged over them.
+    void setNoiseProfile (std::span<const NoiseSpectrum>) noexcept;
+
+    /// Ranges of the timeline to treat as missing: sorted, not overlapping, and kept alive by the caller.
+    void setMarkedRanges (std::span<const SampleRange>) noexcept;
+
+    /// For comparing with an exact posterior, whose prior must be known.
+    void fixFlatLevels (std::optional<FlatLevels>) noexcept;
+
+    void setRepairListener (RepairListener*) noexcept;
+
+    void process (const AudioBlock&) noexcept;
+
+    /// At the end of a file: reports the repairs that are still open.
+    void finishEvents() noexcept;
+
+    /// Forgets all audio and sets the clock to zero. Settings, the profile and marked ranges stay.
+    void reset() noexcept;
+
+    /// The prior's and the noise's spectral levels (see FlatLevels), for display. False while there are none.
+    bool describeModel (std::span<const float> frequenciesHz, std::span<float> signal,
+                        std::span<float> noise) const noexcept;
+
+    RadioStatus radioStatus() const noexcept;
+
+private:
+    class Chain;
+    std::unique_ptr<Chain> chain;
+};
+} // namespace sincere

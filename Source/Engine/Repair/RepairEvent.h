@@ -1,0 +1,44 @@
+#pragma once
+
+#include "Engine/SampleRange.h"
+
+#include <array>
+#include <string_view>
+
+namespace sincere
+{
+/// One run of damaged samples on one channel. Scattered missing samples less than 50 ms apart make one event.
+struct RepairEvent
+{
+    // clang-format off
+    enum class Kind { clip, dropout, click, missing, thinned };
+    // clang-format on
+
+    int channel = 0;
+    Kind kind = Kind::missing;
+
+    /// On the timeline, or in the file.
+    SampleRange range;
+
+    /// The root of the mean posterior variance of its samples, before the band filter and the gain.
+    float standardDeviation = 0.0f;
+
+    /// Too long to repair, and faded instead.
+    bool tooLong = false;
+
+    std::string_view kindName() const noexcept
+    {
+        constexpr std::array<std::string_view, 5> names { "clip", "dropout", "click", "missing", "thinned" };
+        return names[static_cast<std::size_t> (kind)];
+    }
+};
+
+class RepairListener
+{
+public:
+    virtual ~RepairListener() = default;
+
+    /// Audio thread. Events arrive in order on each channel, somewhat before their audio leaves the engine.
+    virtual void repaired (const RepairEvent&) = 0;
+};
+} // namespace sincere

@@ -1,0 +1,21 @@
+#include "Engine/Repair/RepairStep.h"
+
+namespace sincere
+{
+std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const Timing& timing)
+{
+    std::vector<std::unique_ptr<RepairStep>> steps;
+
+    // Thinning first: the zeros of discarded samples must not be taken for other damage.
+
+    // Clipping before dropouts, since a flattened peak is also a held value.
+
+    // Clicks last among the detectors, as the edges of any other damage look like one.
+
+    // Solvers for missing samples.
+
+    // Clipped samples are solved with the gaps already filled.
+
+    return steps;
+}
+} // namespace sincere

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "Engine/Dsp/Ring.h"
+#include "Engine/Repair/Damage.h"
+#include "Engine/SampleRange.h"
+#include "Engine/Timing.h"
+
+#include <array>
+
+namespace sincere
+{
+/// One channel's recent audio and what is known of it. Detectors mark damage on it and solvers write their
+/// posteriors to it, so they all share one look-ahead. Positions count from the last reset; before 0 is silence.
+///
+///     ... history, final ... | pending().start ... may still change ... | end()
+///
+/// The first tick of the pending range is released as soon as every step has had its turn.
+class Track
+{
+public:
+    /// What is known of one whole tick.
+    struct TickSummary
+    {
+        /// Every kind that was ever marked in it.
+        Damage kinds = Damage::none;
+        bool hasPosterior = false;
+        bool tooLong = false;
+        float noiseRemoved = 0.0f;
+    };
+
+    Track (const Timing&, int channelIndex);
+    void reset() noexcept;
+
+    /// Takes the next tick. Its samples must be finite.
+    void append (std::span<const float> tick) noexcept;
+
+    int channel() const noexcept { return channelNumber; }
+    std::int64_t end() const noexcept { return endPosition; }
+    SampleRange newestTick() const noexcept { return { endPosition - tickSamples, endPosition }; }
+    SampleRange pending() const noexcept { return { endPosition - pendingSamples, endPosition }; }
+
+    /// The oldest position that can still be read: at least 300 ms before the pending range, 700 ms in `master`.
+    std::int64_t oldest() const noexcept { return endPosition - estimates.capacity() + tickSamples; }
+
+    /// The input, with zeros for missing samples that arrived as such.
+    const Ring<float>& received() const noexcept { return inputs; }
+
+    /// The posterior mean. It is the input until a solver says otherwise.
+    const Ring<float>& estimate() const noexcept { return estimates; }
+
+    float varianceAt (std::int64_t position) const noexcept { return variances[position]; }
+    Damage damageAt (std::int64_t position) const noexcept { return damage[position]; }
+    const TickSummary& summaryAt (std::int64_t position) const noexcept { return summaries[position >> tickShift]; }
+
+    /// The first position in the range with one of these kinds, or the range's end. Skips clean ticks whole.
+    std::int64_t findDamage (SampleRange, Damage kinds) const noexcept;
+    bool hasDamage (SampleRange range, Damage kinds) const noexcept { return findDamage (range, kinds) < range.end; }
+
+    /// The first unbroken run of these kinds in the range; empty if there is none.
+    SampleRange findRun (SampleRange, Damage kinds) const noexcept;
+
+    /// One past the latest sample that was ever marked with one of these kinds: a quick way to see that all is quiet.
+    std::int64_t lastMarked (Damage kinds) const noexcept;
+
+    // The calls below ignore whatever lies outside the pending range.
+
+    /// Marking as Damage::none also restores the input.
+    void mark (SampleRange, Damage kind) noexcept;
+
+    void setPosterior (std::int64_t position, float mean, float variance) noexcept
+    {
+        if (position < endPosition - pendingSamples || position >= endPosition || position < 0)
+            return;
+        estimates[position] = mean;
+        variances[position] = variance;
+        summaries[position >> tickShift].hasPosterior = true;
+    }
+
+    /// Flags damage that was faded out because it is too long to repair.
+    void flagTooLong (SampleRange) noexcept;
+
+    /// Says, from 0 to 1, how far the estimates in these ticks are already free of noise, so that the denoiser
+    /// does not shrink them again.
+    void setNoiseRemoved (SampleRange, float share) noexcept;
+
+private:
+    SampleRange writable (SampleRange range) const noexcept
+    {
+        return range.within (pending()).within ({ 0, endPosition });
+    }
+
+    template <typename Change>
+    void changeSummaries (SampleRange, Change) noexcept;
+
+    int channelNumber, tickSamples, tickShift, pendingSamples;
+    Ring<float> inputs, estimates, variances;
+    Ring<Damage> damage;
+    Ring<TickSummary> summaries;
+    std::array<std::int64_t, 6> lastMarkedByKind {};
+    std::int64_t endPosition = 0;
+};
+} // namespace sincere

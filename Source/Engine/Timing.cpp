@@ -1,0 +1,52 @@
+#include "Engine/Timing.h"
+
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace sincere
+{
+namespace
+{
+struct LatencyBudget
+{
+    double longestTickMs, repairMs, denoiseMs, bandHalfMs, longestHopMs, kaiserBeta, transitionHz;
+};
+
+// Ticks and hops round down to a power of two; their limits just admit 32, 64, 1024 and 4096 samples at 44.1 kHz.
+constexpr std::array<LatencyBudget, 3> latencyBudgets { {
+    { 0.726, 2.2, 2.9, 4.1, 0.726, 10.3, 800.0 },
+    { 1.452, 140.0, 46.44, 40.0, 23.22, 13.65, 110.0 },
+    { 1.452, 1200.0, 260.0, 294.0, 92.9, 13.65, 15.0 },
+} };
+
+/// The longest that a concealed gap or a denoising frame rings on.
+constexpr double ringingMs = 250.0;
+} // namespace
+
+Timing::Timing (Window chosenWindow, double sampleRate) : window (chosenWindow), sampleRateHz (sampleRate)
+{
+    const auto& budget = latencyBudgets[static_cast<std::size_t> (window)];
+    const auto powerOfTwoWithin = [this] (double milliseconds)
+    { return static_cast<int> (std::bit_floor (static_cast<unsigned> (milliseconds * sampleRateHz / 1000.0))); };
+
+    tickSamples = powerOfTwoWithin (budget.longestTickMs);
+    repairSamples = samplesIn (budget.repairMs);
+    denoiseSamples = samplesIn (budget.denoiseMs);
+    bandHalfTaps = samplesIn (budget.bandHalfMs);
+    bandHopSamples = powerOfTwoWithin (budget.longestHopMs);
+    kaiserBeta = budget.kaiserBeta;
+    transitionHz = budget.transitionHz;
+    fadeSamples = samplesIn (20.0);
+}
+
+int Timing::samplesIn (double milliseconds) const noexcept
+{
+    return static_cast<int> (std::lround (milliseconds * sampleRateHz / 1000.0));
+}
+
+int Timing::tailSamples() const noexcept
+{
+    return latencySamples() + bandHalfTaps + denoiseSamples + samplesIn (ringingMs);
+}
+} // namespace sincere

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "Engine/Controls/Settings.h"
+
+namespace sincere
+{
+inline constexpr double minimumSampleRateHz = 8000.0, maximumSampleRateHz = 384000.0;
+
+/// How a window spends its latency at one sample rate. Nothing else changes it.
+struct Timing
+{
+    Timing (Window, double sampleRate);
+
+    Window window;
+    double sampleRateHz;
+
+    /// Every stage works in steps of this many samples, a power of two, whatever the host's block size.
+    /// At 44.1 and 48 kHz it is 32 in `live` and otherwise 64.
+    int tickSamples;
+
+    /// How far the repairs see beyond the last sample of the tick that they release.
+    int repairSamples;
+    int denoiseSamples;
+
+    /// The band filter has 2 * bandHalfTaps + 1 taps and is computed a hop, a whole number of ticks, at a time.
+    int bandHalfTaps;
+    int bandHopSamples;
+    double kaiserBeta;
+    double transitionHz;
+
+    /// The length of the crossfade when a control moves.
+    int fadeSamples;
+
+    int samplesIn (double milliseconds) const noexcept;
+
+    int bandSamples() const noexcept { return bandHalfTaps + bandHopSamples - tickSamples; }
+    int latencySamples() const noexcept { return tickSamples + repairSamples + denoiseSamples + bandSamples(); }
+
+    /// How long output can follow the last input, latency included.
+    int tailSamples() const noexcept;
+};
+} // namespace sincere
