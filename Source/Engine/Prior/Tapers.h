@@ -1,0 +1,23 @@
+#pragma once
+
+#include "Engine/Dsp/Buffer.h"
+
+#include <span>
+
+namespace sincere
+{
+// All are sampled at midpoints, so they are symmetric, never zero, and overlap-add evenly. Filling does not allocate.
+
+/// sin (pi (n + 1/2) / length): the root of the Hann taper.
+void fillSineTaper (std::span<float>) noexcept;
+void fillHannTaper (std::span<float>) noexcept;
+
+/// A Hann taper's rise, then its fall over the last `fallSamples`: it weighs the newest samples most.
+void fillAsymmetricTaper (std::span<float>, int fallSamples) noexcept;
+
+Buffer<float> sineTaper (int length);
+Buffer<float> hannTaper (int length);
+
+/// The sum of squares. Dividing a squared spectrum by it gives spectral levels (see FlatLevels).
+float energyOf (std::span<const float>) noexcept;
+} // namespace sincere
