@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sincere
+{
+/// A bounce's command line, as typed.
+struct BounceArguments
+{
+    std::vector<std::string> files;
+
+    /// By identifier, with `repair` among them.
+    std::map<std::string, std::string, std::less<>> controls;
+
+    std::optional<std::string> band, learnNoise, missing, preset;
+    std::optional<std::string> standardDeviation, report, labels, plot;
+    std::optional<std::string> outputFolder, rate;
+    std::string format = "same";
+    int jobs = 0;
+    bool force = false;
+};
+
+/// Throws if any file fails.
+void runBounce (const BounceArguments&);
+} // namespace sincere

@@ -1,0 +1,102 @@
+#include "Cli/BounceCommand.h"
+
+#include "Cli/BounceArguments.h"
+#include "Engine/Controls/Controls.h"
+
+#include <CLI/CLI.hpp>
+
+namespace sincere
+{
+namespace
+{
+bool isSwitch (const Control& control)
+{
+    return control.kind != Control::Kind::number && control.fromText ("on").has_value();
+}
+
+void addControlOptions (CLI::App& command, BounceArguments& arguments)
+{
+    const auto add = [&] (const std::string& id, const std::string& help, bool bare)
+    {
+        const auto store = [&arguments, id] (const std::string& text) { arguments.controls[id] = text; };
+        auto* option = command.add_option_function<std::string> ("--" + id, store, help);
+        option->group ("Controls")->type_name (bare ? "[on|off]" : "VALUE");
+    };
+
+    for (const auto& control : allControls())
+        add (std::string (control.id), std::string (control.help) + " Takes " + control.describeValues() + ".",
+             isSwitch (control));
+    add ("repair", "What to look for. Takes none, all, or any of clips,dropouts,clicks.", false);
+}
+
+void addFileOptions (CLI::App& command, BounceArguments& arguments)
+{
+    const auto add = [&] (const char* name, std::optional<std::string>& value, const char* type, const char* help)
+    {
+        const auto store = [&value] (const std::string& text) { value = text; };
+        command.add_option_function<std::string> (name, store, help)->type_name (type);
+    };
+
+    command.add_option ("files", arguments.files, "IN and OUT, or with --out-dir any number of inputs.")
+        ->type_name ("FILE")
+        ->required();
+    add ("--band", arguments.band, "LO:HI", "The band by its edges in Hz, instead of a carrier and a bandwidth.");
+    add ("--learn-noise", arguments.learnNoise, "START:END", "Seconds that hold only noise, to remove it throughout.");
+    add ("--missing", arguments.missing, "FILE", "Audacity labels that mark ranges to repair.");
+    add ("--preset", arguments.preset, "NAME|FILE", "Start from a factory preset or a saved one.");
+    add ("--std", arguments.standardDeviation, "FILE", "Write each sample's standard deviation, as float audio.");
+    add ("--report", arguments.report, "FILE", "Write what was found and repaired, as JSON.");
+    add ("--labels", arguments.labels, "FILE", "Write the repairs as Audacity labels.");
+    add ("--plot", arguments.plot, "FILE.png", "Draw the spectra and waveforms, before and after.");
+    add ("--rate", arguments.rate, "HZ", "Resample the output.");
+    add ("--out-dir", arguments.outputFolder, "DIR", "Bounce a batch. Options that name an output then name a folder.");
+    command.add_option ("--format", arguments.format, "The sample format: same, pcm16, pcm24 or float.");
+    command
+        .add_option ("--jobs", arguments.jobs, "How many files of a batch to bounce at once; by default one a core.")
+        ->check (CLI::Range (1, 256));
+    command.add_flag ("--force", arguments.force, "Replace existing outputs. An input is never replaced.");
+}
+
+const Control* switchNamed (const std::string& word)
+{
+    for (const auto& control : allControls())
+        if (isSwitch (control) && word == "--" + std::string (control.id))
+            return &control;
+    return nullptr;
+}
+} // namespace
+
+void addBounceCommand (CLI::App& app)
+{
+    const auto arguments = std::make_shared<BounceArguments>();
+    auto* command = app.add_subcommand ("bounce", "Process audio files.");
+    command->option_defaults()->take_last();
+    addFileOptions (*command, *arguments);
+    command->get_option ("files")->take_all();
+    addControlOptions (*command, *arguments);
+    command->callback ([arguments] { runBounce (*arguments); });
+}
+
+std::vector<std::string> withUnambiguousBounceWords (const std::vector<std::string>& words)
+{
+    if (words.empty() || words.front() != "bounce")
+        return words;
+
+    std::vector<std::string> result;
+    for (auto word = words.begin(); word != words.end(); ++word)
+    {
+        const auto hasNext = word + 1 != words.end();
+        const auto takesValue = word->starts_with ("--") && word->find ('=') == std::string::npos && *word != "--"
+                                && *word != "--force" && *word != "--help";
+        const auto* control = switchNamed (*word);
+        const auto looksLikeFile = word->find ('.') != std::string::npos && ! word->starts_with ("--");
+
+        result.push_back (looksLikeFile && word->starts_with ('-') ? "./" + *word : *word);
+        if (control != nullptr && ! (hasNext && control->fromText (word[1])))
+            result.emplace_back ("on");
+        else if (takesValue && hasNext)
+            result.push_back (*++word);
+    }
+    return result;
+}
+} // namespace sincere

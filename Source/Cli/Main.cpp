@@ -1,0 +1,48 @@
+#include "Cli/BounceCommand.h"
+#include "Files/PendingFile.h"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+namespace
+{
+constexpr int failureStatus = 1, usageStatus = 2;
+
+int run (int argc, char** argv)
+{
+    CLI::App app ("Band filter, denoiser and audio repair from one band-limited Gaussian process.", "sincere");
+    app.set_version_flag ("--version", "sincere " SINCERE_VERSION);
+    app.require_subcommand (1);
+    sincere::addBounceCommand (app);
+
+    try
+    {
+        auto words = sincere::withUnambiguousBounceWords ({ argv + 1, argv + argc });
+        app.parse (std::vector<std::string> (words.rbegin(), words.rend()));
+        return 0;
+    }
+    catch (const CLI::Success& request)
+    {
+        return app.exit (request);
+    }
+    catch (const CLI::ParseError& error)
+    {
+        std::cerr << "sincere: " << error.what() << " (see --help)\n";
+        return usageStatus;
+    }
+}
+} // namespace
+
+int main (int argc, char** argv)
+{
+    try
+    {
+        sincere::removePendingFilesOnSignals();
+        return run (argc, argv);
+    }
+    catch (const std::exception& error)
+    {
+        std::cerr << "sincere: " << error.what() << '\n';
+        return failureStatus;
+    }
+}

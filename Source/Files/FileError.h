@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cerrno>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+
+namespace sincere
+{
+/// A path in UTF-8, on every platform.
+inline std::string pathText (const std::filesystem::path& path)
+{
+    const auto text = path.u8string();
+    return { text.begin(), text.end() };
+}
+
+/// Its message is the user's one line: the file's name, then the cause.
+class FileError : public std::runtime_error
+{
+public:
+    FileError (const std::filesystem::path& path, const std::string& cause)
+        : std::runtime_error (pathText (path) + ": " + cause)
+    {
+    }
+};
+
+/// Why the last call to the C library failed.
+inline std::string systemCause()
+{
+    return std::generic_category().message (errno);
+}
+} // namespace sincere

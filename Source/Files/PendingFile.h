@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+
+namespace sincere
+{
+/// An output that appears under its name whole or not at all. Write to `temporaryPath()`, close it, then commit.
+/// Otherwise the temporary file is removed.
+class PendingFile
+{
+public:
+    /// Creates an empty temporary file beside the destination. Throws if that fails, or if the destination exists
+    /// and may not be replaced.
+    PendingFile (std::filesystem::path destination, bool mayReplace);
+    ~PendingFile();
+
+    PendingFile (const PendingFile&) = delete;
+    PendingFile& operator= (const PendingFile&) = delete;
+
+    const std::filesystem::path& destination() const noexcept { return finalPath; }
+    const std::filesystem::path& temporaryPath() const noexcept { return workingPath; }
+
+    void commit();
+
+private:
+    void checkDestination() const;
+
+    std::filesystem::path finalPath, workingPath;
+    bool replaces;
+};
+
+/// For a program's main(): an interrupt, hang-up or termination removes every pending file before the process ends,
+/// and a file size limit becomes a failed write.
+void removePendingFilesOnSignals();
+} // namespace sincere
