@@ -1,3 +1,5 @@
+#include "Engine/Repair/Dropouts/HeldRunDetector.h"
+#include "Engine/Repair/Dropouts/RepeatDetector.h"
 #include "Engine/Repair/RepairStep.h"
 
 namespace sincere
@@ -9,6 +11,8 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
     // Thinning first: the zeros of discarded samples must not be taken for other damage.
 
     // Clipping before dropouts, since a flattened peak is also a held value.
+    steps.push_back (std::make_unique<HeldRunDetector> (timing));
+    steps.push_back (std::make_unique<RepeatDetector> (timing));
 
     // Clicks last among the detectors, as the edges of any other damage look like one.
 
