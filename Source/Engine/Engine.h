@@ -3,20 +3,13 @@
 #include "Engine/Model.h"
 #include "Engine/Radio/RadioStatus.h"
 #include "Engine/Repair/RepairEvent.h"
+#include "Engine/StreamFormat.h"
 
 #include <memory>
 
 namespace sincere
 {
-inline constexpr int maximumChannels = 64;
-
-struct StreamFormat
-{
-    double sampleRateHz = 48000.0;
-
-    /// Outputs beyond the inputs repeat the last input, except that the radio modes fill two.
-    int inputChannels = 2, outputChannels = 2;
-};
+class Chain;
 
 /// One call's audio, a pointer for each channel. Input and output may be the same memory.
 struct AudioBlock
@@ -78,7 +71,8 @@ public:
     RadioStatus radioStatus() const noexcept;
 
 private:
-    class Chain;
     std::unique_ptr<Chain> chain;
+    std::int64_t clock = 0, tickStart = 0;
+    int samplesInTick = 0;
 };
 } // namespace sincere

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "Engine/Band/BandFilter.h"
+#include "Engine/Dsp/Ticks.h"
+#include "Engine/Radio/Modem.h"
+#include "Engine/StreamFormat.h"
+
+namespace sincere
+{
+/// The band filter with the radio modes around it: from input channels to output channels.
+/// A change of route fades the output out, starts the filter afresh and fades back in.
+class BandStage
+{
+public:
+    /// Where the ticks entering and leaving the stage lie on the timeline.
+    struct Clock
+    {
+        std::int64_t entering, leaving;
+    };
+
+    BandStage (const Timing&, const StreamFormat&);
+    void reset() noexcept;
+
+    /// In place, on ticks for the input or the output channels, whichever are more, and at least two.
+    void process (const Ticks&, const Settings&, const BandPlan&, Clock) noexcept;
+
+    const RadioRoute& route() const noexcept { return activeRoute; }
+    const CquamDecoder& receiver() const noexcept { return modem.receiver(); }
+
+private:
+    void followRoute (RadioRoute wanted) noexcept;
+    void spreadOverOutputs (const Ticks&, int laneCount) const noexcept;
+
+    StreamFormat format;
+    BandFilter filter;
+    Modem modem;
+    RadioRoute activeRoute;
+    Band band;
+    Carrier::Tuning tuning;
+    Fade leaving, inputEntering, outputEntering;
+    bool hasRoute = false, isLeaving = false;
+};
+} // namespace sincere

@@ -1,0 +1,153 @@
+#include "Engine/Chain.h"
+
+namespace sincere
+{
+namespace
+{
+int widestChannelCount (const StreamFormat& format) noexcept
+{
+    return std::max ({ format.inputChannels, format.outputChannels, 2 });
+}
+} // namespace
+
+Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
+    : format (streamFormat), timing (settings.window, format.sampleRateHz),
+      input (format.inputChannels, timing.tickSamples), output (widestChannelCount (format), timing.tickSamples),
+      deviation (widestChannelCount (format), timing.tickSamples),
+      alignedInput (format.outputChannels, timing.tickSamples), denoiser (timing, format.inputChannels),
+      bandStage (timing, format), plan (settings, timing), errorBars (timing, format),
+      mixer (timing, format.outputChannels), inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
+      timelineOffsets (timing.latencySamples() / timing.tickSamples + 2),
+      noiseRemovedDelays (format.inputChannels, Ring<float> (timing.denoiseSamples / timing.tickSamples + 2)),
+      noiseRemoved (format.inputChannels), noiseProfile (format.inputChannels),
+      tickShift (std::countr_zero (static_cast<unsigned> (timing.tickSamples)))
+{
+    repairs.reserve (format.inputChannels);
+    for (int channel = 0; channel < format.inputChannels; ++channel)
+        repairs.emplace_back (timing, channel);
+    setSettings (settings);
+}
+
+void Chain::reset() noexcept
+{
+    for (int channel = 0; channel < format.inputChannels; ++channel)
+    {
+        repairs[channel].reset();
+        inputDelays[channel].clear();
+        noiseRemovedDelays[channel].clear();
+    }
+    denoiser.reset();
+    bandStage.reset();
+    errorBars.reset();
+    mixer.reset();
+    output.clear();
+    deviation.clear();
+    alignedInput.clear();
+    position = 0;
+    errorBarsAreCurrent = true;
+}
+
+void Chain::setSettings (const Settings& settings) noexcept
+{
+    plan = BandPlan (settings, timing);
+    model.settings = settings;
+    model.settings.window = timing.window;
+    model.band = plan.input;
+    model.channelsLinked = settings.link == Link::on || (settings.link == Link::automatic && format.inputChannels == 2);
+    mixer.setSettings (settings);
+}
+
+void Chain::setNoiseProfile (std::span<const NoiseSpectrum> spectra) noexcept
+{
+    if (spectra.size() == noiseProfile.size())
+    {
+        std::copy (spectra.begin(), spectra.end(), noiseProfile.begin());
+    }
+    else
+    {
+        auto& mean = noiseProfile.front() = {};
+        for (const auto& spectrum : spectra)
+            for (int point = 0; point < NoiseSpectrum::points; ++point)
+                mean.powerPerHz[point] += spectrum.powerPerHz[point] / static_cast<float> (spectra.size());
+        std::fill (noiseProfile.begin() + 1, noiseProfile.end(), mean);
+    }
+
+    model.noiseProfile = std::span (noiseProfile).first (spectra.empty() ? 0 : noiseProfile.size());
+    ++model.noiseProfileRevision;
+}
+
+void Chain::finishEvents() noexcept
+{
+    if (listener != nullptr)
+        for (auto& channel : repairs)
+            channel.finishEvents (*listener);
+}
+
+void Chain::processTick (std::int64_t timelinePosition, Wanted wanted) noexcept
+{
+    timelineOffsets[position >> tickShift] = timelinePosition - position;
+    if (wanted.deviation && ! errorBarsAreCurrent)
+        errorBars.reset();
+    errorBarsAreCurrent = wanted.deviation;
+    mixer.advance (timing.tickSamples);
+
+    repair (timelinePosition, wanted.deviation);
+    denoise (wanted.deviation);
+
+    const auto beforeBand = timing.repairSamples + timing.denoiseSamples;
+    bandStage.process (
+        output, model.settings, plan,
+        { timelinePositionAfter (beforeBand), timelinePositionAfter (beforeBand + timing.bandSamples()) });
+    if (wanted.deviation)
+        errorBars.afterBand (output, bandStage, plan.filtered, mixer.resultGain(), deviation);
+
+    if (wanted.alignedInput || mixer.needsInput())
+        readAlignedInput();
+    mixer.mix (output, alignedInput);
+    position += timing.tickSamples;
+}
+
+void Chain::repair (std::int64_t timelinePosition, bool wantsDeviation) noexcept
+{
+    const auto releasedOffset = timelinePositionAfter (timing.repairSamples) - (position - timing.repairSamples);
+    for (int channel = 0; channel < format.inputChannels; ++channel)
+    {
+        auto& stage = repairs[channel];
+        stage.receive (input[channel], timelinePosition, markedRanges, model.settings.keepPercent);
+        inputDelays[channel].write (position, input[channel]);
+
+        stage.release (model, output[channel]);
+        noiseRemovedDelays[channel][position >> tickShift] = noiseRemoved[channel] = stage.noiseRemoved();
+        if (wantsDeviation)
+            stage.readVariance (errorBars.repairVariance (channel));
+        if (listener != nullptr)
+            stage.reportEvents (releasedOffset, *listener);
+    }
+}
+
+void Chain::denoise (bool wantsDeviation) noexcept
+{
+    denoiser.process (output.first (format.inputChannels), noiseRemoved, model, wantsDeviation);
+    if (! wantsDeviation)
+        return;
+
+    for (int channel = 0; channel < format.inputChannels; ++channel)
+    {
+        const auto denoisedHere = 1.0f - noiseRemovedDelays[channel][(position - timing.denoiseSamples) >> tickShift];
+        errorBars.beforeBand (channel, output[channel], denoisedHere * denoiser.residualVariance (channel), plan.input);
+    }
+}
+
+void Chain::readAlignedInput() noexcept
+{
+    const auto start = position - (timing.latencySamples() - timing.tickSamples);
+    for (int channel = 0; channel < format.outputChannels; ++channel)
+        inputDelays[std::min (channel, format.inputChannels - 1)].read (start, alignedInput[channel]);
+}
+
+std::int64_t Chain::timelinePositionAfter (int delaySamples) const noexcept
+{
+    const auto streamPosition = position - delaySamples;
+    return streamPosition + timelineOffsets[std::max<std::int64_t> (streamPosition, 0) >> tickShift];
+}
+} // namespace sincere

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "Engine/Denoise/Denoiser.h"
+#include "Engine/Output/ErrorBars.h"
+#include "Engine/Output/OutputMixer.h"
+#include "Engine/Repair/ChannelRepair.h"
+
+namespace sincere
+{
+/// The stages in order, a tick at a time. Engine cuts a host's blocks into those ticks.
+class Chain
+{
+public:
+    struct Wanted
+    {
+        bool deviation = false, alignedInput = false;
+    };
+
+    Chain (const StreamFormat&, const Settings&);
+
+    void reset() noexcept;
+    void setSettings (const Settings&) noexcept;
+    void setNoiseProfile (std::span<const NoiseSpectrum>) noexcept;
+    void finishEvents() noexcept;
+
+    /// Consumes `input`, whose first sample lies at the given position, and fills the other ticks.
+    void processTick (std::int64_t timelinePosition, Wanted) noexcept;
+
+    const StreamFormat format;
+    const Timing timing;
+    Ticks input, output, deviation, alignedInput;
+
+    Model model;
+    std::span<const SampleRange> markedRanges;
+    RepairListener* listener = nullptr;
+
+    Denoiser denoiser;
+    BandStage bandStage;
+
+private:
+    void repair (std::int64_t timelinePosition, bool wantsDeviation) noexcept;
+    void denoise (bool wantsDeviation) noexcept;
+    void readAlignedInput() noexcept;
+
+    /// Where the tick that entered `delaySamples` ago lay on the timeline.
+    std::int64_t timelinePositionAfter (int delaySamples) const noexcept;
+
+    BandPlan plan;
+    std::vector<ChannelRepair> repairs;
+    ErrorBars errorBars;
+    OutputMixer mixer;
+
+    std::vector<Ring<float>> inputDelays;
+    /// For each tick in flight: its timeline position less its stream position, and how far its repair denoised it.
+    Ring<std::int64_t> timelineOffsets;
+    std::vector<Ring<float>> noiseRemovedDelays;
+    std::vector<float> noiseRemoved;
+    NoiseProfile noiseProfile;
+
+    int tickShift;
+    std::int64_t position = 0;
+    bool errorBarsAreCurrent = true;
+};
+} // namespace sincere

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace sincere::cquam
+{
+/// With S = L + R and D = L - R, the envelope is 1 + S and the phase is atan ((D + pilot) / (1 + S)).
+inline constexpr double pilotHz = 25.0;
+inline constexpr double pilotDepth = 0.05;
+} // namespace sincere::cquam
