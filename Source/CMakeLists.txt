@@ -1,6 +1,7 @@
-set(layers Gp Engine State Files Series)
+set(layers Gp Engine State Live Files Series)
 if(SINCERE_WITH_JUCE)
-    list(APPEND layers Plugin Plots Editor App)
+    include(${PROJECT_SOURCE_DIR}/cmake/Juce.cmake)
+    list(APPEND layers Plugin Plots Editor Formats App)
 endif()
 
 foreach(layer IN LISTS layers ITEMS Cli)

@@ -1,0 +1,282 @@
+#include "Plugin/Document.h"
+
+namespace sincere
+{
+namespace
+{
+constexpr std::size_t mostUndoSteps = 200;
+
+Preset withoutWindowAndBypass (Preset sound)
+{
+    sound.settings = sound.appliedTo ({});
+    return sound;
+}
+
+void hear (Session& session, const Preset& sound)
+{
+    session.sound = { sound.name, sound.appliedTo (session.sound.settings), sound.noiseProfile };
+}
+} // namespace
+
+Document::Document (const Parameters& hostParameters, std::function<void()> contentsChanged)
+    : parameters (hostParameters), onContentsChanged (std::move (contentsChanged))
+{
+    for (auto* parameter : parameters.all())
+        parameter->addListener (this);
+}
+
+Document::~Document()
+{
+    for (auto* parameter : parameters.all())
+        parameter->removeListener (this);
+}
+
+Session Document::session() const
+{
+    const std::scoped_lock lock (mutex);
+    auto result = stored;
+    result.sound.settings = parameters.settings();
+    return result;
+}
+
+void Document::restore (Session restored)
+{
+    parameters.set (restored.sound.settings);
+    {
+        const std::scoped_lock lock (mutex);
+        namedSound = restored.sound;
+        stored = std::move (restored);
+        undoSteps.clear();
+        redoSteps.clear();
+    }
+    sendChangeMessage();
+}
+
+bool Document::canUndo() const
+{
+    const std::scoped_lock lock (mutex);
+    return ! undoSteps.empty();
+}
+
+bool Document::canRedo() const
+{
+    const std::scoped_lock lock (mutex);
+    return ! redoSteps.empty();
+}
+
+void Document::undo()
+{
+    travel (undoSteps, redoSteps, false);
+}
+
+void Document::redo()
+{
+    travel (redoSteps, undoSteps, true);
+}
+
+Preset Document::sound() const
+{
+    const std::scoped_lock lock (mutex);
+    return { stored.sound.name, parameters.settings(), stored.sound.noiseProfile };
+}
+
+std::string Document::presetName() const
+{
+    const std::scoped_lock lock (mutex);
+    return stored.sound.name;
+}
+
+bool Document::differsFromPreset() const
+{
+    const auto heard = withoutWindowAndBypass (sound());
+    const std::scoped_lock lock (mutex);
+    return heard != withoutWindowAndBypass (namedSound);
+}
+
+void Document::loadPreset (const Preset& preset)
+{
+    edit ([&] (Session& next) { hear (next, preset); });
+    setPresetName (preset.name);
+}
+
+void Document::setPresetName (const std::string& name)
+{
+    {
+        const std::scoped_lock lock (mutex);
+        stored.sound.name = name;
+        namedSound = { name, parameters.settings(), stored.sound.noiseProfile };
+    }
+    announce();
+}
+
+bool Document::isOnSideB() const
+{
+    const std::scoped_lock lock (mutex);
+    return stored.onSideB;
+}
+
+void Document::switchSides()
+{
+    edit (
+        [] (Session& next)
+        {
+            const auto other = next.otherSound.value_or (next.sound);
+            next.otherSound = next.sound;
+            next.onSideB = ! next.onSideB;
+            hear (next, other);
+        });
+}
+
+void Document::copyToOtherSide()
+{
+    edit ([] (Session& next) { next.otherSound = next.sound; });
+}
+
+bool Document::hasNoiseProfile() const
+{
+    const std::scoped_lock lock (mutex);
+    return ! stored.sound.noiseProfile.empty();
+}
+
+void Document::setNoiseProfile (NoiseProfile profile)
+{
+    edit (
+        [&] (Session& next)
+        {
+            next.sound.noiseProfile = std::move (profile);
+            next.sound.settings.noise = NoiseSource::learnt;
+        });
+}
+
+std::vector<TimeRange> Document::markedRanges() const
+{
+    const std::scoped_lock lock (mutex);
+    return stored.markedRanges;
+}
+
+void Document::mark (TimeRange range)
+{
+    edit (
+        [range] (Session& next)
+        {
+            next.markedRanges.push_back (range);
+            next.markedRanges = merged (std::move (next.markedRanges));
+        });
+}
+
+void Document::unmark (TimeRange range)
+{
+    edit ([range] (Session& next) { next.markedRanges = without (next.markedRanges, range); });
+}
+
+HostClock Document::hostClock() const
+{
+    const std::scoped_lock lock (mutex);
+    return stored.hostClock;
+}
+
+void Document::setHostClock (HostClock clock)
+{
+    edit ([clock] (Session& next) { next.hostClock = clock; });
+}
+
+EditorSize Document::editorSize() const
+{
+    const std::scoped_lock lock (mutex);
+    return stored.editorSize;
+}
+
+void Document::setEditorSize (EditorSize size)
+{
+    const std::scoped_lock lock (mutex);
+    stored.editorSize = size;
+}
+
+void Document::parameterGestureChanged (int index, bool starting)
+{
+    if (applying)
+        return;
+
+    if (starting)
+    {
+        if (openGestures++ == 0)
+            beforeGestures = parameters.settings();
+        gestured.push_back (index);
+    }
+    else if (openGestures > 0 && --openGestures == 0)
+    {
+        // Whatever automation moved in the meantime is no part of the step.
+        Step step { session(), session() };
+        for (const auto touched : std::exchange (gestured, {}))
+        {
+            const auto& control = allControls()[static_cast<std::size_t> (touched)];
+            control.set (step.before.sound.settings, control.get (beforeGestures));
+        }
+        record (std::move (step));
+        sendChangeMessage();
+    }
+}
+
+void Document::edit (const std::function<void (Session&)>& change)
+{
+    Step step { .before = session() };
+    step.after = step.before;
+    change (step.after);
+    apply (step.before, step.after);
+    record (std::move (step));
+}
+
+void Document::travel (std::vector<Step>& from, std::vector<Step>& to, bool forwards)
+{
+    std::unique_lock lock (mutex);
+    if (from.empty())
+        return;
+    const auto step = std::move (from.back());
+    from.pop_back();
+    to.push_back (step);
+    lock.unlock();
+
+    apply (forwards ? step.before : step.after, forwards ? step.after : step.before);
+}
+
+void Document::apply (const Session& from, const Session& to)
+{
+    {
+        const std::scoped_lock lock (mutex);
+        if (to.sound.name != stored.sound.name)
+            namedSound = to.sound;
+        const auto size = stored.editorSize;
+        stored = to;
+        stored.editorSize = size;
+    }
+
+    // The profile goes first, so that `learnt` never finds it missing.
+    announce();
+
+    const juce::ScopedValueSetter<bool> ownGestures (applying, true);
+    for (auto* parameter : parameters.all())
+    {
+        const auto value = parameter->control.get (to.sound.settings);
+        if (value != parameter->control.get (from.sound.settings))
+            parameter->setAsGesture (value);
+    }
+}
+
+void Document::record (Step step)
+{
+    if (step.before == step.after)
+        return;
+
+    const std::scoped_lock lock (mutex);
+    if (undoSteps.size() == mostUndoSteps)
+        undoSteps.erase (undoSteps.begin());
+    undoSteps.push_back (std::move (step));
+    redoSteps.clear();
+}
+
+void Document::announce()
+{
+    onContentsChanged();
+    sendChangeMessage();
+}
+} // namespace sincere

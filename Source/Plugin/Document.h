@@ -1,0 +1,95 @@
+#pragma once
+
+#include "Plugin/Parameters.h"
+#include "State/Session.h"
+
+#include <mutex>
+
+namespace sincere
+{
+/// What the user edits: the parameters and the rest of the session, with undo and A/B. Each call that edits is one
+/// step of undo, and so is each gesture on the parameters, or set of overlapping gestures; automation is not.
+/// It broadcasts every change but a parameter's. Edit on the message thread; hosts may save and restore on any.
+class Document final : public juce::ChangeBroadcaster, private juce::AudioProcessorParameter::Listener
+{
+public:
+    /// `contentsChanged` is called after each edit that may have changed more than the parameters.
+    Document (const Parameters&, std::function<void()> contentsChanged);
+    ~Document() override;
+
+    Session session() const;
+
+    /// Replaces everything, and forgets the history.
+    void restore (Session);
+
+    bool canUndo() const;
+    bool canRedo() const;
+    void undo();
+    void redo();
+
+    /// The sound being heard, as PresetLibrary::save takes it.
+    Preset sound() const;
+    std::string presetName() const;
+
+    /// Whether the sound has been changed since its preset was loaded or named.
+    bool differsFromPreset() const;
+
+    void loadPreset (const Preset&);
+
+    /// After the sound has been saved under this name.
+    void setPresetName (const std::string&);
+
+    bool isOnSideB() const;
+
+    /// The first time, the other side starts as a copy.
+    void switchSides();
+    void copyToOtherSide();
+
+    bool hasNoiseProfile() const;
+
+    /// Also sets `noise` to `learnt`.
+    void setNoiseProfile (NoiseProfile);
+
+    std::vector<TimeRange> markedRanges() const;
+    void mark (TimeRange);
+    void unmark (TimeRange);
+
+    HostClock hostClock() const;
+    void setHostClock (HostClock);
+
+    EditorSize editorSize() const;
+    void setEditorSize (EditorSize);
+
+private:
+    struct Step
+    {
+        Session before, after;
+    };
+
+    void parameterValueChanged (int, float) override {}
+    void parameterGestureChanged (int index, bool starting) override;
+
+    void edit (const std::function<void (Session&)>&);
+    void travel (std::vector<Step>& from, std::vector<Step>& to, bool forwards);
+    void apply (const Session& from, const Session& to);
+    void record (Step);
+    void announce();
+
+    const Parameters& parameters;
+    std::function<void()> onContentsChanged;
+
+    /// Guards what follows. It is never held while the host is being called, nor taken on the audio thread.
+    mutable std::mutex mutex;
+
+    /// The parameters, not this, hold the settings being heard.
+    Session stored;
+    Preset namedSound;
+    std::vector<Step> undoSteps, redoSteps;
+
+    // Message thread only.
+    Settings beforeGestures;
+    std::vector<int> gestured;
+    int openGestures = 0;
+    bool applying = false;
+};
+} // namespace sincere

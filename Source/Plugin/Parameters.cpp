@@ -1,0 +1,120 @@
+#include "Plugin/Parameters.h"
+
+namespace sincere
+{
+namespace
+{
+juce::String juceText (std::string_view text)
+{
+    return juce::String::fromUTF8 (text.data(), static_cast<int> (text.size()));
+}
+
+double skewOf (const Control& control)
+{
+    if (! control.centre)
+        return 1.0;
+    return std::log (0.5) / std::log ((*control.centre - control.minimum) / (control.maximum - control.minimum));
+}
+} // namespace
+
+ControlParameter::ControlParameter (const Control& declaration)
+    : RangedAudioParameter ({ juceText (declaration.id), 1 }, juceText (declaration.name),
+                            juce::AudioProcessorParameterWithIDAttributes().withAutomatable (declaration.automatable)),
+      control (declaration), skew (skewOf (control)),
+      range (
+          static_cast<float> (control.minimum), static_cast<float> (control.maximum),
+          [this] (float, float, float proportion) { return static_cast<float> (fromProportion (proportion)); },
+          [this] (float, float, float plain) { return static_cast<float> (toProportion (plain)); },
+          [this] (float, float, float plain) { return static_cast<float> (control.snap (plain)); }),
+      exactValue (control.defaultValue())
+{
+    range.interval = static_cast<float> (control.step);
+}
+
+double ControlParameter::toProportion (double plain) const noexcept
+{
+    return std::pow ((control.snap (plain) - control.minimum) / (control.maximum - control.minimum), skew);
+}
+
+double ControlParameter::fromProportion (double proportion) const noexcept
+{
+    const auto linear = std::pow (std::clamp (proportion, 0.0, 1.0), 1.0 / skew);
+    return control.snap (control.minimum + linear * (control.maximum - control.minimum));
+}
+
+void ControlParameter::set (double plain)
+{
+    const auto snapped = control.snap (plain);
+    if (exactValue.exchange (snapped, std::memory_order_relaxed) != snapped)
+        sendValueChangedMessageToListeners (getValue());
+}
+
+void ControlParameter::setAsGesture (double plain)
+{
+    beginChangeGesture();
+    set (plain);
+    endChangeGesture();
+}
+
+float ControlParameter::getValue() const
+{
+    return static_cast<float> (toProportion (value()));
+}
+
+void ControlParameter::setValue (float proportion)
+{
+    // A host that echoes a value must not move it: at the top of a wide range, neighbours share one float.
+    if (proportion != getValue())
+        exactValue.store (fromProportion (proportion), std::memory_order_relaxed);
+}
+
+float ControlParameter::getDefaultValue() const
+{
+    return static_cast<float> (toProportion (control.defaultValue()));
+}
+
+int ControlParameter::getNumSteps() const
+{
+    return isDiscrete() ? static_cast<int> (control.choices.size())
+                        : juce::AudioProcessor::getDefaultNumParameterSteps();
+}
+
+juce::String ControlParameter::getText (float proportion, int maximumLength) const
+{
+    const auto text = juceText (control.toText (proportion == getValue() ? value() : fromProportion (proportion)));
+    return maximumLength > 0 ? text.substring (0, maximumLength) : text;
+}
+
+float ControlParameter::getValueForText (const juce::String& text) const
+{
+    return static_cast<float> (toProportion (control.fromText (text.toStdString()).value_or (value())));
+}
+
+Parameters::Parameters (juce::AudioProcessor& processor)
+{
+    for (const auto& control : allControls())
+    {
+        parameters.push_back (new ControlParameter (control));
+        processor.addParameter (parameters.back());
+    }
+}
+
+ControlParameter& Parameters::operator[] (std::string_view id) const
+{
+    return *parameters[static_cast<std::size_t> (&controlWithId (id) - allControls().data())];
+}
+
+Settings Parameters::settings() const noexcept
+{
+    Settings result;
+    for (const auto* parameter : parameters)
+        parameter->control.set (result, parameter->value());
+    return result;
+}
+
+void Parameters::set (const Settings& newSettings) const
+{
+    for (auto* parameter : parameters)
+        parameter->set (parameter->control.get (newSettings));
+}
+} // namespace sincere

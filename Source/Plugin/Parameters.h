@@ -1,0 +1,68 @@
+#pragma once
+
+#include "Engine/Controls/Controls.h"
+
+#include <juce_audio_processors/juce_audio_processors.h>
+
+namespace sincere
+{
+/// A control as a host parameter. It holds the control's exact value, which a host's 0 to 1 is snapped to.
+/// It works with JUCE's parameter attachments.
+class ControlParameter final : public juce::RangedAudioParameter
+{
+public:
+    explicit ControlParameter (const Control&);
+
+    const Control& control;
+
+    /// In the control's unit. Any thread.
+    double value() const noexcept { return exactValue.load (std::memory_order_relaxed); }
+
+    /// Snaps the value and tells the host and listeners. A user's change belongs inside a change gesture.
+    void set (double);
+
+    /// A whole gesture: begin, set, end.
+    void setAsGesture (double);
+
+    /// Between a value and its place on a slider, from 0 to 1.
+    double toProportion (double value) const noexcept;
+    double fromProportion (double proportion) const noexcept;
+
+    const juce::NormalisableRange<float>& getNormalisableRange() const override { return range; }
+    float getValue() const override;
+    void setValue (float) override;
+    float getDefaultValue() const override;
+    int getNumSteps() const override;
+    bool isDiscrete() const override { return control.kind != Control::Kind::number; }
+    bool isBoolean() const override { return control.kind == Control::Kind::toggle; }
+    juce::String getText (float proportion, int maximumLength) const override;
+    float getValueForText (const juce::String&) const override;
+
+private:
+    double skew;
+    juce::NormalisableRange<float> range;
+    std::atomic<double> exactValue;
+};
+
+/// One parameter for each control. The processor that they are added to owns them.
+class Parameters
+{
+public:
+    explicit Parameters (juce::AudioProcessor&);
+
+    /// Throws std::invalid_argument for an unknown identifier.
+    ControlParameter& operator[] (std::string_view id) const;
+
+    /// In the order of allControls().
+    std::span<ControlParameter* const> all() const noexcept { return parameters; }
+
+    /// Any thread.
+    Settings settings() const noexcept;
+
+    /// Without gestures, as when a session is restored.
+    void set (const Settings&) const;
+
+private:
+    std::vector<ControlParameter*> parameters;
+};
+} // namespace sincere

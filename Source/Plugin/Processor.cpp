@@ -1,0 +1,181 @@
+#include "Plugin/Processor.h"
+
+#include "State/StateFormat.h"
+
+namespace sincere
+{
+namespace
+{
+/// A host may set the window on the audio thread, from which no other thread can safely be woken.
+constexpr int windowPollMs = 50;
+
+HostClock hostClockOf (juce::AudioProcessor::WrapperType format)
+{
+    const auto isArdour = juce::PluginHostType().isArdour();
+    return isArdour && format == juce::AudioProcessor::wrapperType_LV2 ? HostClock::output : HostClock::input;
+}
+
+/// Opening the editor is not a change.
+Session withoutEditorSize (Session session)
+{
+    session.editorSize = {};
+    return session;
+}
+} // namespace
+
+Processor::Processor()
+    : AudioProcessor (BusesProperties()
+                          .withInput ("Input", juce::AudioChannelSet::stereo())
+                          .withOutput ("Output", juce::AudioChannelSet::stereo())),
+      editedDocument (controls,
+                      [this]
+                      {
+                          sendContentsToEngine();
+                          updateHostDisplay (ChangeDetails().withNonParameterStateChanged (true));
+                      }),
+      usualHostClock (hostClockOf (wrapperType))
+{
+    sendContentsToEngine();
+    startTimer (windowPollMs);
+}
+
+Processor::~Processor()
+{
+    stopTimer();
+}
+
+Timing Processor::timing() const
+{
+    const auto prepared = engine.timing();
+    return { controls.settings().window, prepared ? prepared->sampleRateHz : StreamFormat().sampleRateHz };
+}
+
+bool Processor::stopLearning()
+{
+    auto profile = engine.stopLearning();
+    if (profile.empty())
+        return false;
+    editedDocument.setNoiseProfile (std::move (profile));
+    return true;
+}
+
+juce::String Processor::problem() const
+{
+    const std::scoped_lock lock (mutex);
+    return formatProblem.isNotEmpty() ? formatProblem : stateProblem;
+}
+
+bool Processor::isBusesLayoutSupported (const BusesLayout& layout) const
+{
+    const auto inputs = layout.getMainInputChannels(), outputs = layout.getMainOutputChannels();
+    return (inputs == 1 && outputs == 2) || (inputs == outputs && inputs >= 1 && inputs <= maximumLiveChannels);
+}
+
+void Processor::prepareToPlay (double sampleRateHz, int)
+{
+    juce::String refusal;
+    try
+    {
+        engine.prepare ({ sampleRateHz, getTotalNumInputChannels(), getTotalNumOutputChannels() }, controls.settings());
+    }
+    catch (const std::invalid_argument& error)
+    {
+        engine.release();
+        refusal = juce::String ("The audio passes unprocessed: ") + error.what() + ".";
+    }
+
+    {
+        const std::scoped_lock lock (mutex);
+        formatProblem = refusal;
+    }
+    sendContentsToEngine();
+    followWindow();
+    editedDocument.sendChangeMessage();
+}
+
+double Processor::getTailLengthSeconds() const
+{
+    const auto current = timing();
+    return current.tailSamples() / current.sampleRateHz;
+}
+
+void Processor::processBlock (juce::AudioBuffer<float>& buffer, juce::MidiBuffer&)
+{
+    render (buffer, controls.settings());
+}
+
+void Processor::processBlockBypassed (juce::AudioBuffer<float>& buffer, juce::MidiBuffer&)
+{
+    auto settings = controls.settings();
+    settings.bypass = true;
+    render (buffer, settings);
+}
+
+void Processor::render (juce::AudioBuffer<float>& buffer, const Settings& settings) noexcept
+{
+    Transport transport { .followsOutput = clockFollowsOutput.load (std::memory_order_relaxed) };
+    if (const auto* head = getPlayHead())
+    {
+        if (const auto position = head->getPosition(); position && position->getTimeInSamples())
+        {
+            transport.position = *position->getTimeInSamples();
+            transport.isPlaying = position->getIsPlaying();
+        }
+    }
+
+    const std::span channels (buffer.getArrayOfWritePointers(), static_cast<std::size_t> (buffer.getNumChannels()));
+    engine.process (channels, buffer.getNumSamples(), settings, transport);
+}
+
+void Processor::getStateInformation (juce::MemoryBlock& destination)
+{
+    const auto session = editedDocument.session();
+    const std::scoped_lock lock (mutex);
+    const auto keeps = keptSession && keptSession->standIn == withoutEditorSize (session);
+    const auto text = keeps ? keptSession->text : toJson (session);
+    destination.replaceAll (text.data(), text.size());
+}
+
+void Processor::setStateInformation (const void* data, int bytes)
+{
+    const std::string_view text (static_cast<const char*> (data), static_cast<std::size_t> (std::max (bytes, 0)));
+    juce::String refusal;
+    std::optional<KeptSession> kept;
+    try
+    {
+        editedDocument.restore (sessionFromJson (text));
+    }
+    catch (const StateError& error)
+    {
+        refusal = juce::String ("The saved session was not loaded: ") + error.what() + ".";
+        if (dynamic_cast<const NewerStateError*> (&error) != nullptr)
+            kept = { std::string (text), withoutEditorSize (editedDocument.session()) };
+    }
+
+    {
+        const std::scoped_lock lock (mutex);
+        stateProblem = refusal;
+        keptSession = std::move (kept);
+    }
+    sendContentsToEngine();
+    followWindow();
+    editedDocument.sendChangeMessage();
+}
+
+void Processor::followWindow()
+{
+    engine.follow (controls.settings());
+    const auto prepared = engine.timing();
+    setLatencySamples (prepared ? prepared->latencySamples() : 0);
+}
+
+void Processor::sendContentsToEngine()
+{
+    const std::scoped_lock lock (mutex);
+    const auto session = editedDocument.session();
+    engine.setNoiseProfile (session.sound.noiseProfile);
+    engine.setMarkedRanges (inSamples (session.markedRanges, timing().sampleRateHz));
+    clockFollowsOutput =
+        (session.hostClock == HostClock::automatic ? usualHostClock : session.hostClock) == HostClock::output;
+}
+} // namespace sincere

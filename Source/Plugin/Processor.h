@@ -1,0 +1,90 @@
+#pragma once
+
+#include "Live/LiveEngine.h"
+#include "Plugin/Document.h"
+
+namespace sincere
+{
+/// The engine as a host sees it. It has no editor of its own: Source/Formats adds one.
+class Processor : public juce::AudioProcessor, private juce::Timer
+{
+public:
+    Processor();
+    ~Processor() override;
+
+    const Parameters& parameters() const noexcept { return controls; }
+    Document& document() noexcept { return editedDocument; }
+    DisplayFeed& feed() noexcept { return engine.feed(); }
+
+    /// Of the chosen window, at the host's sample rate, or at 48 kHz until the host has given one.
+    Timing timing() const;
+
+    /// Listens to the input, which should hold only noise.
+    void startLearning() { engine.startLearning(); }
+    bool isLearning() const noexcept { return engine.isLearning(); }
+
+    /// Keeps the profile and sets `noise` to `learnt`, as one step of undo. If nothing but digital silence was heard,
+    /// it returns false and changes nothing.
+    bool stopLearning();
+
+    /// What HostClock::automatic stands for in this host and format.
+    HostClock automaticHostClock() const noexcept { return usualHostClock; }
+
+    /// One line for the user if a saved session or the host's format was refused, or else empty.
+    /// The document broadcasts a change when it changes.
+    juce::String problem() const;
+
+    const juce::String getName() const override { return "Sincere"; }
+    bool isBusesLayoutSupported (const BusesLayout&) const override;
+    void prepareToPlay (double sampleRateHz, int maximumBlockSamples) override;
+    void releaseResources() override {}
+    void reset() override { engine.reset(); }
+    double getTailLengthSeconds() const override;
+
+    void processBlock (juce::AudioBuffer<float>&, juce::MidiBuffer&) override;
+    void processBlockBypassed (juce::AudioBuffer<float>&, juce::MidiBuffer&) override;
+    using AudioProcessor::processBlock;
+    using AudioProcessor::processBlockBypassed;
+    juce::AudioProcessorParameter* getBypassParameter() const override { return &bypass; }
+
+    void getStateInformation (juce::MemoryBlock&) override;
+    void setStateInformation (const void* data, int bytes) override;
+
+    bool hasEditor() const override { return false; }
+    juce::AudioProcessorEditor* createEditor() override { return nullptr; }
+
+    bool acceptsMidi() const override { return false; }
+    bool producesMidi() const override { return false; }
+    int getNumPrograms() override { return 1; }
+    int getCurrentProgram() override { return 0; }
+    void setCurrentProgram (int) override {}
+    const juce::String getProgramName (int) override { return "Default"; }
+    void changeProgramName (int, const juce::String&) override {}
+
+private:
+    /// A session from a newer version, handed back to the host unharmed for as long as nothing here is changed.
+    struct KeptSession
+    {
+        std::string text;
+        Session standIn;
+    };
+
+    void timerCallback() override { followWindow(); }
+    void followWindow();
+    void sendContentsToEngine();
+    void render (juce::AudioBuffer<float>&, const Settings&) noexcept;
+
+    LiveEngine engine;
+    Parameters controls { *this };
+    ControlParameter& bypass = controls["bypass"];
+    Document editedDocument;
+
+    HostClock usualHostClock;
+    std::atomic<bool> clockFollowsOutput { false };
+
+    /// Guards what follows, and keeps what is sent to the engine in order. The audio thread never takes it.
+    mutable std::mutex mutex;
+    juce::String formatProblem, stateProblem;
+    std::optional<KeptSession> keptSession;
+};
+} // namespace sincere
