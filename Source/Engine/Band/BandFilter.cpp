@@ -9,9 +9,6 @@ namespace sincere
 {
 namespace
 {
-/// Spectra are padded to whole cache lines, which keeps each one aligned.
-constexpr int binsPerCacheLine = 8;
-
 /// The sum over partitions of frame times kernel. Frames run backwards from `newest` and wrap around.
 SINCERE_VECTORISED void sumPartitionProducts (const float* __restrict frames, const float* __restrict kernel,
                                               float* __restrict sum, int floatsEach, int partitions, int newest)
@@ -33,11 +30,10 @@ SINCERE_VECTORISED void sumPartitionProducts (const float* __restrict frames, co
 BandFilter::BandFilter (const Timing& streamTiming, int laneCount, Weights chosenWeights)
     : timing (streamTiming), weights (chosenWeights), designer (timing), fft (2 * timing.bandHopSamples),
       hop (timing.bandHopSamples), partitionCount ((designer.taps() + hop - 1) / hop),
-      stride ((hop / binsPerCacheLine + 1) * binsPerCacheLine),
       lanes (laneCount,
-             { Ring<float> ((partitionCount + 1) * hop), Spectra (partitionCount * stride), Buffer<float> (2 * hop) }),
-      current { .partitions = Spectra (partitionCount * stride) }, previous (current), fade (timing.fadeSamples),
-      taps (partitionCount * hop), frame (2 * hop), sum (stride)
+             { Ring<float> ((partitionCount + 1) * hop), Spectra (partitionCount * hop), Buffer<float> (hop) }),
+      current { .partitions = Spectra (partitionCount * hop) }, previous (current), fade (timing.fadeSamples),
+      taps (partitionCount * hop), fadingResult (hop), silence (hop), sum (hop)
 {
 }
 
@@ -65,7 +61,7 @@ void BandFilter::process (std::span<float* const> ticks, Band band) noexcept
         processHop (std::span (lanes).first (ticks.size()), band);
 
     for (std::size_t lane = 0; lane < ticks.size(); ++lane)
-        std::copy_n (lanes[lane].result.data() + hop + intoHop, tick, ticks[lane]);
+        std::copy_n (lanes[lane].result.data() + intoHop, tick, ticks[lane]);
 }
 
 void BandFilter::processHop (std::span<Lane> activeLanes, Band band) noexcept
@@ -81,6 +77,7 @@ void BandFilter::processHop (std::span<Lane> activeLanes, Band band) noexcept
     const auto needsFrames = ! current.isDelay || fade.isRunning();
     const auto staleFrames = ! needsFrames ? 0 : framesAreCurrent ? 1 : partitionCount;
     framesAreCurrent = needsFrames;
+    newestSlot = frameSlot (partitionCount - 1);
 
     for (auto& lane : activeLanes)
     {
@@ -90,9 +87,9 @@ void BandFilter::processHop (std::span<Lane> activeLanes, Band band) noexcept
         convolve (lane, current, lane.result);
         if (fade.isRunning())
         {
-            convolve (lane, previous, frame);
+            convolve (lane, previous, fadingResult);
             for (int n = 0; n < hop; ++n)
-                lane.result[hop + n] += (1.0f - fade.weightAt (n)) * (frame[hop + n] - lane.result[hop + n]);
+                lane.result[n] += (1.0f - fade.weightAt (n)) * (fadingResult[n] - lane.result[n]);
         }
     }
     fade.advance (hop);
@@ -106,44 +103,42 @@ void BandFilter::design (Kernel& kernel, Band band) noexcept
         return;
 
     designer.design (band, taps);
-    auto scale = 1.0f / static_cast<float> (fft.size());
+    auto scale = 1.0f / static_cast<float> (fft.bins());
     if (weights == Weights::spread)
     {
         std::transform (taps.begin(), taps.end(), taps.begin(), [] (float tap) { return tap * tap; });
         scale /= std::max (std::reduce (taps.begin(), taps.end()), 1e-20f);
     }
 
-    std::fill (frame.begin() + hop, frame.end(), 0.0f);
-    for (int partition = 0; partition < partitionCount; ++partition)
-    {
-        const auto first = taps.begin() + partition * hop;
-        std::transform (first, first + hop, frame.begin(), [scale] (float tap) { return scale * tap; });
-        fft.forward (frame.data(), kernel.partitions.data() + partition * stride);
-    }
+    for (auto& tap : taps)
+        tap *= scale;
+    for (int start = 0; start < partitionCount * hop; start += hop)
+        fft.forward (taps.data() + start, silence.data(), kernel.partitions.data() + start);
 }
 
-std::size_t BandFilter::frameOffset (int hopsAgo) const noexcept
+int BandFilter::frameSlot (int hopsAgo) const noexcept
 {
-    return static_cast<std::size_t> ((position / hop + partitionCount - hopsAgo) % partitionCount * stride);
+    return newestSlot - hopsAgo + (hopsAgo > newestSlot ? partitionCount : 0);
 }
 
 void BandFilter::transformFrame (Lane& lane, int hopsAgo) noexcept
 {
-    lane.input.read (position - (hopsAgo + 2) * hop, frame);
-    fft.forward (frame.data(), lane.frames.data() + frameOffset (hopsAgo));
+    // Whole hops never straddle the ring's end.
+    const auto middle = position - (hopsAgo + 1) * hop;
+    fft.forward (&lane.input[middle - hop], &lane.input[middle], lane.frames.data() + frameSlot (hopsAgo) * hop);
 }
 
 void BandFilter::convolve (const Lane& lane, const Kernel& kernel, Buffer<float>& result) noexcept
 {
     if (kernel.isDelay)
     {
-        lane.input.read (position - hop - timing.bandHalfTaps, std::span (result).subspan (hop));
+        lane.input.read (position - hop - timing.bandHalfTaps, result);
         return;
     }
 
-    sumPartitionProducts (
-        reinterpret_cast<const float*> (lane.frames.data()), reinterpret_cast<const float*> (kernel.partitions.data()),
-        reinterpret_cast<float*> (sum.data()), 2 * stride, partitionCount, static_cast<int> (frameOffset (0)) / stride);
-    fft.inverse (sum.data(), result.data());
+    sumPartitionProducts (reinterpret_cast<const float*> (lane.frames.data()),
+                          reinterpret_cast<const float*> (kernel.partitions.data()),
+                          reinterpret_cast<float*> (sum.data()), 2 * hop, partitionCount, newestSlot);
+    fft.inverse (sum.data(), nullptr, result.data());
 }
 } // namespace sincere

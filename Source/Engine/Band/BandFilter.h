@@ -2,7 +2,7 @@
 
 #include "Engine/Band/BandKernel.h"
 #include "Engine/Dsp/Fade.h"
-#include "Engine/Dsp/RealFft.h"
+#include "Engine/Dsp/FoldedFft.h"
 #include "Engine/Dsp/Ring.h"
 
 namespace sincere
@@ -40,9 +40,9 @@ private:
     struct Lane
     {
         Ring<float> input;
-        /// The spectra of the latest frames, one for each partition, at the hop's number modulo their count.
+        /// The spectra of the latest frames, one for each partition, as a ring.
         Spectra frames;
-        /// Two hops long; the second is the output.
+        /// The hop that is being put out.
         Buffer<float> result;
     };
 
@@ -50,21 +50,22 @@ private:
     void design (Kernel&, Band) noexcept;
     void transformFrame (Lane&, int hopsAgo) noexcept;
     void convolve (const Lane&, const Kernel&, Buffer<float>& result) noexcept;
-    std::size_t frameOffset (int hopsAgo) const noexcept;
+    int frameSlot (int hopsAgo) const noexcept;
 
     Timing timing;
     Weights weights;
     BandKernel designer;
-    RealFft<float> fft;
-    int hop, partitionCount, stride;
+    FoldedFft fft;
+    int hop, partitionCount;
 
     std::vector<Lane> lanes;
     Kernel current, previous;
     Fade fade;
-    Buffer<float> taps, frame;
+    Buffer<float> taps, fadingResult, silence;
     Spectra sum;
 
     std::int64_t position = 0;
+    int newestSlot = 0;
     bool hasBand = false, framesAreCurrent = false;
 };
 } // namespace sincere

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <complex>
+
+namespace sincere
+{
+/// An unscaled complex transform, out of place, under the same terms as RealFft.
+class ComplexFft
+{
+public:
+    explicit ComplexFft (int size);
+
+    void forward (const std::complex<float>* in, std::complex<float>* out) const noexcept;
+    void inverse (const std::complex<float>* in, std::complex<float>* out) const noexcept;
+
+private:
+    struct Plans;
+    const Plans* plans;
+};
+} // namespace sincere
