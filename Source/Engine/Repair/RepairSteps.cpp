@@ -1,6 +1,9 @@
 #include "Engine/Repair/Dropouts/HeldRunDetector.h"
 #include "Engine/Repair/Dropouts/RepeatDetector.h"
 #include "Engine/Repair/RepairStep.h"
+#include "Engine/Repair/Sparse/FrameSolver.h"
+#include "Engine/Repair/Sparse/GridSolver.h"
+#include "Engine/Repair/Sparse/ThinningDetector.h"
 
 namespace sincere
 {
@@ -9,6 +12,7 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
     std::vector<std::unique_ptr<RepairStep>> steps;
 
     // Thinning first: the zeros of discarded samples must not be taken for other damage.
+    steps.push_back (std::make_unique<ThinningDetector> (timing));
 
     // Clipping before dropouts, since a flattened peak is also a held value.
     steps.push_back (std::make_unique<HeldRunDetector> (timing));
@@ -17,6 +21,9 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
     // Clicks last among the detectors, as the edges of any other damage look like one.
 
     // Solvers for missing samples.
+    steps.push_back (std::make_unique<GridSolver> (timing));
+    if (timing.window != Window::live)
+        steps.push_back (std::make_unique<FrameSolver> (timing));
 
     // Clipped samples are solved with the gaps already filled.
 

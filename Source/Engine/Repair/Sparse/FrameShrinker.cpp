@@ -1,0 +1,111 @@
+#include "Engine/Repair/Sparse/FrameShrinker.h"
+
+#include "Engine/Dsp/Vectorised.h"
+#include "Engine/Prior/Periodogram.h"
+#include "Engine/Prior/Tapers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace sincere
+{
+namespace
+{
+/// The mean square of the Hann taper.
+constexpr float hannPower = 0.375f;
+
+SINCERE_VECTORISED void averageFrames (const float* before, const float* own, const float* after,
+                                       std::span<float> mean) noexcept
+{
+#pragma omp simd
+    for (std::size_t bin = 0; bin < mean.size(); ++bin)
+        mean[bin] = 0.5f * own[bin] + 0.25f * (before[bin] + after[bin]);
+}
+
+/// `power` can be read one bin beyond each end. Returns the sum of the gains.
+SINCERE_VECTORISED float applyGains (const float* power, float noiseVariance, float scale,
+                                     std::span<std::complex<float>> spectrum) noexcept
+{
+    // The noise is overstated so that it alone seldom passes, and more so towards the top: when every other sample
+    // is missing, a tone and its alias fit equally well, and the lower is the likelier.
+    const auto count = static_cast<int> (spectrum.size());
+    const auto threshold = 1.4f * noiseVariance, thresholdStep = 0.4f * noiseVariance / float (count);
+    auto* parts = reinterpret_cast<float*> (spectrum.data());
+    float sum = 0.0f;
+#pragma omp simd reduction(+ : sum)
+    for (int bin = 0; bin < count; ++bin)
+    {
+        const auto level = 0.7f * power[bin] + 0.15f * (power[bin - 1] + power[bin + 1]) + 1e-30f;
+        const auto strong = (level - threshold - thresholdStep * float (bin)) / level;
+        const auto weak = 0.1f * level / (level + noiseVariance);
+        const auto gain = strong > weak ? strong : weak;
+        parts[2 * bin] *= scale * gain;
+        parts[2 * bin + 1] *= scale * gain;
+        sum += gain;
+    }
+    return sum;
+}
+
+SINCERE_VECTORISED void addTapered (const float* frame, std::span<const float> taper, float* sum) noexcept
+{
+#pragma omp simd
+    for (std::size_t n = 0; n < taper.size(); ++n)
+        sum[n] += taper[n] * frame[n];
+}
+} // namespace
+
+FrameShrinker::FrameShrinker (int frameSamples, int framesInFlight, double sampleRateHz)
+    : fft (frameSamples), binHz (sampleRateHz / frameSamples), taper (hannTaper (frameSamples)), frame (frameSamples),
+      powers ((framesInFlight + 2) * fft.bins()), meanPower (fft.bins() + 2), spectrum (fft.bins()),
+      frameIndices (framesInFlight + 2)
+{
+    reset();
+}
+
+void FrameShrinker::reset() noexcept
+{
+    std::fill (frameIndices.begin(), frameIndices.end(), std::numeric_limits<std::int64_t>::min());
+}
+
+std::size_t FrameShrinker::slotOf (std::int64_t frameIndex) const noexcept
+{
+    const auto slots = std::ssize (frameIndices);
+    return static_cast<std::size_t> ((frameIndex % slots + slots) % slots);
+}
+
+float* FrameShrinker::powerOf (std::int64_t frameIndex) noexcept
+{
+    const auto slot = slotOf (frameIndex);
+    return frameIndices[slot] == frameIndex ? &powers[slot * fft.bins()] : nullptr;
+}
+
+float FrameShrinker::shrink (std::int64_t frameIndex, const float* noisy, float noiseVariance, Band support,
+                             float weight, float* sum) noexcept
+{
+    const auto size = static_cast<float> (fft.size());
+    multiply ({ noisy, frame.size() }, taper, frame);
+    fft.forward (frame.data(), spectrum.data());
+
+    // A tone at the band's edge spreads a bin beyond it.
+    const auto first = std::clamp (static_cast<int> (support.lowHz / binHz) - 1, 0, fft.bins() - 1);
+    const auto end = std::clamp (static_cast<int> (support.highHz / binHz) + 3, first + 1, fft.bins());
+    const auto inBand = std::span (spectrum).subspan (first, end - first);
+    std::fill_n (spectrum.begin(), first, 0.0f);
+    std::fill (spectrum.begin() + end, spectrum.end(), 0.0f);
+
+    frameIndices[slotOf (frameIndex)] = frameIndex;
+    auto* own = powerOf (frameIndex);
+    const auto *before = powerOf (frameIndex - 1), *after = powerOf (frameIndex + 1);
+    setPower (inBand, 1.0f / (hannPower * size), { own, inBand.size() });
+    averageFrames (before != nullptr ? before : own, own, after != nullptr ? after : own,
+                   std::span (meanPower).subspan (1, inBand.size()));
+    meanPower[0] = meanPower[1];
+    meanPower[inBand.size() + 1] = meanPower[inBand.size()];
+
+    const auto gains = applyGains (&meanPower[1], noiseVariance, weight / (hopsInFrame * hannPower * size), inBand);
+    fft.inverse (spectrum.data(), frame.data());
+    addTapered (frame.data(), taper, sum);
+    return gains / float (fft.bins());
+}
+} // namespace sincere

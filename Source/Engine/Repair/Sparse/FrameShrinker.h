@@ -1,0 +1,43 @@
+#pragma once
+
+#include "Engine/Band/BandPlan.h"
+#include "Engine/Dsp/Buffer.h"
+#include "Engine/Dsp/RealFft.h"
+
+#include <cstdint>
+#include <span>
+
+namespace sincere
+{
+/// The posterior mean of a signal seen in white noise, under a generalised sinc prior that is learnt from the same
+/// frames: Hann tapers at quarter hops, whose power is averaged over neighbouring frames and bins.
+/// Frames may be visited again and again. Only the constructor allocates.
+class FrameShrinker
+{
+public:
+    static constexpr int hopsInFrame = 4;
+
+    FrameShrinker (int frameSamples, int framesInFlight, double sampleRateHz);
+    void reset() noexcept;
+
+    int frameSamples() const noexcept { return fft.size(); }
+    int binsIn (Band band) const noexcept { return static_cast<int> (band.widthHz() / binHz); }
+
+    /// Adds `weight` times this frame's part of the posterior mean to `sum`. Both start at the frame's first sample.
+    /// Returns the mean gain over all frequencies, which is the posterior variance relative to the noise's.
+    float shrink (std::int64_t frameIndex, const float* noisy, float noiseVariance, Band support, float weight,
+                  float* sum) noexcept;
+
+private:
+    float* powerOf (std::int64_t frameIndex) noexcept;
+    std::size_t slotOf (std::int64_t frameIndex) const noexcept;
+
+    RealFft<float> fft;
+    double binHz;
+    Buffer<float> taper, frame, powers, meanPower;
+    Buffer<std::complex<float>> spectrum;
+
+    /// Which frame's power each slot holds.
+    std::vector<std::int64_t> frameIndices;
+};
+} // namespace sincere

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "Engine/Model.h"
+#include "Engine/Prior/SquaredExponential.h"
+#include "Engine/Repair/Sparse/GridProcess.h"
+#include "Engine/Repair/Sparse/NyquistGrid.h"
+#include "Engine/Repair/Sparse/RecentSpectrum.h"
+
+namespace sincere
+{
+/// Follows a track with a prior of two parts: a process on a grid, whose variance is level(), plus a white part.
+/// The white part is the noise and whatever else the process does not explain, such as the flat prior's outside
+/// level. It is learnt from the posterior's surprises, which reach far below what a thinned spectrum can show.
+/// Only the constructor allocates.
+class GridPrior
+{
+public:
+    GridPrior (const Timing&, int highestOrder);
+    void reset() noexcept;
+
+    /// The band that the grid has to carry.
+    static Band gridBandOf (const Model&, double sampleRateHz) noexcept;
+
+    /// Measures the track again. `position` is where the posterior has got to, and `repairedEnd` how far it has
+    /// been written. Returns false if a posterior built under the earlier prior cannot go on.
+    bool update (const Track&, const Model&, const NyquistGrid&, int order, std::int64_t position,
+                 std::int64_t repairedEnd) noexcept;
+    int updateSamples() const noexcept { return spectrum.frameSamples() / 8; }
+
+    /// Call when a posterior starts afresh, and then with each result of GridPosterior::observe().
+    void hurryLearning() noexcept { surprises = 0; }
+    void learnFrom (double relativeSurprise) noexcept;
+
+    const GridProcess& process() const noexcept { return gridProcess; }
+
+    /// Negative for a flat prior that is lower inside the band than outside.
+    double level() const noexcept;
+    double whiteVariance() const noexcept;
+
+private:
+    bool updateFlat (const Model&, const NyquistGrid&, int order) noexcept;
+    void updateSmooth (const NyquistGrid&, int order) noexcept;
+    void updateAdaptive (const NyquistGrid&, int order) noexcept;
+
+    /// Takes the process's shape and level from `binLevels`, between the band's lower edge and `highHz`.
+    void designFromBins (const NyquistGrid&, int order, double highHz, int mostRectangles) noexcept;
+
+    /// What a surprise larger or smaller than expected is put down to.
+    // clang-format off
+    enum class Learnt { nothing, white, scale };
+    // clang-format on
+
+    double sampleRateHz;
+    RecentSpectrum spectrum;
+    SquaredExponentialFit smoothFit;
+    GridProcess gridProcess;
+    Buffer<float> binLevels, edgesHz, heights;
+
+    Prior kind = Prior::flat;
+    Band band;
+    std::array<double, 4> flatDesign {};
+    Learnt learnt = Learnt::nothing;
+    bool isNotch = false;
+
+    /// level() is `scale * (bandPower - whiteShare * white)`.
+    double bandPower = 0.0, whiteShare = 0.0, scale = 1.0, white = 0.0, noise = 0.0;
+    int surprises = 0;
+};
+} // namespace sincere

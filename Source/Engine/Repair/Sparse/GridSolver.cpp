@@ -1,0 +1,233 @@
+#include "Engine/Repair/Sparse/GridSolver.h"
+
+#include "Engine/Repair/Sparse/Assumptions.h"
+
+namespace sincere
+{
+namespace
+{
+struct GridBudget
+{
+    int mostVariables;
+    double multipliesPerSecond;
+};
+
+constexpr std::array<GridBudget, 3> gridBudgets { { { 128, 1.7e9 }, { 128, 2.5e9 }, { 256, 6.2e9 } } };
+
+const GridBudget& gridBudgetOf (const Timing& timing) noexcept
+{
+    return gridBudgets[static_cast<std::size_t> (timing.window)];
+}
+
+/// How much faster than the audio the solver must be able to run, to catch up after it starts.
+constexpr double leastSpeed = 1.5;
+
+/// A run of missing samples is too long once it has lasted this long and this much of the prior's variance is back.
+constexpr double tooLongMs = 5.0, tooLongVariance = 0.9;
+} // namespace
+
+GridSolver::GridSolver (const Timing& streamTiming)
+    : timing (streamTiming), grid ({ 0.0, timing.sampleRateHz / 2.0 }, timing.sampleRateHz),
+      prior (timing, gridBudgetOf (timing).mostVariables), posterior (gridBudgetOf (timing).mostVariables),
+      wasUsed (timing.repairSamples + timing.tickSamples)
+{
+    reset();
+}
+
+void GridSolver::reset() noexcept
+{
+    prior.reset();
+    layOutGrid ({ 0.0, timing.sampleRateHz / 2.0 });
+}
+
+Damage GridSolver::kindsSolvedUnder (const Model& model) const noexcept
+{
+    if (model.settings.prior != Prior::adaptive)
+        return Damage::thinned | Damage::gap;
+    return timing.window == Window::live ? Damage::thinned : Damage::none;
+}
+
+void GridSolver::layOutGrid (Band band) noexcept
+{
+    isRunning = false;
+    grid = NyquistGrid (band, timing.sampleRateHz);
+
+    const auto speedWith = [this] (double count)
+    {
+        const auto perRow = count * (count + grid.taps()) + 2.0 * grid.taps() * grid.taps();
+        const auto perSample = grid.rowsPerSample() * perRow + count * count / grid.spacing() + 30.0 * grid.taps();
+        return gridBudgetOf (timing).multipliesPerSecond / (perSample * timing.sampleRateHz);
+    };
+    variables = gridBudgetOf (timing).mostVariables;
+    while (variables - GridPosterior::sizeStep > grid.taps() + 1 && speedWith (variables) < leastSpeed)
+        variables -= GridPosterior::sizeStep;
+
+    samplesPerTick = static_cast<int> (timing.tickSamples * std::max (speedWith (variables), leastSpeed));
+    lagSamples = std::min ((variables - grid.taps() - 1) * grid.spacing(), timing.repairSamples + timing.tickSamples);
+}
+
+void GridSolver::advance (Track& track, const Model& model) noexcept
+{
+    const auto pending = track.pending();
+    kinds = kindsSolvedUnder (model);
+    if (track.lastMarked (kinds) + timing.samplesIn (thinningHoldMs) < pending.start)
+    {
+        isRunning = false;
+        return;
+    }
+
+    if (const auto band = GridPrior::gridBandOf (model, timing.sampleRateHz); ! grid.suits (band))
+        layOutGrid (band);
+    if (isRunning && taken >= nextUpdate)
+    {
+        isRunning = prior.update (track, model, grid, variables, taken, std::max (written, pending.start));
+        nextUpdate = taken + prior.updateSamples();
+    }
+    isRunning = (isRunning && ! hasUsedDamage (track)) || startIfDue (track, model);
+    if (! isRunning)
+        return;
+
+    const auto releasedEnd = pending.start + timing.tickSamples;
+    for (const auto end = std::min ({ pending.end, releasedEnd + lagSamples, taken + samplesPerTick }); taken < end;)
+    {
+        writeUpTo (track, model, taken - lagSamples);
+        takeIn (track);
+    }
+    writeUpTo (track, model, releasedEnd);
+}
+
+/// A detector may find a click or a dropout in samples that were already taken in as sound.
+bool GridSolver::hasUsedDamage (const Track& track) const noexcept
+{
+    constexpr auto foundLate = Damage::dropout | Damage::click;
+    const auto first = std::max (started, track.pending().start);
+    for (auto position = track.findDamage ({ first, taken }, foundLate); position < taken;
+         position = track.findDamage ({ position + 1, taken }, foundLate))
+        if (wasUsed[position] != 0)
+            return true;
+    return false;
+}
+
+bool GridSolver::startIfDue (const Track& track, const Model& model) noexcept
+{
+    const auto pending = track.pending();
+    const auto warmUpSamples = variables * grid.spacing();
+    const auto inReach = pending.within ({ 0, pending.start + timing.tickSamples + lagSamples + warmUpSamples });
+    const auto damage = track.findDamage (inReach, kinds);
+    if (damage >= inReach.end)
+        return false;
+
+    // Go back no further than can be caught up by the time that the damage is released.
+    const auto ticksLeft = (damage - pending.start) / timing.tickSamples + 1;
+    const auto wantedEnd = damage + std::min (lagSamples, timing.repairSamples);
+    const auto affordable = std::min (wantedEnd - ticksLeft * samplesPerTick, damage - timing.tickSamples / 2);
+    const auto readable = track.oldest() + 8 * prior.updateSamples();
+    started = taken = std::max ({ damage - warmUpSamples, affordable, readable, std::int64_t { 0 } });
+    written = std::max (pending.start, std::int64_t { 0 });
+    lastUndamaged = damage - 1;
+    relativeVarianceAt = -1;
+    cell.samples = 0;
+
+    prior.update (track, model, grid, variables, damage, damage);
+    prior.hurryLearning();
+    nextUpdate = taken + prior.updateSamples();
+    posterior.start (prior.process(), variables, grid.taps(), grid.firstVariableAt (taken));
+    return true;
+}
+
+void GridSolver::takeIn (const Track& track) noexcept
+{
+    const auto position = taken++;
+    posterior.extendTo (prior.process(), grid.firstVariableAt (position));
+    wasUsed[position] = track.damageAt (position) == Damage::none ? 1 : 0;
+    if (wasUsed[position] != 0)
+    {
+        const auto carrier = grid.fillRow (position, row);
+        const std::array parts { carrier.real(), carrier.imag() };
+        const auto kept = cell.samples++ == 0 ? 0.0 : 1.0;
+        for (int part = 0; part < 2; ++part)
+        {
+            cell.rows[part].first = row.first;
+            for (int tap = 0; tap < grid.taps(); ++tap)
+                cell.rows[part].weights[tap] = kept * cell.rows[part].weights[tap] + parts[part] * row.weights[tap];
+            cell.values[part] = kept * cell.values[part] + parts[part] * track.received()[position];
+            cell.energies[part] = kept * cell.energies[part] + parts[part] * parts[part];
+        }
+        cell.crossEnergy = kept * cell.crossEnergy + parts[0] * parts[1];
+    }
+
+    if (cell.samples > 0 && grid.beginsCell (taken))
+        observeCell();
+}
+
+/// Two sums stand for all of a cell's samples, so the cost follows the bandwidth and not their number.
+void GridSolver::observeCell() noexcept
+{
+    const auto larger = cell.energies[1] > cell.energies[0] ? 1 : 0, smaller = 1 - larger;
+    observe (cell.rows[larger], cell.values[larger], cell.energies[larger]);
+    cell.samples = 0;
+
+    // Taking out what the sums share makes their white parts independent.
+    const auto shared = cell.crossEnergy / cell.energies[larger];
+    const auto energy = cell.energies[smaller] - shared * cell.crossEnergy;
+    if (energy < 1e-6)
+        return;
+    for (int tap = 0; tap < grid.taps(); ++tap)
+        cell.rows[smaller].weights[tap] -= shared * cell.rows[larger].weights[tap];
+    observe (cell.rows[smaller], cell.values[smaller] - shared * cell.values[larger], energy);
+}
+
+void GridSolver::observe (const NyquistGrid::Row& sum, double value, double energy) noexcept
+{
+    prior.learnFrom (posterior.observe (sum, value, prior.level(), energy * prior.whiteVariance()));
+}
+
+void GridSolver::writeUpTo (Track& track, const Model& model, std::int64_t end) noexcept
+{
+    for (; written < end; ++written)
+    {
+        if (written % timing.tickSamples == 0)
+        {
+            const SampleRange tick { written, written + timing.tickSamples };
+            removesNoise = written >= started && removesNoiseIn (tick, track, model, timing);
+            if (removesNoise)
+                track.setNoiseRemoved (tick, 1.0f);
+        }
+
+        const auto damage = track.damageAt (written);
+        if (damage == Damage::none)
+            lastUndamaged = written;
+        if (damage == Damage::none ? removesNoise : isAmong (damage, kinds))
+            write (track, model);
+    }
+}
+
+void GridSolver::write (Track& track, const Model& model) noexcept
+{
+    grid.fillRow (written, row);
+    const auto isKnown = posterior.covers (row.first);
+    if (relativeVarianceAt < 0 || written - relativeVarianceAt > grid.spacing() / 4)
+    {
+        relativeVariance = isKnown ? posterior.varianceOf (row) : 1.0;
+        relativeVarianceAt = written;
+    }
+
+    auto mean = isKnown ? posterior.meanOf (row) : 0.0;
+    auto variance = prior.level() * relativeVariance;
+    const auto white = prior.whiteVariance(), noise = removesNoise ? whiteNoiseOf (model) : 0.0;
+    if (track.damageAt (written) == Damage::none)
+    {
+        // What the process leaves of this sample is split between the white signal and the noise.
+        const auto noiseShare = std::min (noise / white, 1.0);
+        mean += (1.0 - noiseShare * (1.0 - noiseKeptBy (model))) * (track.received()[written] - mean);
+        variance = noiseShare * noiseShare * variance + noise * (1.0 - noiseShare);
+    }
+    else
+    {
+        variance += white - noise;
+        if (relativeVariance > tooLongVariance && written - lastUndamaged > timing.samplesIn (tooLongMs))
+            track.flagTooLong ({ written, written + 1 });
+    }
+    track.setPosterior (written, static_cast<float> (mean), static_cast<float> (std::max (variance, 0.0)));
+}
+} // namespace sincere

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "Engine/Repair/RepairStep.h"
+#include "Engine/Repair/Sparse/GridPosterior.h"
+#include "Engine/Repair/Sparse/GridPrior.h"
+
+namespace sincere
+{
+/// Infers missing samples from the posterior of their band's Nyquist variables, sample by sample: thinned audio and
+/// gaps under the flat and smooth priors, and thinned audio under the adaptive prior in `live`.
+/// It sleeps until there is damage, then starts somewhat before it and catches up within a fixed budget.
+class GridSolver final : public RepairStep
+{
+public:
+    explicit GridSolver (const Timing&);
+
+    void advance (Track&, const Model&) noexcept override;
+    void reset() noexcept override;
+
+private:
+    /// The undamaged samples of one cell, summed against the carrier's cosine and against its sine.
+    struct Cell
+    {
+        std::array<NyquistGrid::Row, 2> rows;
+        std::array<double, 2> values {}, energies {};
+        double crossEnergy = 0.0;
+        int samples = 0;
+    };
+
+    Damage kindsSolvedUnder (const Model&) const noexcept;
+    void layOutGrid (Band) noexcept;
+    bool hasUsedDamage (const Track&) const noexcept;
+    bool startIfDue (const Track&, const Model&) noexcept;
+
+    void takeIn (const Track&) noexcept;
+    void observeCell() noexcept;
+    void observe (const NyquistGrid::Row&, double value, double energy) noexcept;
+    void writeUpTo (Track&, const Model&, std::int64_t end) noexcept;
+    void write (Track&, const Model&) noexcept;
+
+    Timing timing;
+    NyquistGrid grid;
+    int variables = 0, lagSamples = 0, samplesPerTick = 0;
+    GridPrior prior;
+    GridPosterior posterior;
+    Cell cell;
+    NyquistGrid::Row row;
+    Ring<std::uint8_t> wasUsed;
+
+    Damage kinds = Damage::none;
+    bool isRunning = false, removesNoise = false;
+
+    /// Samples from `started` up to `taken` are in the posterior, and those before `written` are on the track.
+    std::int64_t started = 0, taken = 0, written = 0, nextUpdate = 0;
+    std::int64_t lastUndamaged = 0, relativeVarianceAt = -1;
+    double relativeVariance = 1.0;
+};
+} // namespace sincere

@@ -1,0 +1,100 @@
+#include "Engine/Repair/Sparse/ThinnedHop.h"
+
+#include "Engine/Dsp/Vectorised.h"
+
+#include <functional>
+#include <utility>
+
+namespace sincere
+{
+namespace
+{
+constexpr int knownPerHeld = 16;
+
+/// Douglas-Rachford splitting converges for any relaxation below 2.
+constexpr float relaxation = 1.7f;
+
+/// Returns the squared errors of the used and of the held samples.
+SINCERE_VECTORISED std::pair<float, float> relaxTowardsKnown (const float* known, const float* isUsed,
+                                                              const float* isHeld, const float* mean, float leak,
+                                                              std::span<float> standIn) noexcept
+{
+    const auto step = relaxation / (1.0f + leak);
+    float used = 0.0f, held = 0.0f;
+#pragma omp simd reduction(+ : used, held)
+    for (std::size_t n = 0; n < standIn.size(); ++n)
+    {
+        const auto error = known[n] - mean[n], excess = standIn[n] - mean[n];
+        standIn[n] += isUsed[n] * step * (error - leak * excess) - (1.0f - isUsed[n]) * relaxation * excess;
+        used += isUsed[n] * error * error;
+        held += isHeld[n] * error * error;
+    }
+    return { used, held };
+}
+} // namespace
+
+void ThinnedHop::Tally::add (const Tally& other, float weight) noexcept
+{
+    for (const auto sum : { &Tally::samples, &Tally::known, &Tally::knownPairs, &Tally::held, &Tally::energy,
+                            &Tally::heldError, &Tally::residual })
+        this->*sum += weight * other.*sum;
+}
+
+float ThinnedHop::Tally::density() const noexcept
+{
+    return std::max ({ known / samples, knownPairs / (known + 4.0f), 0.005f });
+}
+
+ThinnedHop::ThinnedHop (int hopSamples)
+    : known (hopSamples), isUsed (hopSamples), isHeld (hopSamples), values (hopSamples)
+{
+}
+
+void ThinnedHop::load (const Track& track, std::int64_t start, int& heldCountdown) noexcept
+{
+    sums = { .samples = static_cast<float> (known.size()) };
+    isHolding = true;
+    track.received().read (start, known);
+
+    auto wasKnown = false;
+    for (int n = 0; n < std::ssize (known); ++n)
+    {
+        const auto isKnown = track.damageAt (start + n) == Damage::none && start >= 0;
+        heldCountdown -= static_cast<int> (isKnown);
+        const auto holds = isKnown && heldCountdown == 0;
+        heldCountdown = holds ? knownPerHeld : heldCountdown;
+
+        isHeld[n] = static_cast<float> (holds);
+        isUsed[n] = static_cast<float> (isKnown) - isHeld[n];
+        known[n] *= static_cast<float> (isKnown);
+        sums.known += static_cast<float> (isKnown);
+        sums.knownPairs += static_cast<float> (isKnown) * static_cast<float> (std::exchange (wasKnown, isKnown));
+        sums.held += isHeld[n];
+        sums.energy += known[n] * known[n];
+    }
+
+    // With nothing predicted yet, the error is the signal.
+    sums.residual = sums.energy;
+    sums.heldError = sums.energy * sums.held / std::max (sums.known, 1.0f);
+    meanGain = 0.0f;
+
+    const auto scale = 1.0f / sums.density();
+    for (std::size_t n = 0; n < known.size(); ++n)
+        values[n] = scale * isUsed[n] * known[n];
+}
+
+void ThinnedHop::steer (const float* mean, float leak) noexcept
+{
+    const auto [residual, heldError] =
+        relaxTowardsKnown (known.data(), isUsed.data(), isHeld.data(), mean, leak, values);
+    sums.residual = residual;
+    if (isHolding)
+        sums.heldError = heldError;
+}
+
+void ThinnedHop::useHeldSamples() noexcept
+{
+    if (std::exchange (isHolding, false))
+        std::transform (isUsed.begin(), isUsed.end(), isHeld.begin(), isUsed.begin(), std::plus {});
+}
+} // namespace sincere
