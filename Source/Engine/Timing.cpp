@@ -14,10 +14,11 @@ struct LatencyBudget
 };
 
 // Ticks and hops round down to a power of two; their limits just admit 32, 64, 1024 and 4096 samples at 44.1 kHz.
+// The tapers hold the stated rejection for the narrowest band next to 0 Hz, where the ripples of four edges add.
 constexpr std::array<LatencyBudget, 3> latencyBudgets { {
-    { 0.726, 2.2, 2.9, 4.1, 0.726, 10.3, 800.0 },
-    { 1.452, 140.0, 46.44, 40.0, 23.22, 13.65, 110.0 },
-    { 1.452, 1200.0, 260.0, 294.0, 92.9, 13.65, 15.0 },
+    { 0.726, 2.0, 2.9, 4.35, 0.726, 10.9, 800.0 },
+    { 1.452, 140.0, 46.44, 40.0, 23.22, 13.8, 110.0 },
+    { 1.452, 1200.0, 260.0, 294.0, 92.9, 13.8, 15.0 },
 } };
 
 /// The longest that a concealed gap or a denoising frame rings on.
