@@ -1,0 +1,151 @@
+#include "Engine/Denoise/Denoiser.h"
+
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace sincere
+{
+namespace
+{
+/// The mean of the bins between two frequencies, given as bin numbers, or a value between the two nearest.
+float levelBetween (std::span<const float> levels, float fromBin, float toBin) noexcept
+{
+    const auto last = static_cast<float> (levels.size() - 1);
+    fromBin = std::clamp (fromBin, 0.0f, last);
+    toBin = std::clamp (toBin, fromBin, last);
+    if (toBin - fromBin < 2.0f)
+    {
+        const auto middle = 0.5f * (fromBin + toBin), below = std::min (std::floor (middle), last - 1.0f);
+        const auto bin = static_cast<std::size_t> (below);
+        return std::lerp (levels[bin], levels[bin + 1], middle - below);
+    }
+
+    const auto bins =
+        levels.subspan (static_cast<std::size_t> (fromBin + 0.5f), static_cast<std::size_t> (toBin - fromBin));
+    return std::reduce (bins.begin(), bins.end()) / static_cast<float> (bins.size());
+}
+} // namespace
+
+Denoiser::Denoiser (const Timing& streamTiming, int channels)
+    : timing (streamTiming), tracker (timing, channels),
+      alreadyRemoved (channels, Ring<float> (timing.denoiseSamples / timing.tickSamples + 2)), dryShares (channels)
+{
+    const auto shapes = denoisingShapes (timing);
+    passes.reserve (shapes.size());
+    for (std::size_t index = 0; index < shapes.size(); ++index)
+        passes.emplace_back (timing, shapes[index], channels, fittedRegressions (timing.window)[index],
+                             index > 0 ? &passes.back() : nullptr, index + 1 == shapes.size());
+
+    const auto history = std::max (
+        { timing.denoiseSamples + 2 * timing.tickSamples, shapes.front().size, 3 * tracker.frameSamples() / 2 });
+    inputs.assign (channels, Ring<float> (history));
+}
+
+void Denoiser::reset() noexcept
+{
+    for (auto& input : inputs)
+        input.clear();
+    position = 0;
+    isRunning = isTracking = false;
+}
+
+void Denoiser::process (std::span<float* const> ticks, std::span<const float> noiseRemoved, const Model& model,
+                        bool wantsVariance) noexcept
+{
+    const auto tick = static_cast<std::size_t> (timing.tickSamples);
+    const auto channels = static_cast<int> (ticks.size());
+    followSwitch (model);
+    for (int channel = 0; channel < channels; ++channel)
+        inputs[channel].write (position, { ticks[channel], tick });
+    position += timing.tickSamples;
+
+    if (! isRunning)
+    {
+        for (int channel = 0; channel < channels; ++channel)
+            inputs[channel].read (position - timing.tickSamples - timing.denoiseSamples, { ticks[channel], tick });
+        return;
+    }
+
+    for (int channel = 0; channel < channels; ++channel)
+    {
+        alreadyRemoved[channel][position / timing.tickSamples] = noiseRemoved[channel];
+        if (isTracking)
+            tracker.advance (channel, inputs[channel], position);
+    }
+    for (auto& pass : passes)
+        pass.advance ({ inputs, model, tracker, wantsVariance }, position);
+    for (int channel = 0; channel < channels; ++channel)
+        putOut (channel, { ticks[channel], tick });
+}
+
+void Denoiser::followSwitch (const Model& model) noexcept
+{
+    const auto source = model.settings.noise;
+    const auto isWanted = source != NoiseSource::off && (source != NoiseSource::learnt || ! model.noiseProfile.empty());
+    if (isWanted && ! isRunning)
+    {
+        for (auto& pass : passes)
+            pass.reset();
+        for (auto& shares : alreadyRemoved)
+            shares.clear();
+        engagedSamples = position == 0 ? timing.fadeSamples : -2 * timing.denoiseSamples;
+        std::fill (dryShares.begin(), dryShares.end(), position == 0 ? 0.0f : 1.0f);
+    }
+
+    // It stops one tick after the fade, whose last step still has to be put out.
+    isRunning = isWanted || (isRunning && engagedSamples > 0);
+    engagedSamples = std::min (engagedSamples + (isWanted ? 1 : -1) * timing.tickSamples, timing.fadeSamples);
+    if (! isRunning)
+        engagedSamples = 0;
+
+    if (source == NoiseSource::automatic && ! isTracking)
+        tracker.reset();
+    isTracking = source == NoiseSource::automatic;
+}
+
+void Denoiser::putOut (int channel, std::span<float> tick) noexcept
+{
+    const auto start = position - timing.tickSamples - timing.denoiseSamples;
+    passes.back().estimate (channel).read (start, tick);
+
+    const auto x = static_cast<float> (std::max (0, engagedSamples)) / static_cast<float> (timing.fadeSamples);
+    const auto removed = alreadyRemoved[channel][(position - timing.denoiseSamples) / timing.tickSamples];
+    const auto to = 1.0f - x * x * (3.0f - 2.0f * x) * (1.0f - removed);
+    const auto from = std::exchange (dryShares[channel], to);
+    if (from == 0.0f && to == 0.0f)
+        return;
+
+    for (int n = 0; n < timing.tickSamples; ++n)
+    {
+        const auto share = from + (to - from) * static_cast<float> (n + 1) / static_cast<float> (timing.tickSamples);
+        tick[n] = (1.0f - share) * tick[n] + share * inputs[channel][start + n];
+    }
+}
+
+float Denoiser::residualVariance (int channel) const noexcept
+{
+    return isRunning ? passes.back().varianceAt (channel, position - timing.denoiseSamples - timing.tickSamples / 2)
+                     : 0.0f;
+}
+
+bool Denoiser::describe (std::span<const float> frequenciesHz, std::span<float> signal,
+                         std::span<float> noise) const noexcept
+{
+    if (! isRunning || engagedSamples <= 0)
+        return false;
+
+    const auto& pass = passes.front();
+    const auto binsPerHz =
+        static_cast<float> (2.0 * static_cast<double> (pass.noiseLevels().size() - 1) / timing.sampleRateHz);
+    for (std::size_t point = 0; point < frequenciesHz.size(); ++point)
+    {
+        const auto below = frequenciesHz[point > 0 ? point - 1 : 0];
+        const auto above = frequenciesHz[std::min (point + 1, frequenciesHz.size() - 1)];
+        const auto centre = frequenciesHz[point] * binsPerHz, reach = 0.25f * (above - below) * binsPerHz;
+        signal[point] = levelBetween (pass.signalLevels(), centre - reach, centre + reach);
+        noise[point] = levelBetween (pass.noiseLevels(), centre - reach, centre + reach);
+    }
+    return true;
+}
+} // namespace sincere

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "Engine/Dsp/Buffer.h"
+
+#include <complex>
+#include <span>
+
+namespace sincere
+{
+/// Rows of bins are padded to whole vectors, so that loops over them need no remainder.
+inline constexpr int binsPerVector = 16;
+
+inline int paddedBinCount (int bins) noexcept
+{
+    return (bins + binsPerVector - 1) / binsPerVector * binsPerVector;
+}
+
+/// What a prior may know of one frame: spectral levels by bin, averaged over the channels that share their gains.
+/// Y is the noisy spectrum. Z is the pilot, the previous pass's estimate, and zero in the first pass.
+struct FramePowers
+{
+    explicit FramePowers (int binCount)
+        : bins (binCount), noisy (paddedBinCount (bins)), pilot (noisy), cross (noisy), noise (noisy)
+    {
+    }
+
+    /// Adds a channel's share to the averages; the first one replaces them. Each row is padded, or the pilot empty.
+    void include (std::span<const std::complex<float>> noisySpectrum,
+                  std::span<const std::complex<float>> pilotSpectrum, std::span<const float> noiseLevels, float share,
+                  bool isFirst) noexcept;
+
+    int bins;
+
+    /// |Y|^2, |Z|^2, Re (Y* Z) and N.
+    Buffer<float> noisy, pilot, cross, noise;
+};
+
+/// The estimate of each bin is `noisy` * Y + `pilot` * Z.
+struct BinWeights
+{
+    explicit BinWeights (int bins) : noisy (paddedBinCount (bins)), pilot (noisy) {}
+
+    Buffer<float> noisy, pilot;
+};
+} // namespace sincere

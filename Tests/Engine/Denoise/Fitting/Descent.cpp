@@ -1,0 +1,144 @@
+#include "Descent.h"
+
+#include "Engine/Denoise/RoughLog.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace sincere::fitting
+{
+namespace
+{
+float P (const char* n, float d)
+{
+    auto* s = getenv (n);
+    return s ? atof (s) : d;
+}
+constexpr int columns = Evidence::clueCount + 1, hinges = PriorRegression::hinges;
+const int batchSize = 1024, stepCount = P ("STEPS", 8000);
+const float peakStepSize = P ("LR", 0.02f), fourthPowerWeight = P ("K4", 100.0f);
+
+using Row = std::array<float, columns>;
+using Coefficients = std::array<float, sizeof (PriorRegression) / sizeof (float)>;
+
+/// Makes the clues uncorrelated and of unit variance, by Gram-Schmidt. Returns each new clue in terms of the old.
+std::array<Row, columns> whiten (std::vector<Example>& examples)
+{
+    const auto meanProduct = [&] (int first, int second)
+    {
+        double sum = 0.0;
+        for (const auto& example : examples)
+            sum += example.clues[first] * example.clues[second];
+        return static_cast<float> (sum / static_cast<double> (examples.size()));
+    };
+
+    std::array<Row, columns> basis {};
+    for (int column = columns - 1; column >= 0; --column)
+    {
+        basis[column][column] = 1.0f;
+        const auto addColumn = [&] (int other, float factor)
+        {
+            for (auto& example : examples)
+                example.clues[column] += factor * example.clues[other];
+            for (int term = 0; term < columns; ++term)
+                basis[column][term] += factor * basis[other][term];
+        };
+        for (int done = column + 1; done < columns; ++done)
+            addColumn (done, -meanProduct (column, done));
+
+        const auto variance = meanProduct (column, column);
+        addColumn (column, variance > 0.0f ? 1.0f / std::sqrt (variance) - 1.0f : -1.0f);
+    }
+    return basis;
+}
+
+template <typename Values>
+float dotProduct (const Values& first, const Values& second)
+{
+    return std::transform_reduce (first.begin(), first.end(), second.begin(), 0.0f);
+}
+
+float fromLogOdds (float logOdds)
+{
+    return 1.0f - 1.0f / (1.0f + roughExp2 (std::clamp (logOdds, -30.0f, 30.0f)));
+}
+
+void addGradient (const PriorRegression& regression, const Example& example, PriorRegression& gradient)
+{
+    std::array<float, hinges + 1> heights {};
+    for (int hinge = 0; hinge < hinges; ++hinge)
+        heights[hinge] = std::max (0.0f, dotProduct (regression.hinge[hinge], example.clues));
+    heights.back() = 1.0f;
+
+    const auto gain = fromLogOdds (dotProduct (regression.signalToNoise, heights));
+    const auto trust = fromLogOdds (dotProduct (regression.trust, heights));
+    const auto surprise = example.noisy - trust * example.pilot;
+    const auto error = trust * example.pilot + gain * surprise - example.clean;
+
+    const auto weight =
+        example.weight
+        * (1.0f + (example.isNoiseAlone ? fourthPowerWeight * std::min (std::norm (error), 1.0f) : 0.0f));
+    const auto along = [&] (std::complex<float> change)
+    { return weight * (error.real() * change.real() + error.imag() * change.imag()); };
+    const auto byRatio = along (surprise) * gain * (1.0f - gain);
+    const auto byTrust = along (example.pilot) * (1.0f - gain) * trust * (1.0f - trust);
+
+    for (int hinge = 0; hinge <= hinges; ++hinge)
+    {
+        gradient.signalToNoise[hinge] += byRatio * heights[hinge];
+        gradient.trust[hinge] += byTrust * heights[hinge];
+    }
+    for (int hinge = 0; hinge < hinges; ++hinge)
+    {
+        const auto isActive = static_cast<float> (heights[hinge] > 0.0f);
+        const auto byHeight =
+            isActive * (byRatio * regression.signalToNoise[hinge] + byTrust * regression.trust[hinge]);
+        for (int column = 0; column < columns; ++column)
+            gradient.hinge[hinge][column] += byHeight * example.clues[column];
+    }
+}
+
+PriorRegression descend (std::span<const Example> examples, Random& random)
+{
+    Coefficients values {}, meanSlope {}, meanSquare {};
+    for (auto& value : values)
+        value = static_cast<float> (between (random, -0.3, 0.3));
+
+    for (int step = 1; step <= stepCount; ++step)
+    {
+        const auto regression = std::bit_cast<PriorRegression> (values);
+        PriorRegression gradient;
+        for (const auto& example : examples.subspan (random() % (examples.size() - batchSize), batchSize))
+            addGradient (regression, example, gradient);
+
+        const auto slopes = std::bit_cast<Coefficients> (gradient);
+        const auto progress = static_cast<float> (step) / stepCount;
+        const auto stepSize = peakStepSize * (1.0f - progress) * std::min (1.0f, 50.0f * progress);
+        for (std::size_t index = 0; index < values.size(); ++index)
+        {
+            meanSlope[index] += 0.1f * (slopes[index] - meanSlope[index]);
+            meanSquare[index] += 0.01f * (slopes[index] * slopes[index] - meanSquare[index]);
+            values[index] -= stepSize * meanSlope[index] / (std::sqrt (meanSquare[index]) + 1e-20f);
+        }
+    }
+    return std::bit_cast<PriorRegression> (values);
+}
+} // namespace
+
+PriorRegression fitRegression (std::vector<Example> examples, Random& random)
+{
+    const auto basis = whiten (examples);
+    auto regression = descend (examples, random);
+    for (auto& hinge : regression.hinge)
+    {
+        Row original {};
+        for (int column = 0; column < columns; ++column)
+            for (int term = 0; term < columns; ++term)
+                original[term] += hinge[column] * basis[column][term];
+        hinge = original;
+    }
+    if (basis[Evidence::pilotNow] == Row {})
+        regression.trust = {};
+    return regression;
+}
+} // namespace sincere::fitting

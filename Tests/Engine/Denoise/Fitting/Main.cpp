@@ -1,0 +1,78 @@
+#include "Descent.h"
+#include "Engine/Denoise/Framing.h"
+
+#include <cstdio>
+
+namespace sincere::fitting
+{
+namespace
+{
+void printRow (const char* before, std::span<const float> row, const char* after)
+{
+    std::printf ("%s{", before);
+    for (std::size_t index = 0; index < row.size(); ++index)
+        std::printf ("%s %.3ff", index > 0 ? "," : "", row[index]);
+    std::printf (" }%s\n", after);
+}
+
+void fitAndPrint (const char* name, Window window, std::span<const Lesson> lessons, Random& random)
+{
+    const auto passCount = denoisingShapes (Timing (window, 48000.0)).size();
+    std::printf ("constexpr std::array<PriorRegression, %zu> %s { {\n", passCount, name);
+
+    std::vector<PriorRegression> fitted;
+    while (fitted.size() < passCount)
+    {
+        fitted.push_back (fitRegression (collectExamples (lessons, window, fitted, random), random));
+        const auto& hinges = fitted.back().hinge;
+        for (const auto& hinge : hinges)
+            printRow (&hinge == &hinges.front() ? "    { { { " : "          ", hinge,
+                      &hinge == &hinges.back() ? " } }," : ",");
+        printRow ("      ", fitted.back().signalToNoise, ",");
+        printRow ("      ", fitted.back().trust, " },");
+    }
+    std::printf ("} };\n");
+}
+
+void printSource (std::span<const std::string> recordings)
+{
+    Random random (1);
+    const auto lessons = makeLessons (recordings, random);
+
+    std::puts ("// Written by FitDenoiser. Fit again after changing the clues or the frames: see docs/denoising.md.\n"
+               "#include \"Engine/Denoise/AdaptivePrior.h\"\n\n"
+               "namespace sincere\n{\nnamespace\n{\n// clang-format off");
+    fitAndPrint ("liveRegressions", Window::live, lessons, random);
+    fitAndPrint ("mixRegressions", Window::mix, lessons, random);
+    fitAndPrint ("masterRegressions", Window::master, lessons, random);
+    std::puts (R"(// clang-format on
+} // namespace
+
+std::span<const PriorRegression> fittedRegressions (Window window) noexcept
+{
+    if (window == Window::live)
+        return liveRegressions;
+    if (window == Window::mix)
+        return mixRegressions;
+    return masterRegressions;
+}
+} // namespace sincere)");
+}
+} // namespace
+} // namespace sincere::fitting
+
+int main (int count, char** arguments)
+{
+    try
+    {
+        if (count < 2)
+            throw std::invalid_argument ("Usage: FitDenoiser CLEAN-RECORDING... > FittedRegressions.cpp");
+        sincere::fitting::printSource (std::vector<std::string> (arguments + 1, arguments + count));
+        return 0;
+    }
+    catch (const std::exception& error)
+    {
+        std::fprintf (stderr, "%s\n", error.what());
+        return 1;
+    }
+}
