@@ -1,5 +1,7 @@
 #include "Engine/Repair/Dropouts/HeldRunDetector.h"
 #include "Engine/Repair/Dropouts/RepeatDetector.h"
+#include "Engine/Repair/Gaps/GapFiller.h"
+#include "Engine/Repair/Gaps/GapSolver.h"
 #include "Engine/Repair/RepairStep.h"
 #include "Engine/Repair/Sparse/FrameSolver.h"
 #include "Engine/Repair/Sparse/GridSolver.h"
@@ -21,6 +23,11 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
     // Clicks last among the detectors, as the edges of any other damage look like one.
 
     // Solvers for missing samples.
+    if (timing.window != Window::live)
+    {
+        steps.push_back (std::make_unique<GapFiller> (timing));
+        steps.push_back (std::make_unique<GapSolver> (timing));
+    }
     steps.push_back (std::make_unique<GridSolver> (timing));
     if (timing.window != Window::live)
         steps.push_back (std::make_unique<FrameSolver> (timing));

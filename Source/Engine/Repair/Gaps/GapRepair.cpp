@@ -1,0 +1,180 @@
+#include "Engine/Repair/Gaps/GapRepair.h"
+
+#include "Engine/Repair/Gaps/Overshoot.h"
+
+#include <numeric>
+
+namespace sincere
+{
+namespace
+{
+constexpr double nanosecondsPerFrameSample = 1.0, nanosecondsPerSpanSample = 8.0;
+
+/// No transform may take much longer than a tick's budget, so high rates get shorter contexts.
+int longestFrameFor (const Timing& timing, int longestSpan) noexcept
+{
+    const auto isMaster = timing.window == Window::master;
+    const auto affordable = (isMaster ? 58000 : 14500) * (timing.sampleRateHz > 50000.0 ? 2 : 1);
+    const auto wanted = 2 * timing.samplesIn (GapRepair::contextsMs[isMaster ? 0 : 1]) + 3 * longestSpan;
+    return std::max (std::min (affordable, wanted), 3 * longestSpan / 2);
+}
+} // namespace
+
+GapRepair::GapRepair (const Timing& timing, int longestSpan, int mostIslandSamples)
+    : samplesPerMs (timing.sampleRateHz / 1000.0), longestFrame (longestFrameFor (timing, longestSpan)),
+      prior (longestFrame), posterior (longestSpan, mostIslandSamples), samples (longestFrame),
+      islands (mostIslandSamples), mean (longestSpan), meanSum (longestSpan), varianceSum (longestSpan)
+{
+}
+
+int GapRepair::contextSamples (std::size_t index, std::int64_t spanLength) const noexcept
+{
+    const auto wanted = std::llround (contextsMs[index] * samplesPerMs) + spanLength;
+    return static_cast<int> (std::min<std::int64_t> (wanted, (longestFrame - spanLength) / 2));
+}
+
+SampleRange GapRepair::frameFor (const Plan& planned, std::size_t index) const noexcept
+{
+    const auto reach = contextSamples (index, planned.span.length());
+    return planned.usable.within ({ planned.span.start - reach, planned.span.end + reach });
+}
+
+double GapRepair::nanosecondsFor (const Plan& planned) const noexcept
+{
+    const auto spanLength = static_cast<int> (planned.span.length());
+    auto total = nanosecondsPerSpanSample * spanLength;
+    for (std::size_t index = 0; index < contextsMs.size(); ++index)
+    {
+        const auto frameLength = static_cast<int> (frameFor (planned, index).length());
+        if (planned.effort[index] > 0)
+            total += nanosecondsPerFrameSample * frameLength
+                     + planned.effort[index]
+                           * (ContextPrior::nanosecondsFor (frameLength)
+                              + SpanPosterior::nanosecondsFor (spanLength, planned.islandSamples));
+    }
+    return total;
+}
+
+double GapRepair::nanosecondsForStep() const noexcept
+{
+    if (stage == Stage::frame)
+        return nanosecondsPerFrameSample * static_cast<double> (frameFor (plan, context).length());
+    if (stage == Stage::write)
+        return nanosecondsPerSpanSample * static_cast<double> (plan.span.length());
+    return stage == Stage::prior ? prior.nanosecondsForStep() : posterior.nanosecondsForStep();
+}
+
+void GapRepair::start (const Track& track, const Plan& planned) noexcept
+{
+    plan = planned;
+    for (int n = 0, island = 0; n < plan.span.length(); ++n)
+    {
+        mean[n] = track.estimate()[plan.span.start + n];
+        meanSum[n] = varianceSum[n] = 0.0;
+        if (! isAmong (track.damageAt (plan.span.start + n), Damage::gap))
+            islands[island++] = n;
+    }
+    weightSum = energySum = 0.0;
+    chooseContextFrom (0);
+}
+
+void GapRepair::chooseContextFrom (std::size_t index) noexcept
+{
+    for (context = index; context < contextsMs.size() && plan.effort[context] == 0;)
+        ++context;
+    stage = context < contextsMs.size() ? Stage::frame : Stage::write;
+}
+
+void GapRepair::step (Track& track) noexcept
+{
+    switch (stage)
+    {
+        case Stage::frame:
+            loadFrame (track);
+            stage = Stage::prior;
+            break;
+        case Stage::prior:
+            prior.step();
+            if (! prior.isFinished())
+                break;
+            posterior.start (prior.precision(), prior.gradient(), std::span (islands).first (plan.islandSamples));
+            stage = Stage::posterior;
+            break;
+        case Stage::posterior:
+            posterior.step();
+            if (posterior.isFinished())
+                finishRound();
+            break;
+        default:
+            write (track);
+            stage = Stage::idle;
+    }
+}
+
+void GapRepair::loadFrame (const Track& track) noexcept
+{
+    const auto range = frameFor (plan, context);
+    const auto frame = std::span (samples).first (range.length());
+    track.estimate().read (range.start, frame);
+    prior.setFrame (frame, static_cast<int> (plan.span.start - range.start), static_cast<int> (plan.span.length()));
+    std::copy_n (mean.begin(), plan.span.length(), prior.span().begin());
+    prior.start (weightSum > 0.0 ? posterior.missingLags() : std::span<const double>());
+    roundsLeft = plan.effort[context];
+}
+
+void GapRepair::finishRound() noexcept
+{
+    const auto estimate = prior.span();
+    const auto excess = posterior.excess();
+    for (std::size_t n = 0; n < estimate.size(); ++n)
+        mean[n] = estimate[n] -= excess[n];
+
+    if (--roundsLeft > 0)
+    {
+        prior.start (posterior.missingLags());
+        stage = Stage::prior;
+        return;
+    }
+    addToAverage();
+    chooseContextFrom (context + 1);
+}
+
+void GapRepair::addToAverage() noexcept
+{
+    // A longer context is surer of itself than it should be, as it takes more of the audio to be stationary.
+    const auto variance = posterior.variance();
+    const auto contextLength = contextSamples (context, plan.span.length());
+    const auto weight = 1.0 / (std::reduce (variance.begin(), variance.end()) * std::sqrt (contextLength));
+    for (std::size_t n = 0; n < variance.size(); ++n)
+    {
+        meanSum[n] += weight * mean[n];
+        varianceSum[n] += weight * variance[n];
+        energySum += weight * mean[n] * mean[n];
+    }
+    weightSum += weight;
+}
+
+void GapRepair::write (Track& track) const noexcept
+{
+    const auto span = plan.span;
+    const auto means = std::span (meanSum).first (span.length());
+    const auto disagreement =
+        energySum - std::transform_reduce (means.begin(), means.end(), means.begin(), 0.0) / weightSum;
+    const auto widening =
+        1.0 + std::max (disagreement, 0.0) / std::reduce (varianceSum.begin(), varianceSum.begin() + span.length());
+    if (! std::isfinite (widening))
+        return;
+
+    // Part of a longer gap was solved as if the rest were observed, so the variance that it has already is the truer.
+    const auto isWhole = ! isAmong (track.damageAt (span.start - 1) | track.damageAt (span.end), Damage::gap);
+    const auto limit = largestOvershoot * peakIn (track.received(), frameFor (plan, contextsMs.size() - 1));
+    for (int n = 0; n < span.length(); ++n)
+    {
+        const auto position = span.start + n;
+        const auto variance = static_cast<float> (std::min (widening * varianceSum[n] / weightSum, limit * limit));
+        if (isAmong (track.damageAt (position), Damage::gap))
+            track.setPosterior (position, static_cast<float> (std::clamp (means[n] / weightSum, -limit, limit)),
+                                isWhole ? variance : std::max (variance, track.varianceAt (position)));
+    }
+}
+} // namespace sincere
