@@ -1,138 +1,18 @@
 #include "Plots/BouncePlot.h"
 
 #include "Engine/Dsp/Ring.h"
-#include "Engine/Prior/Periodogram.h"
-#include "Engine/Prior/Tapers.h"
+#include "Plots/MeanSpectrum.h"
+#include "Plots/Overview.h"
 #include "Plots/Spectrum.h"
-#include "Plots/Waveform.h"
 
 #include <cctype>
 #include <cmath>
-#include <utility>
 
 namespace sincere::plot
 {
 namespace
 {
-constexpr std::size_t repairKinds = 5, mostCloseUps = 3, mostWaiting = 256, mostColumns = 2048;
-
-/// The mean spectrum of frames that overlap by half, over all channels.
-class MeanSpectrum
-{
-public:
-    MeanSpectrum (double sampleRate, int channels)
-        : sampleRateHz (sampleRate), periodogram (spectrumFrameSamples (sampleRate)),
-          taper (hannTaper (periodogram.size())), frames (channels, Buffer<float> (taper.size())),
-          levels (periodogram.bins()), sum (levels.size())
-    {
-    }
-
-    void add (const float* const* audio, int samples)
-    {
-        for (int index = 0; index < samples; ++index)
-        {
-            for (std::size_t channel = 0; channel < frames.size(); ++channel)
-                frames[channel][filled] = std::isfinite (audio[channel][index]) ? audio[channel][index] : 0.0f;
-            if (++filled == taper.size())
-                measure();
-        }
-    }
-
-    std::vector<double> finishDb (std::span<const double> frequenciesHz)
-    {
-        if (measured == 0)
-        {
-            taper = hannTaper (static_cast<int> (std::max<std::size_t> (filled, 1)));
-            measure();
-        }
-        std::transform (sum.begin(), sum.end(), levels.begin(),
-                        [&] (double total) { return static_cast<float> (total / static_cast<double> (measured)); });
-        return spectrumDb (levels, 0.0, sampleRateHz / 2.0, frequenciesHz);
-    }
-
-private:
-    void measure()
-    {
-        filled = taper.size() / 2;
-        for (auto& frame : frames)
-        {
-            periodogram.measure (frame, taper, levels);
-            std::transform (sum.begin(), sum.end(), levels.begin(), sum.begin(), std::plus<>());
-            std::copy_n (frame.data() + frame.size() - filled, filled, frame.begin());
-            ++measured;
-        }
-    }
-
-    double sampleRateHz;
-    Periodogram periodogram;
-    Buffer<float> taper;
-    std::vector<Buffer<float>> frames;
-    std::vector<float> levels;
-    std::vector<double> sum;
-    std::size_t filled = 0;
-    std::int64_t measured = 0;
-};
-
-/// The whole file's waveform and repairs, in columns that double in length whenever there would be too many.
-class Overview
-{
-public:
-    WaveColumn& columnAt (std::int64_t position)
-    {
-        makeRoomFor (position);
-        used = std::max (used, indexOf (position) + 1);
-        return columns[indexOf (position)];
-    }
-
-    void markRepaired (SampleRange range)
-    {
-        makeRoomFor (range.end - 1);
-        for (auto index = indexOf (range.start); index <= indexOf (range.end - 1); ++index)
-            repaired[index] = true;
-    }
-
-    void addTo (Panel& panel, double sampleRateHz) const
-    {
-        const auto step = std::ldexp (1.0, doublings) / sampleRateHz;
-        addWaveform (panel, std::span (columns).first (used), { step / 2.0, step });
-        for (std::size_t index = 0; index < used; ++index)
-            if (const auto start = step * static_cast<double> (index); repaired[index])
-                panel.spans.push_back ({ "Repair", Ink::repair, start, start + step, true });
-    }
-
-private:
-    std::size_t indexOf (std::int64_t position) const { return static_cast<std::size_t> (position >> doublings); }
-
-    void makeRoomFor (std::int64_t position)
-    {
-        for (; indexOf (position) >= mostColumns; ++doublings)
-        {
-            for (std::size_t index = 0; index < mostColumns; ++index)
-            {
-                const auto column = std::exchange (columns[index], {});
-                const auto wasRepaired = std::exchange (repaired[index], false);
-                columns[index / 2].include (column);
-                repaired[index / 2] |= wasRepaired;
-            }
-            used = (used + 1) / 2;
-        }
-    }
-
-    std::array<WaveColumn, mostColumns> columns;
-    std::array<bool, mostColumns> repaired {};
-    std::size_t used = 0;
-    int doublings = 0;
-};
-
-struct CloseUp
-{
-    RepairEvent event;
-    SampleRange shown;
-    std::vector<WaveSample> samples;
-
-    /// The energy of the change that the repair made.
-    double size = -1.0;
-};
+constexpr std::size_t repairKinds = 5, mostCloseUps = 3, mostWaiting = 256;
 
 std::string closeUpTitle (const RepairEvent& event, double sampleRateHz, bool namesChannel)
 {
@@ -197,6 +77,16 @@ public:
     }
 
 private:
+    struct CloseUp
+    {
+        RepairEvent event;
+        SampleRange shown;
+        std::vector<WaveSample> samples;
+
+        /// The energy of the change that the repair made.
+        double size = -1.0;
+    };
+
     /// The repair with as much again on each side. Of a long one, only the end, which is certain to be recent.
     SampleRange rangeToShow (SampleRange range) const
     {

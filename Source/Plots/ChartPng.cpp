@@ -44,6 +44,7 @@ void paintPanel (juce::Graphics& g, const Panel& panel, juce::Rectangle<float> b
     g.drawText (title, titleRow.withLeft (frame.area.getX()), juce::Justification::centredLeft);
     paintLegend (g, panel, legendRow);
     frame.paintGrid (g);
+    frame.paintTickLabels (g);
     frame.paintAxisNames (g, panel, bounds.getX() + axisNameWidth / 2.0f);
     frame.paintData (g, panel);
 }

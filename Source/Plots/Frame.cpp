@@ -34,15 +34,6 @@ std::vector<Tick> horizontalTicks (const Frame& frame)
         return frame.x.ticks (static_cast<int> (frame.area.getWidth() / needed));
     return ticks;
 }
-
-void paintTick (juce::Graphics& g, const Tick& tick, juce::Rectangle<float> line, juce::Rectangle<float> label,
-                juce::Justification justification)
-{
-    g.setColour (tick.label.empty() ? palette::faintGrid : palette::grid);
-    g.fillRect (line);
-    g.setColour (palette::dimText);
-    g.drawText (tick.label, label, justification, false);
-}
 } // namespace
 
 float Frame::xOf (double value) const noexcept
@@ -74,23 +65,35 @@ void Frame::paintGrid (juce::Graphics& g) const
 {
     g.setColour (palette::well);
     g.fillRect (area);
-    g.setFont (palette::font (tickFontHeight));
-
     for (const auto& tick : horizontalTicks (*this))
     {
-        const auto position = std::min (std::floor (xOf (tick.value)), area.getRight() - 1.0f);
-        const auto width = palette::widthOf (tick.label, g.getCurrentFont()) + 2.0f;
-        const auto left = std::min (position - width / 2.0f, area.getRight() - width);
-        paintTick (g, tick, area.withX (position).withWidth (1.0f), { left, area.getBottom(), width, labelHeight },
-                   juce::Justification::centred);
+        g.setColour (tick.label.empty() ? palette::faintGrid : palette::grid);
+        g.fillRect (area.withX (std::min (std::floor (xOf (tick.value)), area.getRight() - 1.0f)).withWidth (1.0f));
     }
-
     for (const auto& tick : verticalTicks (*this))
     {
-        const auto position = std::min (std::floor (yOf (tick.value)), area.getBottom() - 1.0f);
-        const auto top = juce::jlimit (area.getY() - 4.0f, area.getBottom() - 12.0f, position - 7.0f);
-        paintTick (g, tick, area.withY (position).withHeight (1.0f),
-                   { area.getX() - tickGap - 200.0f, top, 200.0f, 14.0f }, juce::Justification::centredRight);
+        g.setColour (tick.label.empty() ? palette::faintGrid : palette::grid);
+        g.fillRect (area.withY (std::min (std::floor (yOf (tick.value)), area.getBottom() - 1.0f)).withHeight (1.0f));
+    }
+}
+
+void Frame::paintTickLabels (juce::Graphics& g) const
+{
+    g.setColour (palette::dimText);
+    g.setFont (palette::font (tickFontHeight));
+    for (const auto& tick : horizontalTicks (*this))
+    {
+        const auto width = palette::widthOf (tick.label, g.getCurrentFont()) + 2.0f;
+        const auto left = std::clamp (xOf (tick.value) - width / 2.0f, area.getX() - 4.0f,
+                                      std::max (area.getX(), area.getRight() - width));
+        g.drawText (tick.label, juce::Rectangle (left, area.getBottom(), width, labelHeight),
+                    juce::Justification::centred, false);
+    }
+    for (const auto& tick : verticalTicks (*this))
+    {
+        const auto top = std::max (area.getY() - 4.0f, std::min (yOf (tick.value) - 7.0f, area.getBottom() - 12.0f));
+        g.drawText (tick.label, juce::Rectangle (area.getX() - tickGap - 200.0f, top, 200.0f, 14.0f),
+                    juce::Justification::centredRight, false);
     }
 }
 

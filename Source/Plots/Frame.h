@@ -18,8 +18,10 @@ struct Frame
     double valueAtX (float position) const noexcept;
     double valueAtY (float position) const noexcept;
 
-    /// The background and the grid, and the ticks' labels to the left of the area and below it.
     void paintGrid (juce::Graphics&) const;
+
+    /// To the left of the area and below it.
+    void paintTickLabels (juce::Graphics&) const;
 
     /// The axes' names: the vertical one centred on `left`, the horizontal one below the ticks' labels.
     void paintAxisNames (juce::Graphics&, const Panel&, float left) const;

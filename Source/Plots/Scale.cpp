@@ -55,7 +55,7 @@ std::vector<Tick> linearTicks (const Scale& scale, int labels)
 std::vector<Tick> logarithmicTicks (const Scale& scale, int labels)
 {
     const auto decades = std::log10 (scale.maximum) - std::log10 (scale.minimum);
-    const auto decadesPerLabel = static_cast<int> (std::ceil (decades / labels));
+    const auto decadesPerLabel = static_cast<int> (std::ceil (decades / labels - 1e-6));
     const auto labelsTwoAndFive = 3.0 * decades <= labels;
 
     std::vector<Tick> ticks;
