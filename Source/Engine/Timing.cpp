@@ -1,5 +1,6 @@
 #include "Engine/Timing.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -10,15 +11,15 @@ namespace
 {
 struct LatencyBudget
 {
-    double longestTickMs, repairMs, denoiseMs, bandHalfMs, longestHopMs, kaiserBeta, transitionHz;
+    double limitMs, longestTickMs, repairMs, denoiseMs, bandHalfMs, longestHopMs, kaiserBeta, transitionHz;
 };
 
 // Ticks and hops round down to a power of two; their limits just admit 32, 64, 1024 and 4096 samples at 44.1 kHz.
 // The tapers hold the stated rejection for the narrowest band next to 0 Hz, where the ripples of four edges add.
 constexpr std::array<LatencyBudget, 3> latencyBudgets { {
-    { 0.726, 2.0, 2.9, 4.35, 0.726, 10.9, 800.0 },
-    { 1.452, 140.0, 46.44, 40.0, 23.22, 13.8, 110.0 },
-    { 1.452, 1200.0, 260.0, 294.0, 92.9, 13.8, 15.0 },
+    { 10.0, 0.726, 2.0, 2.9, 4.35, 0.726, 10.9, 800.0 },
+    { 250.0, 1.452, 140.0, 46.44, 40.0, 23.22, 13.8, 110.0 },
+    { 2000.0, 1.452, 1200.0, 260.0, 294.0, 92.9, 13.8, 15.0 },
 } };
 
 /// The longest that a concealed gap or a denoising frame rings on.
@@ -39,6 +40,9 @@ Timing::Timing (Window chosenWindow, double sampleRate) : window (chosenWindow),
     kaiserBeta = budget.kaiserBeta;
     transitionHz = budget.transitionHz;
     fadeSamples = samplesIn (20.0);
+
+    // At a few odd rates, rounding each part to the nearest sample would pass the limit.
+    repairSamples -= std::max (0, latencySamples() - static_cast<int> (budget.limitMs * sampleRateHz / 1000.0));
 }
 
 int Timing::samplesIn (double milliseconds) const noexcept

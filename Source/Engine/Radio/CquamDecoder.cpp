@@ -94,13 +94,18 @@ void CquamDecoder::finishGroup() noexcept
 {
     state.phaseCycles = std::fmod (state.phaseCycles + state.offsetHz * groupSeconds, 1.0);
     state.pilotCycles = std::fmod (state.pilotCycles + cquam::pilotHz * groupSeconds, 1.0);
-    search.push (std::complex<float> (state.group.baseband / static_cast<double> (groupSamples)),
-                 static_cast<float> (state.group.envelope / groupSamples));
 
     if (state.locked)
+    {
         track();
-    else if (const auto found = search.find())
-        lockTo (*found);
+    }
+    else
+    {
+        search.push (std::complex<float> (state.group.baseband / static_cast<double> (groupSamples)),
+                     static_cast<float> (state.group.envelope / groupSamples));
+        if (const auto found = search.find())
+            lockTo (*found);
+    }
     state.group = {};
 }
 
@@ -114,6 +119,7 @@ void CquamDecoder::lockTo (const CarrierSearch::Find& found) noexcept
               .level = { found.level, found.level },
               .loudness = state.loudness,
               .width = state.width };
+    search.reset();
 }
 
 void CquamDecoder::track() noexcept
