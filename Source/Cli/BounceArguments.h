@@ -20,7 +20,7 @@ struct BounceArguments
     std::optional<std::string> outputFolder, rate;
     std::string format = "same";
     int jobs = 0;
-    bool force = false;
+    bool force = false, salvage = false;
 };
 
 /// Throws if any file fails.

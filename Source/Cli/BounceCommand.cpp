@@ -1,7 +1,7 @@
 #include "Cli/BounceCommand.h"
 
 #include "Cli/BounceArguments.h"
-#include "Engine/Controls/Controls.h"
+#include "Cli/ControlsCommand.h"
 
 #include <CLI/CLI.hpp>
 
@@ -24,7 +24,7 @@ void addControlOptions (CLI::App& command, BounceArguments& arguments)
     };
 
     for (const auto& control : allControls())
-        add (std::string (control.id), std::string (control.help) + " Takes " + control.describeValues() + ".",
+        add (std::string (control.id), std::string (control.help) + " Takes " + commandLineValues (control) + ".",
              isSwitch (control));
     add ("repair", "What to look for. Takes none, all, or any of clips,dropouts,clicks.", false);
 }
@@ -55,6 +55,7 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
         .add_option ("--jobs", arguments.jobs, "How many files of a batch to bounce at once; by default one a core.")
         ->check (CLI::Range (1, 256));
     command.add_flag ("--force", arguments.force, "Replace existing outputs. An input is never replaced.");
+    command.add_flag ("--salvage", arguments.salvage, "Take what is left of a truncated or damaged input.");
 }
 
 const Control* switchNamed (const std::string& word)
@@ -87,7 +88,7 @@ std::vector<std::string> withUnambiguousBounceWords (const std::vector<std::stri
     {
         const auto hasNext = word + 1 != words.end();
         const auto takesValue = word->starts_with ("--") && word->find ('=') == std::string::npos && *word != "--"
-                                && *word != "--force" && *word != "--help";
+                                && *word != "--force" && *word != "--salvage" && *word != "--help";
         const auto* control = switchNamed (*word);
         const auto looksLikeFile = word->find ('.') != std::string::npos && ! word->starts_with ("--");
 

@@ -1,4 +1,5 @@
 #include "Cli/BounceCommand.h"
+#include "Cli/ControlsCommand.h"
 #include "Files/PendingFile.h"
 
 #include <CLI/CLI.hpp>
@@ -12,14 +13,19 @@ int run (int argc, char** argv)
 {
     CLI::App app ("Band filter, denoiser and audio repair from one band-limited Gaussian process.", "sincere");
     app.set_version_flag ("--version", "sincere " SINCERE_VERSION);
-    app.require_subcommand (1);
+    app.require_subcommand (0, 1);
     sincere::addBounceCommand (app);
+    app.add_subcommand ("controls", "List the controls, as a Markdown table.")
+        ->callback ([] { std::cout << sincere::controlsAsMarkdown(); });
 
     try
     {
         auto words = sincere::withUnambiguousBounceWords ({ argv + 1, argv + argc });
         app.parse (std::vector<std::string> (words.rbegin(), words.rend()));
-        return 0;
+        if (! app.get_subcommands().empty())
+            return 0;
+        std::cerr << app.help();
+        return usageStatus;
     }
     catch (const CLI::Success& request)
     {

@@ -15,6 +15,11 @@ inline std::string pathText (const std::filesystem::path& path)
     return { text.begin(), text.end() };
 }
 
+inline std::filesystem::path pathFromText (const std::string& utf8)
+{
+    return std::u8string (utf8.begin(), utf8.end());
+}
+
 /// Its message is the user's one line: the file's name, then the cause.
 class FileError : public std::runtime_error
 {
@@ -24,6 +29,13 @@ public:
     {
     }
 };
+
+inline void requireOrdinaryFile (const std::filesystem::path& path, const std::filesystem::file_status& status)
+{
+    if (! std::filesystem::is_regular_file (status))
+        throw FileError (path, std::filesystem::is_directory (status) ? "is a folder, not a file"
+                                                                      : "is a device or a pipe, not a file");
+}
 
 /// Why the last call to the C library failed.
 inline std::string systemCause()

@@ -19,7 +19,7 @@ namespace
 using NativeName = const std::filesystem::path::value_type*;
 
 /// A signal handler may not lock, so the names of pending files live in a table of atomics.
-std::array<std::atomic<NativeName>, 4096> pendingNames {};
+std::array<std::atomic<NativeName>, 65536> pendingNames {};
 
 void exchangePendingName (NativeName from, NativeName to) noexcept
 {
@@ -77,9 +77,7 @@ void PendingFile::checkDestination() const
     const auto status = std::filesystem::status (finalPath, absent);
     if (! std::filesystem::exists (status))
         return;
-    if (! std::filesystem::is_regular_file (status))
-        throw FileError (finalPath, std::filesystem::is_directory (status) ? "is a folder, not a file"
-                                                                           : "is a device or a pipe, not a file");
+    requireOrdinaryFile (finalPath, status);
     if (! replaces)
         throw FileError (finalPath, "already exists (--force replaces it)");
 }

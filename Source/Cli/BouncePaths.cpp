@@ -1,0 +1,92 @@
+#include "Cli/BouncePaths.h"
+
+#include "Files/FileError.h"
+#include "Files/Text.h"
+
+namespace sincere
+{
+namespace
+{
+std::filesystem::path pathIfGiven (const std::optional<std::string>& text)
+{
+    if (text && text->empty())
+        throw std::invalid_argument ("a file's name is empty");
+    return pathFromText (text.value_or (""));
+}
+
+std::filesystem::path folderIfGiven (const std::optional<std::string>& text)
+{
+    auto folder = pathIfGiven (text);
+    std::error_code error;
+    if (! folder.empty() && ! std::filesystem::is_directory (folder, error)
+        && ! std::filesystem::create_directories (folder, error))
+        throw FileError (folder, "cannot be made a folder: " + error.message());
+    return folder;
+}
+
+std::string caselessStem (const std::string& file)
+{
+    return upperCased (pathText (pathFromText (file).stem()));
+}
+
+/// With --force, a slip such as `--report take2.wav` would replace a recording.
+void refuseAudioName (const std::filesystem::path& path)
+{
+    if (containerForExtension (path) != Container::other)
+        throw FileError (path, "is named like audio, but a report or labels are text");
+}
+} // namespace
+
+BounceJob singleJob (const BounceArguments& arguments, BounceJob job)
+{
+    if (arguments.files.size() != 2)
+        throw std::invalid_argument ("a bounce takes IN and OUT, or any number of inputs and --out-dir DIR");
+
+    job.input = pathIfGiven (arguments.files[0]);
+    job.output = pathIfGiven (arguments.files[1]);
+    job.missingFile = pathIfGiven (arguments.missing);
+    job.deviationFile = pathIfGiven (arguments.standardDeviation);
+    job.reportFile = pathIfGiven (arguments.report);
+    job.labelsFile = pathIfGiven (arguments.labels);
+    job.plotFile = pathIfGiven (arguments.plot);
+
+    refuseAudioName (job.reportFile);
+    refuseAudioName (job.labelsFile);
+    if (arguments.plot && upperCased (pathText (job.plotFile.extension())) != ".PNG")
+        throw FileError (job.plotFile, "a plot's name must end in .png");
+    return job;
+}
+
+std::vector<BounceJob> batchJobs (const BounceArguments& arguments, const BounceJob& withoutFiles)
+{
+    const auto outputs = folderIfGiven (arguments.outputFolder),
+               deviations = folderIfGiven (arguments.standardDeviation), reports = folderIfGiven (arguments.report),
+               labels = folderIfGiven (arguments.labels), plots = folderIfGiven (arguments.plot),
+               missing = pathIfGiven (arguments.missing);
+
+    std::map<std::string, int> stemCounts;
+    for (const auto& file : arguments.files)
+        ++stemCounts[caselessStem (file)];
+
+    std::vector<BounceJob> jobs;
+    for (const auto& file : arguments.files)
+    {
+        auto& job = jobs.emplace_back (withoutFiles);
+        job.input = pathIfGiven (file);
+
+        // take.wav and take.mp3 must not both lead to take.json.
+        const auto base = stemCounts[caselessStem (file)] > 1 ? job.input.filename() : job.input.stem();
+        const auto namedIn = [&] (const std::filesystem::path& folder, const char* ending)
+        { return folder.empty() ? folder : (folder / base).concat (ending); };
+
+        const auto keepsContainer = containerForExtension (job.input) != Container::other;
+        job.output = keepsContainer ? outputs / job.input.filename() : namedIn (outputs, ".wav");
+        job.deviationFile = namedIn (deviations, ".std.wav");
+        job.reportFile = namedIn (reports, ".json");
+        job.labelsFile = namedIn (labels, ".txt");
+        job.plotFile = namedIn (plots, ".png");
+        job.missingFile = std::filesystem::is_directory (missing) ? namedIn (missing, ".txt") : missing;
+    }
+    return jobs;
+}
+} // namespace sincere

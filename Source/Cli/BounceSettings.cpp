@@ -1,0 +1,171 @@
+#include "Cli/BounceSettings.h"
+
+#include "Engine/Controls/Controls.h"
+#include "Engine/Timing.h"
+#include "Files/Text.h"
+#include "State/PresetLibrary.h"
+
+#include <cmath>
+
+namespace sincere
+{
+namespace
+{
+constexpr double broadcastBandwidthHz = 20000.0;
+
+std::invalid_argument wrongValue (std::string_view option, std::string_view values, const std::string& text)
+{
+    return std::invalid_argument (textOf (option, " takes ", values, ", not '", text, "'"));
+}
+
+/// As the controls read it: "3400", "3.4k", "3.4 kHz".
+std::optional<double> hertzFromText (const std::string& text)
+{
+    return controlWithId ("carrier").fromText (text);
+}
+
+void applyBand (Settings& settings, const std::string& text)
+{
+    const auto colon = text.find (':');
+    const auto edge = [] (const std::string& part, double open) { return part.empty() ? open : hertzFromText (part); };
+    const auto topHz = controlWithId ("carrier").maximum;
+    const auto low = edge (text.substr (0, colon), 0.0), high = edge (text.substr (colon + 1), topHz);
+    if (colon == std::string::npos || ! low || ! high || *low < 0.0)
+        throw wrongValue ("band", "two frequencies in Hz, such as 300:3400", text);
+    if (*low >= std::min (*high, topHz))
+        throw wrongValue ("band", "the lower edge first, below 192 kHz", text);
+
+    settings.bandwidthHz = std::min (*high, topHz) - *low;
+    settings.carrierHz = *low + settings.bandwidthHz / 2.0;
+    settings.carrierFineHz = 0.0;
+}
+
+/// A bounce tunes further than the control does, to reach across a wide capture.
+void applyTune (Settings& settings, const std::string& text)
+{
+    const auto hertz = hertzFromText (text);
+    if (! hertz || std::abs (*hertz) > maximumCaptureRateHz / 2.0)
+        throw wrongValue ("tune", "-1600000 to 1600000 Hz", text);
+    settings.tuneHz = *hertz;
+}
+
+/// Times hold colons too, so "1:30:1:35" is cut in the middle.
+TimeRange timeRangeFromText (const std::string& text)
+{
+    std::vector<std::size_t> colons;
+    for (auto colon = text.find (':'); colon != std::string::npos; colon = text.find (':', colon + 1))
+        colons.push_back (colon);
+
+    const auto middle = colons.size() % 2 == 1 ? colons[colons.size() / 2] : 0;
+    const auto start = secondsFromText (text.substr (0, middle));
+    const auto end = start ? secondsFromText (text.substr (middle + 1)) : std::nullopt;
+    if (! start || ! end || *start >= *end)
+        throw wrongValue ("learn-noise", "a start and a later end in seconds, such as 0:1.5", text);
+    return { *start, *end };
+}
+
+std::optional<SampleFormat> sampleFormatFromText (const std::string& text)
+{
+    for (const auto format : { SampleFormat::pcm16, SampleFormat::pcm24, SampleFormat::float32 })
+        if (upperCased (text) == upperCased (std::string (nameOf (format))))
+            return format;
+    if (upperCased (text) != "SAME")
+        throw wrongValue ("format", "same, pcm16, pcm24 or float", text);
+    return std::nullopt;
+}
+
+int rateFromText (const std::string& text)
+{
+    const auto hertz = hertzFromText (text).value_or (0.0);
+    if (hertz < minimumSampleRateHz || hertz > maximumSampleRateHz || std::abs (hertz - std::round (hertz)) > 1e-6)
+        throw wrongValue ("rate", "a whole number from 8000 to 384000 Hz", text);
+    return static_cast<int> (std::lround (hertz));
+}
+
+void applyRadioImplications (Settings& settings, const BounceArguments& arguments, const Settings& preset)
+{
+    const auto given = [&] (const char* id) { return arguments.controls.contains (id); };
+    if (! given ("iq") && (given ("tune") || (given ("swap-iq") && settings.swapIq)))
+        settings.iq = true;
+
+    const auto turnsOnIq = settings.iq && ! (preset.iq && preset.isRadio()) && (given ("iq") || ! preset.iq);
+    if ((turnsOnIq || given ("scheme")) && ! given ("mode") && ! settings.isRadio())
+        settings.mode = Mode::demodulate;
+    if (turnsOnIq && settings.isRadio() && ! given ("scheme"))
+        settings.scheme = Scheme::cquam;
+    if (turnsOnIq && settings.isRadio() && ! given ("bandwidth"))
+        settings.bandwidthHz = broadcastBandwidthHz;
+
+    if (settings.iq && settings.isRadio() && (arguments.band || (given ("carrier") && settings.carrierHz != 0.0)))
+        throw std::invalid_argument (
+            "with --iq, give the station as --tune and --bandwidth, not as a carrier or a band");
+}
+
+void applyImplications (Settings& settings, const BounceArguments& arguments)
+{
+    const auto given = [&] (const char* id) { return arguments.controls.contains (id); };
+    if (given ("clip-level") && (settings.hasClipLevel() || ! given ("repair")))
+        settings.repairClips = true;
+    if (given ("noise-level") && ! given ("noise"))
+        settings.noise = NoiseSource::level;
+
+    if (arguments.learnNoise && (given ("noise") || given ("noise-level")) && settings.noise != NoiseSource::learnt)
+        throw std::invalid_argument ("give either --learn-noise or --noise, not both");
+    if (arguments.learnNoise)
+        settings.noise = NoiseSource::learnt;
+    if (arguments.band && (given ("carrier") || given ("bandwidth")))
+        throw std::invalid_argument ("give either --band, or --carrier and --bandwidth, not both");
+}
+} // namespace
+
+BounceJob jobWithoutFiles (const BounceArguments& arguments)
+{
+    BounceJob job;
+    if (arguments.preset)
+    {
+        const auto preset = PresetLibrary().find (*arguments.preset);
+        job.settings = preset.appliedTo (job.settings);
+        job.noiseProfile = preset.noiseProfile;
+    }
+    const auto preset = job.settings;
+
+    if (arguments.band)
+        applyBand (job.settings, *arguments.band);
+    for (const auto& [id, text] : arguments.controls)
+        if (id == "tune")
+            applyTune (job.settings, text);
+        else
+            applyControlText (job.settings, id, text);
+    applyImplications (job.settings, arguments);
+    applyRadioImplications (job.settings, arguments, preset);
+
+    if (arguments.learnNoise)
+        job.learnNoise = timeRangeFromText (*arguments.learnNoise);
+    if (arguments.rate)
+        job.rateHz = rateFromText (*arguments.rate);
+    job.format = sampleFormatFromText (arguments.format);
+    job.replace = arguments.force;
+    job.damagedFile = arguments.salvage ? DamagedFile::salvage : DamagedFile::refuse;
+    job.threads = arguments.jobs;
+    return job;
+}
+
+std::vector<std::string> idleOptions (const BounceArguments& arguments, const Settings& settings)
+{
+    std::vector<std::string> lines;
+    const auto needs = [&] (std::initializer_list<const char*> ids, bool isMet, const char* condition)
+    {
+        for (const auto* id : ids)
+            if (! isMet && arguments.controls.contains (id))
+                lines.push_back (textOf ("--", id, " has no effect ", condition));
+    };
+
+    needs ({ "sensitivity" }, settings.repairClicks || settings.repairDropouts, "without --repair clicks or dropouts");
+    needs ({ "max-reduction", "link" }, settings.noise != NoiseSource::off, "without --noise or --learn-noise");
+    needs ({ "noise-level" }, settings.noise == NoiseSource::level, "unless --noise is level");
+    needs ({ "phase", "scheme", "iq" }, settings.isRadio(), "unless --mode is demodulate or modulate");
+    needs ({ "tune", "swap-iq" }, settings.isRadio() && settings.iq, "unless I/Q is demodulated or modulated");
+    needs ({ "listen", "mix" }, ! settings.isRadio(), "when --mode is demodulate or modulate");
+    return lines;
+}
+} // namespace sincere

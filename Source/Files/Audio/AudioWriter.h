@@ -1,0 +1,46 @@
+#pragma once
+
+#include "Files/Audio/BinaryFile.h"
+#include "Files/Containers/Envelope.h"
+#include "Files/PendingFile.h"
+
+#include <memory>
+#include <span>
+
+namespace sincere
+{
+class SoundFile;
+
+/// Writes WAV (RF64 past 4 GB), W64, AIFF, CAF or FLAC into a pending file, for the caller to commit after close().
+/// Integer formats cannot hold samples beyond full scale, so check first with Peaks. Failures throw FileError.
+class AudioWriter
+{
+public:
+    AudioWriter (const PendingFile&, OutputFormat);
+    ~AudioWriter();
+
+    /// A pointer for each channel.
+    void write (const float* const* channels, int frames);
+
+    /// Interleaved, for samples that do not fit a float.
+    void writeExactly (std::span<const double> samples);
+
+    /// Completes the header.
+    void close();
+
+private:
+    template <typename Sample>
+    void encode (std::span<const Sample> samples);
+
+    Envelope envelope (std::int64_t frames) const;
+    std::string flacBlocks() const;
+    void insertFlacBlocks();
+
+    OutputFormat format;
+    BinaryFile file;
+    std::unique_ptr<SoundFile> sound;
+    std::vector<float> interleaved;
+    std::vector<std::int32_t> integers;
+    std::int64_t framesWritten = 0;
+};
+} // namespace sincere

@@ -1,0 +1,90 @@
+#include "Files/Audio/BinaryFile.h"
+
+#include "Files/FileError.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sincere
+{
+BinaryFile::BinaryFile (const std::filesystem::path& path, Access wanted, std::filesystem::path name)
+    : shownName (std::move (name)), access (wanted), buffer (1 << 16)
+{
+    const std::filesystem::path mode = access == Access::read ? "rb" : access == Access::write ? "w+b" : "ab";
+#ifdef _WIN32
+    file = _wfopen (path.c_str(), mode.c_str());
+#else
+    file = std::fopen (path.c_str(), mode.c_str());
+#endif
+    if (file == nullptr)
+        noteFailure();
+    throwIfFailed();
+
+    std::setvbuf (file, buffer.data(), _IOFBF, buffer.size());
+    std::error_code unknown;
+    length = std::max<std::int64_t> (static_cast<std::int64_t> (std::filesystem::file_size (path, unknown)), 0);
+}
+
+BinaryFile::~BinaryFile()
+{
+    if (file != nullptr)
+        std::fclose (file);
+}
+
+void BinaryFile::seek (std::int64_t offset) noexcept
+{
+#ifdef _WIN32
+    const auto status = _fseeki64 (file, offset, SEEK_SET);
+#else
+    const auto status = fseeko (file, offset, SEEK_SET);
+#endif
+    // Seeking flushes, so it is where a full disk may show. A reader only follows a damaged header.
+    if (status == 0)
+        cursor = offset;
+    else if (access != Access::read)
+        noteFailure();
+}
+
+std::size_t BinaryFile::read (void* bytes, std::size_t count) noexcept
+{
+    const auto done = std::fread (bytes, 1, count, file);
+    if (done < count && std::ferror (file) != 0)
+        noteFailure();
+    cursor += static_cast<std::int64_t> (done);
+    return done;
+}
+
+void BinaryFile::write (const void* bytes, std::size_t count) noexcept
+{
+    if (count > 0 && std::fwrite (bytes, 1, count, file) < count)
+        noteFailure();
+    cursor += static_cast<std::int64_t> (count);
+    length = std::max (length, cursor);
+}
+
+void BinaryFile::writeAt (std::int64_t offset, std::string_view bytes) noexcept
+{
+    seek (offset);
+    write (bytes);
+}
+
+void BinaryFile::noteFailure() noexcept
+{
+    if (firstError == 0)
+        firstError = errno != 0 ? errno : EIO;
+}
+
+void BinaryFile::throwIfFailed() const
+{
+    if (firstError != 0)
+        throw FileError (shownName, (access == Access::read ? "cannot be read: " : "cannot be written: ")
+                                        + std::generic_category().message (firstError));
+}
+
+void BinaryFile::close()
+{
+    if (file != nullptr && std::fclose (std::exchange (file, nullptr)) != 0)
+        noteFailure();
+    throwIfFailed();
+}
+} // namespace sincere

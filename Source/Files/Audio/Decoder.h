@@ -1,0 +1,24 @@
+#pragma once
+
+#include "Files/Audio/AudioInfo.h"
+
+#include <memory>
+
+namespace sincere
+{
+/// One codec library behind AudioReader. Samples are interleaved; a read is short only at the end, or at damage.
+class Decoder
+{
+public:
+    virtual ~Decoder() = default;
+
+    virtual int read (float* samples, int frames) = 0;
+    virtual int read (double* samples, int frames) = 0;
+    virtual void seek (std::int64_t frame) = 0;
+};
+
+/// Each takes the survey from `info`, completes the rest, and changes the survey's ending if it knows better.
+std::unique_ptr<Decoder> openSndfileDecoder (const std::filesystem::path&, AudioInfo&, DamagedFile);
+std::unique_ptr<Decoder> openFlacDecoder (const std::filesystem::path&, AudioInfo&, DamagedFile);
+std::unique_ptr<Decoder> openMp3Decoder (const std::filesystem::path&, AudioInfo&);
+} // namespace sincere

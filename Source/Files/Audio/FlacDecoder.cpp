@@ -1,0 +1,124 @@
+#include "Files/Audio/Decoder.h"
+#include "Files/FileError.h"
+
+#include <FLAC/stream_decoder.h>
+#include <algorithm>
+#include <cmath>
+
+namespace sincere
+{
+namespace
+{
+/// libsndfile reads only three of FLAC's bit depths, and cannot go on past damage.
+class FlacDecoder final : public Decoder
+{
+public:
+    FlacDecoder (const std::filesystem::path& path, AudioInfo& info, DamagedFile policy) : name (path)
+    {
+        const auto onFrame = [] (const FLAC__StreamDecoder*, const FLAC__Frame* frame, const FLAC__int32* const* planes,
+                                 void* self) { return static_cast<FlacDecoder*> (self)->take (frame->header, planes); };
+        const auto onMetadata = [] (const FLAC__StreamDecoder*, const FLAC__StreamMetadata* block, void* self)
+        { static_cast<FlacDecoder*> (self)->stream = block->data.stream_info; };
+        const auto onError = [] (const FLAC__StreamDecoder*, FLAC__StreamDecoderErrorStatus, void* self)
+        { static_cast<FlacDecoder*> (self)->metDamage = true; };
+
+        if (FLAC__stream_decoder_init_file (decoder.get(), pathText (path).c_str(), onFrame, onMetadata, onError, this)
+                != FLAC__STREAM_DECODER_INIT_STATUS_OK
+            || ! FLAC__stream_decoder_process_until_end_of_metadata (decoder.get()) || stream.channels == 0)
+            throw FileError (path, "cannot be read as audio: its FLAC header is damaged");
+
+        info.sampleRateHz = static_cast<int> (stream.sample_rate);
+        info.channels = static_cast<int> (stream.channels);
+        for (const auto format : { SampleFormat::pcm32, SampleFormat::pcm24, SampleFormat::pcm16, SampleFormat::pcm8 })
+            if (static_cast<int> (stream.bits_per_sample) <= bitsOf (format))
+                info.samples = format;
+        info.frames = static_cast<std::int64_t> (stream.total_samples);
+        if (info.frames == 0 || policy == DamagedFile::salvage)
+            countFrames (info);
+    }
+
+    int read (float* samples, int frames) override { return readInto (samples, frames); }
+    int read (double* samples, int frames) override { return readInto (samples, frames); }
+
+    void seek (std::int64_t frame) override
+    {
+        pending.clear();
+        used = 0;
+        if (! FLAC__stream_decoder_seek_absolute (decoder.get(), static_cast<FLAC__uint64> (frame)))
+            throw FileError (name, "is damaged, and can only be read from the start");
+        metDamage = false;
+    }
+
+private:
+    FLAC__StreamDecoderWriteStatus take (const FLAC__FrameHeader& header, const FLAC__int32* const* planes)
+    {
+        if (header.channels != stream.channels || header.bits_per_sample != stream.bits_per_sample)
+        {
+            metDamage = true;
+            return FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
+        }
+
+        const auto start = pending.size();
+        pending.resize (start + header.blocksize * header.channels);
+        for (std::size_t channel = 0; channel < header.channels; ++channel)
+            for (std::size_t frame = 0; frame < header.blocksize; ++frame)
+                pending[start + frame * header.channels + channel] = planes[channel][frame];
+        return FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE;
+    }
+
+    bool decodeMore()
+    {
+        pending.clear();
+        used = 0;
+        while (pending.empty() && FLAC__stream_decoder_get_state (decoder.get()) != FLAC__STREAM_DECODER_END_OF_STREAM)
+            if (! FLAC__stream_decoder_process_single (decoder.get()))
+                break;
+        if (metDamage && ! passesDamage)
+            pending.clear();
+        return ! pending.empty();
+    }
+
+    template <typename Sample>
+    int readInto (Sample* samples, int frames)
+    {
+        const auto scale = std::ldexp (Sample { 1 }, 1 - static_cast<int> (stream.bits_per_sample));
+        const std::size_t wanted = frames * stream.channels;
+        std::size_t done = 0;
+        while (done < wanted && (used < pending.size() || decodeMore()))
+        {
+            const auto count = std::min (wanted - done, pending.size() - used);
+            std::transform (pending.data() + used, pending.data() + used + count, samples + done,
+                            [scale] (FLAC__int32 value) { return static_cast<Sample> (value) * scale; });
+            used += count;
+            done += count;
+        }
+        return static_cast<int> (done / stream.channels);
+    }
+
+    void countFrames (AudioInfo& info)
+    {
+        passesDamage = true;
+        const auto stated = info.frames;
+        for (info.frames = 0; (stated == 0 || info.frames < stated) && decodeMore();)
+            info.frames += static_cast<std::int64_t> (pending.size() / stream.channels);
+        if (metDamage || info.frames < stated)
+            info.metadata.survey.ending = Survey::Ending::truncated;
+        pending.clear();
+        FLAC__stream_decoder_reset (decoder.get());
+    }
+
+    std::filesystem::path name;
+    std::unique_ptr<FLAC__StreamDecoder, void (*) (FLAC__StreamDecoder*)> decoder { FLAC__stream_decoder_new(),
+                                                                                    FLAC__stream_decoder_delete };
+    FLAC__StreamMetadata_StreamInfo stream {};
+    std::vector<FLAC__int32> pending;
+    std::size_t used = 0;
+    bool metDamage = false, passesDamage = false;
+};
+} // namespace
+
+std::unique_ptr<Decoder> openFlacDecoder (const std::filesystem::path& path, AudioInfo& info, DamagedFile policy)
+{
+    return std::make_unique<FlacDecoder> (path, info, policy);
+}
+} // namespace sincere

@@ -1,0 +1,84 @@
+#include "Files/Audio/Quantise.h"
+
+#include "Engine/Dsp/Vectorised.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sincere
+{
+namespace
+{
+/// From -1 to 1: the difference of the two halves of a hash.
+inline float triangularNoise (std::uint32_t index) noexcept
+{
+    auto hash = index * 0x9e3779b1u;
+    hash = (hash ^ hash >> 16) * 0x85ebca6bu;
+    hash = (hash ^ hash >> 13) * 0xc2b2ae35u;
+    hash ^= hash >> 16;
+    return static_cast<float> (static_cast<int> (hash >> 16) - static_cast<int> (hash & 0xffff)) * 0x1p-16f;
+}
+
+template <typename Real>
+SINCERE_VECTORISED void quantiseAs (const Real* samples, std::size_t count, int bits, std::uint32_t firstIndex,
+                                    std::int32_t* integers) noexcept
+{
+    const auto scale = std::ldexp (Real { 1 }, bits - 1);
+    const auto top = std::min (scale - 1, std::nextafter (scale, Real { 0 }));
+    const auto shift = 32 - bits;
+    const auto toInteger = [=] (Real rounded)
+    {
+        const auto limited = std::min (std::max (std::isnan (rounded) ? 0 : rounded, -scale), top);
+        return static_cast<std::int32_t> (limited) << shift;
+    };
+
+    if (bits > 16)
+    {
+        for (std::size_t index = 0; index < count; ++index)
+            integers[index] = toInteger (std::nearbyint (samples[index] * scale));
+        return;
+    }
+    for (std::size_t index = 0; index < count; ++index)
+    {
+        const auto value = samples[index] * scale;
+        const auto dithered =
+            std::nearbyint (value + triangularNoise (firstIndex + static_cast<std::uint32_t> (index)));
+        integers[index] = toInteger (std::nearbyint (value) == value ? value : dithered);
+    }
+}
+} // namespace
+
+SINCERE_VECTORISED void Peaks::include (std::span<const float> samples) noexcept
+{
+    auto low = lowest, high = highest;
+    const auto* data = samples.data();
+    const auto count = samples.size();
+#pragma omp simd reduction(min : low) reduction(max : high)
+    for (std::size_t index = 0; index < count; ++index)
+    {
+        low = data[index] < low ? data[index] : low;
+        high = data[index] > high ? data[index] : high;
+    }
+    lowest = low;
+    highest = high;
+}
+
+float Peaks::gainToFit (SampleFormat format) const noexcept
+{
+    // For 32 bits this rounds to 1, as the format's largest values do on their way into the engine.
+    const auto top = static_cast<float> (1.0 - std::ldexp (1.0, 1 - bitsOf (format)));
+    if (isFloat (format) || (highest <= top && lowest >= -1.0f))
+        return 1.0f;
+    return std::nextafter (std::min (top / std::max (highest, top), 1.0f / std::max (-lowest, 1.0f)), 0.0f);
+}
+
+void quantise (std::span<const float> samples, int bits, std::uint64_t firstIndex, std::int32_t* integers) noexcept
+{
+    quantiseAs (samples.data(), samples.size(), bits, static_cast<std::uint32_t> (firstIndex), integers);
+}
+
+void quantise (std::span<const double> samples, int bits, std::uint64_t firstIndex, std::int32_t* integers) noexcept
+{
+    quantiseAs (samples.data(), samples.size(), bits, static_cast<std::uint32_t> (firstIndex), integers);
+}
+} // namespace sincere

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "Files/Audio/BinaryFile.h"
+
+#include <sndfile.h>
+
+namespace sincere
+{
+/// libsndfile at work on a file from some offset onwards.
+class SoundFile
+{
+public:
+    /// Throws with libsndfile's reason.
+    SoundFile (BinaryFile&, std::int64_t offset, int mode, SF_INFO&);
+    ~SoundFile();
+
+    SoundFile (const SoundFile&) = delete;
+    SoundFile& operator= (const SoundFile&) = delete;
+
+    SNDFILE* get() const noexcept { return handle; }
+
+private:
+    BinaryFile& file;
+    std::int64_t origin;
+    SNDFILE* handle = nullptr;
+};
+} // namespace sincere

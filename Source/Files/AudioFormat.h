@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace sincere
+{
+// clang-format off
+/// `wav` includes RF64 and BW64. The first five can be written.
+enum class Container { wav, w64, aiff, caf, flac, bigEndianWav, ogg, mp3, other };
+
+/// Codecs count as the format that holds their decoded samples exactly.
+enum class SampleFormat { pcm8, pcm16, pcm24, pcm32, float32, float64 };
+// clang-format on
+
+constexpr bool isFloat (SampleFormat format) noexcept
+{
+    return format == SampleFormat::float32 || format == SampleFormat::float64;
+}
+
+/// The engine works in single precision, which these formats exceed.
+constexpr bool exceedsSinglePrecision (SampleFormat format) noexcept
+{
+    return format == SampleFormat::pcm32 || format == SampleFormat::float64;
+}
+
+constexpr bool isWaveFamily (Container container) noexcept
+{
+    return container == Container::wav || container == Container::w64;
+}
+
+int bitsOf (SampleFormat) noexcept;
+std::string_view nameOf (SampleFormat) noexcept;
+std::string_view nameOf (Container) noexcept;
+bool canHold (Container, SampleFormat) noexcept;
+
+/// The writable container that a file's extension names, in either case; `other` if there is none.
+Container containerForExtension (const std::filesystem::path&);
+
+/// The same, but throws instead of giving `other`.
+Container writableContainerFor (const std::filesystem::path&);
+} // namespace sincere

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "Engine/Controls/Settings.h"
+#include "Engine/Denoise/NoiseProfile.h"
+#include "Engine/Repair/RepairEvent.h"
+#include "Files/Audio/AudioInfo.h"
+#include "Files/Labels.h"
+
+#include <functional>
+#include <map>
+#include <memory>
+
+namespace sincere
+{
+/// I/Q captures may be this wide, and `tuneHz` may then reach half of it.
+inline constexpr double maximumCaptureRateHz = 3200000.0;
+
+/// Watches a bounce, from its first sample and without the latency, and draws it at the end.
+class BouncePlotter
+{
+public:
+    virtual ~BouncePlotter() = default;
+
+    /// Each has a pointer for each output channel.
+    virtual void addAudio (const float* const* before, const float* const* after, const float* const* standardDeviation,
+                           int frames) = 0;
+    virtual void addRepair (const RepairEvent&) = 0;
+    virtual void write (const std::filesystem::path&, const std::string& title) = 0;
+};
+
+struct BounceJob
+{
+    std::filesystem::path input, output;
+
+    Settings settings { .window = Window::master };
+    NoiseProfile noiseProfile;
+
+    /// A stretch of the input that gives the profile instead.
+    std::optional<TimeRange> learnNoise;
+
+    /// To be repaired: these, and those in a file of Audacity labels if one is named.
+    std::vector<TimeRange> marked;
+    std::filesystem::path missingFile;
+
+    /// Empty for the input's. A rate is from 8 to 384 kHz.
+    std::optional<SampleFormat> format;
+    std::optional<int> rateHz;
+
+    /// Each is written if it is named. The plot needs a plotter.
+    std::filesystem::path deviationFile, reportFile, labelsFile, plotFile;
+    std::function<std::unique_ptr<BouncePlotter> (double sampleRateHz, int channels)> makePlotter;
+
+    /// Existing outputs, that is. An input is never replaced.
+    bool replace = false;
+    DamagedFile damagedFile = DamagedFile::refuse;
+
+    /// Zero for one a core. The result does not depend on it.
+    int threads = 0;
+};
+
+struct BounceResult
+{
+    SampleFormat format = SampleFormat::float32;
+
+    /// Below zero if the result was turned down to fit.
+    double gainDb = 0.0;
+
+    /// By RepairEvent::kindName().
+    std::map<std::string, std::int64_t> repairs;
+
+    /// What the user should be told, a line each.
+    std::vector<std::string> notes;
+};
+
+/// Given the share that is done, from 0 to 1. Return false to cancel.
+using BounceProgress = std::function<bool (double)>;
+
+class BounceCancelled : public std::runtime_error
+{
+public:
+    BounceCancelled() : std::runtime_error ("the bounce was cancelled") {}
+};
+} // namespace sincere

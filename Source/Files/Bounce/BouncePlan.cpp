@@ -1,0 +1,197 @@
+#include "Files/Bounce/BouncePlan.h"
+
+#include "Engine/Band/BandPlan.h"
+#include "Files/FileError.h"
+#include "Files/Text.h"
+
+#include <cmath>
+
+namespace sincere
+{
+namespace
+{
+constexpr int demodulatedRateHz = 48000;
+
+bool receivesIq (const Settings& settings)
+{
+    return settings.mode == Mode::demodulate && settings.iq;
+}
+
+void checkStream (const BounceJob& job, const AudioInfo& info)
+{
+    const auto highestHz = receivesIq (job.settings) ? maximumCaptureRateHz : maximumSampleRateHz;
+    if (info.sampleRateHz < minimumSampleRateHz || info.sampleRateHz > highestHz)
+        throw FileError (job.input,
+                         textOf ("its sample rate is ", info.sampleRateHz,
+                                 " Hz; a bounce takes 8 to 384 kHz, or I/Q captures of up to 3.2 MHz with --iq"));
+    if (info.channels > maximumChannels)
+        throw FileError (job.input,
+                         textOf ("has ", info.channels, " channels; a bounce takes up to ", maximumChannels));
+    if (receivesIq (job.settings) && info.channels < 2)
+        throw FileError (job.input, "has one channel, but I/Q needs two");
+}
+
+void checkBand (const BounceJob& job, double nyquistHz)
+{
+    const auto& settings = job.settings;
+    const auto carrierHz = settings.carrierHz + settings.carrierFineHz, halfHz = settings.bandwidthHz / 2.0;
+    const auto hasBandwidth = settings.bandwidthHz < fullBandwidthHz;
+
+    if (settings.isRadio() && settings.iq)
+    {
+        if (std::abs (settings.tuneHz) >= nyquistHz)
+            throw FileError (job.input,
+                             textOf ("tune must lie within ", nyquistHz, " Hz of the centre, not ", settings.tuneHz));
+    }
+    else if (settings.isRadio() && (settings.carrierHz == 0.0 || ! hasBandwidth))
+        throw std::invalid_argument ("stereo AM needs a carrier and a bandwidth, or --iq");
+    else if (settings.carrierHz > 0.0 && ! hasBandwidth)
+        throw std::invalid_argument ("a carrier needs a bandwidth: add --bandwidth, or give --band LO:HI");
+    else if (settings.isRadio() && (carrierHz < halfHz || carrierHz > nyquistHz - halfHz))
+        throw FileError (job.input, textOf ("the carrier's sidebands, ", carrierHz - halfHz, " to ", carrierHz + halfHz,
+                                            " Hz, must lie between 0 and ", nyquistHz, " Hz"));
+    else if (carrierHz - halfHz >= nyquistHz)
+        throw FileError (job.input, textOf ("the band starts at ", carrierHz - halfHz,
+                                            " Hz, but this sample rate holds nothing above ", nyquistHz, " Hz"));
+}
+
+void checkNoise (const BounceJob& job, const AudioInfo& info)
+{
+    if (job.learnNoise && job.learnNoise->startSeconds >= info.seconds())
+        throw FileError (job.input, textOf ("ends at ", info.seconds(), " s, before the noise to be learnt starts"));
+    if (job.settings.noise == NoiseSource::learnt && ! job.learnNoise && job.noiseProfile.empty())
+        throw std::invalid_argument (
+            "no noise has been learnt: add --learn-noise START:END, or a preset that holds a profile");
+}
+
+/// The lowest usual rate that holds both the station and the output.
+double rateForStation (const Settings& settings, int outputRateHz)
+{
+    constexpr double usableShare = 0.9;
+    double rateHz = demodulatedRateHz;
+    while (rateHz < maximumSampleRateHz && (rateHz < outputRateHz || rateHz * usableShare < settings.bandwidthHz))
+        rateHz *= 2.0;
+    return rateHz;
+}
+
+void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
+{
+    const auto makesPair = job.settings.mode == Mode::demodulate || (job.settings.isRadio() && job.settings.iq);
+    plan.stream = { static_cast<double> (info.sampleRateHz), info.channels, makesPair ? 2 : info.channels };
+    plan.tunesFirst = info.sampleRateHz > maximumSampleRateHz;
+    if (plan.tunesFirst)
+    {
+        plan.stream = { rateForStation (job.settings, plan.output.sampleRateHz), 2, 2 };
+        plan.settings.tuneHz = 0.0;
+        plan.settings.swapIq = false;
+    }
+    if (job.learnNoise)
+        plan.settings.noise = NoiseSource::learnt;
+    plan.engineFrames = framesAtRate (info.frames, info.sampleRateHz, plan.stream.sampleRateHz);
+
+    const BandPlan band (plan.settings, Timing (plan.settings.window, plan.stream.sampleRateHz));
+    if (band.widenedToTransition)
+        plan.notes.push_back (
+            textOf ("the band was widened to ", band.bandwidthHz, " Hz, the narrowest in this window"));
+    else if (band.narrowedToFitCarrier)
+        plan.notes.push_back (textOf ("the band was narrowed to ", band.bandwidthHz, " Hz to fit the sample rate"));
+}
+
+std::vector<TimeRange> rangesToRepair (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
+{
+    std::vector<TimeRange> times;
+    if (! job.missingFile.empty())
+    {
+        times = readLabels (job.missingFile);
+        std::int64_t points = 0;
+        for (auto& time : times)
+        {
+            if (time.startSeconds >= info.seconds() && time.endSeconds > info.seconds() + 1e-6)
+                throw FileError (job.missingFile, textOf ("a label starts at ", time.startSeconds, " s, but ",
+                                                          pathText (job.input), " ends at ", info.seconds(), " s"));
+            if (time.startSeconds == time.endSeconds)
+            {
+                time.endSeconds += 1.0 / plan.stream.sampleRateHz;
+                ++points;
+            }
+        }
+        if (times.empty())
+            plan.notes.push_back (pathText (job.missingFile) + " holds no labels");
+        if (points > 0)
+            plan.notes.push_back (counted (points, "point label")
+                                  + " marked only one sample each; label a range to repair more");
+    }
+    times.insert (times.end(), job.marked.begin(), job.marked.end());
+    return times;
+}
+
+void planSampleFormat (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
+{
+    auto& output = plan.output;
+    output.samples = job.format.value_or (info.samples);
+    if (job.format && ! canHold (output.container, *job.format))
+        throw FileError (job.output,
+                         textOf (nameOf (output.container), " cannot hold ", nameOf (*job.format), " samples"));
+
+    // A station is far narrower than its capture, so it is that much finer than the capture's 8 bits.
+    if (! job.format && receivesIq (job.settings) && info.samples == SampleFormat::pcm8)
+        output.samples = SampleFormat::pcm16;
+    if (! canHold (output.container, output.samples))
+    {
+        output.samples = SampleFormat::pcm24;
+        plan.notes.push_back (
+            textOf (nameOf (output.container), " cannot hold ", nameOf (info.samples), " samples, so this is pcm24"));
+    }
+    if (! job.format && canHold (output.container, SampleFormat::float32))
+        plan.roomierFormat = exceedsSinglePrecision (output.samples) ? SampleFormat::float64 : SampleFormat::float32;
+
+    plan.restoresExactSamples = exceedsSinglePrecision (info.samples) && exceedsSinglePrecision (output.samples)
+                                && output.sampleRateHz == info.sampleRateHz && output.channels == info.channels;
+}
+
+void planMetadata (BouncePlan& plan, const AudioInfo& info)
+{
+    auto& output = plan.output;
+    const auto& survey = info.metadata.survey;
+    auto metadata =
+        carried (info.metadata, { output.container, static_cast<double> (output.sampleRateHz) / info.sampleRateHz,
+                                  output.channels == info.channels });
+    output.chunks = std::move (metadata.chunks);
+    output.speakers = metadata.speakers;
+
+    if (! metadata.lost.empty())
+        plan.notes.push_back (textOf ("not carried into ", nameOf (output.container), ": ", metadata.lost));
+    if (survey.container == Container::ogg && info.channels > 2 && info.channels != 4)
+        plan.notes.emplace_back ("the channels stay in Ogg's order, with the centre second");
+    if (survey.ending == Survey::Ending::truncated)
+        plan.notes.push_back (textOf ("it is truncated or damaged; ", info.seconds(), " s were salvaged"));
+    else if (survey.ending != Survey::Ending::sound)
+        plan.notes.push_back (textOf ("it was never finalised; all ", info.seconds(), " s in it were read"));
+}
+} // namespace
+
+BouncePlan::BouncePlan (const BounceJob& job, const AudioInfo& info)
+    : inputRateHz (info.sampleRateHz), settings (job.settings)
+{
+    checkStream (job, info);
+    checkBand (job, info.sampleRateHz / 2.0);
+    checkNoise (job, info);
+
+    output.container = writableContainerFor (job.output);
+    output.sampleRateHz = job.rateHz.value_or (receivesIq (settings) ? demodulatedRateHz : info.sampleRateHz);
+    output.expectedFrames = framesAtRate (info.frames, info.sampleRateHz, output.sampleRateHz);
+    if (outputFrames() == 0)
+        throw FileError (job.input, "is shorter than one sample of the output");
+
+    planEngine (*this, job, info);
+    marked = inSamples (merged (rangesToRepair (*this, job, info)), stream.sampleRateHz);
+    output.channels = stream.outputChannels;
+    planSampleFormat (*this, job, info);
+    planMetadata (*this, info);
+}
+
+std::int64_t framesAtRate (std::int64_t frames, double fromRateHz, double toRateHz) noexcept
+{
+    return fromRateHz == toRateHz ? frames : std::llround (static_cast<double> (frames) * toRateHz / fromRateHz);
+}
+} // namespace sincere

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "Engine/StreamFormat.h"
+#include "Files/Bounce/BounceJob.h"
+#include "Files/Containers/Envelope.h"
+
+namespace sincere
+{
+/// Long enough to make reads and writes cheap, and short enough to stay in the processor's cache.
+inline constexpr int bounceBlockFrames = 8192;
+
+/// What a job comes to for one input. Making it refuses, by throwing, all that can be known to be wrong beforehand.
+struct BouncePlan
+{
+    BouncePlan (const BounceJob&, const AudioInfo&);
+
+    int inputRateHz;
+
+    /// The capture is too wide for the engine, so the station is mixed down and resampled first.
+    bool tunesFirst = false;
+
+    /// What the engine is given.
+    StreamFormat stream;
+    Settings settings;
+    std::int64_t engineFrames = 0;
+    std::vector<SampleRange> marked;
+
+    OutputFormat output;
+
+    /// The format to use if the result does not fit. Without one, it is turned down.
+    std::optional<SampleFormat> roomierFormat;
+
+    /// Samples that the engine leaves alone must come from the input, which is more precise than it.
+    bool restoresExactSamples = false;
+
+    std::vector<std::string> notes;
+
+    std::int64_t outputFrames() const noexcept { return output.expectedFrames.value_or (0); }
+};
+
+/// The same moment at another sample rate.
+std::int64_t framesAtRate (std::int64_t frames, double fromRateHz, double toRateHz) noexcept;
+} // namespace sincere

@@ -1,0 +1,134 @@
+#include "Files/Bounce/Findings.h"
+
+#include "Engine/Controls/Controls.h"
+#include "Files/FileError.h"
+#include "Files/Text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace sincere
+{
+namespace
+{
+using ReportJson = nlohmann::ordered_json;
+
+/// File names need not be valid UTF-8.
+std::string dumped (const ReportJson& value, int indent)
+{
+    return value.dump (indent, ' ', false, ReportJson::error_handler_t::replace);
+}
+
+ReportJson controlsAsJson (const Settings& settings)
+{
+    ReportJson controls;
+    for (const auto& control : allControls())
+    {
+        const auto value = control.get (settings);
+        const auto isWord =
+            control.kind != Control::Kind::number || (! control.maximumWord.empty() && value == control.maximum);
+        controls[std::string (control.id)] = isWord ? ReportJson (control.toText (value)) : ReportJson (value);
+    }
+    return controls;
+}
+
+std::unique_ptr<BinaryFile> openedIfWanted (const PendingFile* file)
+{
+    return file == nullptr
+               ? nullptr
+               : std::make_unique<BinaryFile> (file->temporaryPath(), BinaryFile::Access::write, file->destination());
+}
+} // namespace
+
+Findings::Findings (const BouncePlan& bouncePlan, const PendingFile* reportFile, const PendingFile* labelsFile)
+    : plan (bouncePlan), pendingReport (reportFile), report (openedIfWanted (reportFile)),
+      labels (openedIfWanted (labelsFile))
+{
+    if (report)
+        report->write ("{\n  \"version\": 1,\n  \"repairs\": [");
+}
+
+void Findings::add (const RepairEvent& event)
+{
+    const auto rateHz = plan.stream.sampleRateHz;
+    const TimeRange time { static_cast<double> (event.range.start) / rateHz,
+                           static_cast<double> (event.range.end) / rateHz };
+    if (report)
+    {
+        const ReportJson entry { { "kind", event.kindName() },
+                                 { "channel", event.channel + 1 },
+                                 { "start", framesAtRate (event.range.start, rateHz, plan.output.sampleRateHz) },
+                                 { "end", framesAtRate (event.range.end, rateHz, plan.output.sampleRateHz) },
+                                 { "startSeconds", time.startSeconds },
+                                 { "endSeconds", time.endSeconds },
+                                 { "std", event.standardDeviation },
+                                 { "tooLong", event.tooLong } };
+        report->write ((counts.empty() ? "\n    " : ",\n    ") + dumped (entry, -1));
+    }
+    if (labels)
+        labels->write (labelLine (
+            time, textOf (event.kindName(), ", channel ", event.channel + 1, event.tooLong ? ", too long" : "")));
+
+    ++counts[std::string (event.kindName())];
+    tooLong += event.tooLong ? 1 : 0;
+}
+
+void Findings::add (const RadioStatus& status, int frames)
+{
+    lockedFrames += status.locked ? frames : 0;
+    pilotFrames += status.pilot ? frames : 0;
+    radio = status;
+}
+
+void Findings::closeFiles()
+{
+    for (auto* file : { &report, &labels })
+        if (const auto open = std::move (*file))
+            open->close();
+}
+
+bool Findings::receivesBroadcast() const noexcept
+{
+    return plan.settings.mode == Mode::demodulate && plan.settings.scheme == Scheme::cquam;
+}
+
+void Findings::conclude (const BounceJob& job, BounceResult& result) const
+{
+    result.repairs = counts;
+    if (tooLong > 0)
+        result.notes.push_back (counted (tooLong, "gap") + " too long to repair, and faded instead");
+    if (receivesBroadcast() && lockedFrames == 0)
+        result.notes.emplace_back ("unlocked: no carrier was found within 200 Hz of where it was tuned");
+    else if (receivesBroadcast() && pilotFrames == 0)
+        result.notes.emplace_back ("no stereo pilot was found, so the output is mono");
+    if (pendingReport != nullptr)
+        writeSummary (job, result);
+}
+
+void Findings::writeSummary (const BounceJob& job, const BounceResult& result) const
+{
+    auto settings = job.settings;
+    settings.noise = plan.settings.noise;
+    ReportJson summary { { "counts", counts },
+                         { "tooLong", tooLong },
+                         { "input", pathText (job.input) },
+                         { "output", pathText (job.output) },
+                         { "sampleRateHz", plan.output.sampleRateHz },
+                         { "channels", plan.output.channels },
+                         { "frames", plan.outputFrames() },
+                         { "format", nameOf (result.format) },
+                         { "gainDb", result.gainDb },
+                         { "notes", result.notes },
+                         { "controls", controlsAsJson (settings) } };
+    if (receivesBroadcast())
+        summary["radio"] = { { "locked", radio.locked },
+                             { "offsetHz", radio.offsetHz },
+                             { "pilot", radio.pilot },
+                             { "lockedSeconds", static_cast<double> (lockedFrames) / plan.stream.sampleRateHz },
+                             { "pilotSeconds", static_cast<double> (pilotFrames) / plan.stream.sampleRateHz } };
+
+    // The summary's members carry on the object that the repairs opened.
+    BinaryFile file (pendingReport->temporaryPath(), BinaryFile::Access::append, pendingReport->destination());
+    file.write ("\n  ]," + dumped (summary, 2).substr (1) + '\n');
+    file.close();
+}
+} // namespace sincere

@@ -1,0 +1,188 @@
+#include "Files/Containers/Metadata.h"
+
+#include "Files/Containers/Bytes.h"
+#include "Files/Containers/Positions.h"
+#include "Files/Text.h"
+
+#include <array>
+#include <set>
+
+namespace sincere
+{
+namespace
+{
+using namespace std::string_view_literals;
+
+constexpr auto maskTagName = "WAVEFORMATEXTENSIBLE_CHANNEL_MASK"sv, timeTagName = "TIME_REFERENCE"sv;
+constexpr std::uint64_t layoutIsBitmap = 0x10000;
+
+/// These describe the old samples or their encoding, or only fill space.
+bool isObsolete (const Chunk& chunk)
+{
+    static const std::set ids { "fmt "sv, "ds64"sv, "fact"sv, "PEAK"sv, "levl"sv, "MD5 "sv, "JUNK"sv,
+                                "junk"sv, "PAD "sv, "FLLR"sv, "COMM"sv, "FVER"sv, "desc"sv, "pakt"sv,
+                                "kuki"sv, "peak"sv, "ovvw"sv, "free"sv, "\0"sv,   "\1"sv,   "\3"sv };
+    return ids.contains (chunk.id);
+}
+
+bool isAppleLayout (const Chunk& chunk)
+{
+    return chunk.id == "chan" || chunk.id == "CHAN";
+}
+
+/// Of Core Audio's layouts, those whose channels are in WAV's order.
+std::optional<std::uint32_t> maskInAppleLayout (std::string_view body)
+{
+    constexpr std::array<std::pair<std::uint64_t, std::uint32_t>, 7> masks {
+        { { 100, 0x4 }, { 101, 0x3 }, { 108, 0x33 }, { 113, 0x7 }, { 115, 0x107 }, { 117, 0x37 }, { 121, 0x3f } }
+    };
+    if (bigEndianAt (body, 0, 4) == layoutIsBitmap)
+        return static_cast<std::uint32_t> (bigEndianAt (body, 4, 4));
+    for (const auto& known : masks)
+        if (known.first == bigEndianAt (body, 0, 2))
+            return known.second;
+    return std::nullopt;
+}
+
+std::optional<std::uint32_t> maskInFlac (const Survey& survey, int channels)
+{
+    if (const auto* comments = survey.find (flacCommentId))
+        for (const auto& tag : tagsIn (*comments, Container::flac).value_or (std::vector<Tag> {}))
+            if (tag.name == maskTagName)
+                return static_cast<std::uint32_t> (std::strtoul (tag.value.c_str(), nullptr, 16));
+
+    constexpr std::array<std::uint32_t, 6> standardMasks { 0x7, 0x33, 0x607, 0x60f, 0x70f, 0x63f };
+    return channels > 2 && channels <= 8 ? std::optional (standardMasks[channels - 3]) : std::nullopt;
+}
+
+class MetadataCarrier
+{
+public:
+    MetadataCarrier (const Metadata& metadata, const MetadataChange& wanted)
+        : source (metadata.survey), change (wanted), tags (metadata.decodedTags),
+          sameFamily (source.container == change.container
+                      || (isWaveFamily (source.container) && isWaveFamily (change.container)))
+    {
+        if (change.keepsChannels)
+            result.speakers = metadata.speakers;
+    }
+
+    CarriedMetadata run()
+    {
+        for (const auto& chunk : source.chunks)
+            if (! isObsolete (chunk) && ! carry (chunk))
+                lost.insert (describe (chunk));
+        if (source.hasDamagedChunks)
+            lost.insert ("damaged chunks");
+
+        if (! sameFamily && holdsCues())
+            addCues();
+        addSpeakers();
+        addTags();
+        for (const auto& name : lost)
+            appendToList (result.lost, name);
+        return std::move (result);
+    }
+
+private:
+    bool holdsId3() const { return isWaveFamily (change.container) || change.container == Container::aiff; }
+    bool holdsCues() const
+    {
+        return holdsId3() && (isWaveFamily (source.container) || source.container == Container::aiff);
+    }
+
+    bool carry (Chunk chunk)
+    {
+        if (change.rateRatio != 1.0 && ! rescalePositions (chunk, change.rateRatio))
+            return false;
+        if (isAppleLayout (chunk) && (! change.keepsChannels || result.speakers.mask)
+            && ! (sameFamily && change.keepsChannels))
+            return true;
+        if (const auto found = tagsIn (chunk, source.container); found && (! sameFamily || chunk.id == flacCommentId))
+        {
+            tags.insert (tags.end(), found->begin(), found->end());
+            return true;
+        }
+        if (chunk.id == id3ChunkId ? holdsId3()
+                                   : sameFamily && (chunk.id.size() <= 4 || change.container == Container::w64))
+        {
+            result.chunks.push_back (std::move (chunk));
+            return true;
+        }
+        if (chunk.id == "bext" && isWaveFamily (source.container))
+            timeReference = timeReferenceIn (chunk);
+        return holdsCues()
+               && (chunk.id == "cue " || chunk.id == "MARK" || (chunk.id == "LIST" && chunk.body.starts_with ("adtl")));
+    }
+
+    void addCues()
+    {
+        auto cues = cuesIn (source);
+        for (auto& cue : cues)
+            cue.frame = rescaledPosition (cue.frame, change.rateRatio);
+        for (auto& chunk : chunksForCues (cues, change.container))
+            result.chunks.push_back (std::move (chunk));
+    }
+
+    void addSpeakers()
+    {
+        std::erase_if (tags, [] (const Tag& tag) { return tag.name == maskTagName; });
+        if (result.speakers.isAmbisonic && ! isWaveFamily (change.container))
+            lost.insert ("the Ambisonic B-format flag");
+
+        const auto mask = result.speakers.mask;
+        if (mask && change.container == Container::flac)
+            tags.push_back ({ std::string (maskTagName), textOf ("0x", std::hex, *mask) });
+        else if (mask && *mask != 0 && ! sameFamily && ! isWaveFamily (change.container))
+            result.chunks.push_back ({ change.container == Container::caf ? "chan" : "CHAN",
+                                       bigEndian (layoutIsBitmap, 4) + bigEndian (*mask, 4) + bigEndian (0, 4) });
+    }
+
+    void addTags()
+    {
+        for (auto& tag : tags)
+            if (tag.name == timeTagName)
+                tag.value = std::to_string (
+                    rescaledPosition (std::strtoull (tag.value.c_str(), nullptr, 10), change.rateRatio));
+        if (timeReference)
+            tags.push_back ({ std::string (timeTagName), std::to_string (*timeReference) });
+
+        // The source's own ID3 tag is richer than one made here, and a file has room for only one.
+        for (auto& chunk : chunksForTags (tags, change.container))
+            if (chunk.id != id3ChunkId || source.find (id3ChunkId) == nullptr)
+                result.chunks.push_back (std::move (chunk));
+            else if (source.container != Container::mp3)
+                lost.insert ("tags that the ID3 tag does not repeat");
+    }
+
+    const Survey& source;
+    const MetadataChange& change;
+    std::vector<Tag> tags;
+    bool sameFamily;
+    std::optional<std::uint64_t> timeReference;
+    std::set<std::string> lost;
+    CarriedMetadata result;
+};
+} // namespace
+
+SpeakerLayout speakersIn (const Survey& survey, int channels)
+{
+    if (survey.container == Container::flac)
+        return { maskInFlac (survey, channels) };
+    for (const auto& chunk : survey.chunks)
+    {
+        if (isAppleLayout (chunk))
+            return { maskInAppleLayout (chunk.body) };
+
+        const auto field = isWaveFamily (survey.container) ? littleEndianAt : bigEndianAt;
+        if (chunk.id == "fmt " && field (chunk.body, 0, 2) == 0xfffe)
+            return { static_cast<std::uint32_t> (field (chunk.body, 20, 4)), field (chunk.body, 28, 2) == 0x0721 };
+    }
+    return {};
+}
+
+CarriedMetadata carried (const Metadata& metadata, const MetadataChange& change)
+{
+    return MetadataCarrier (metadata, change).run();
+}
+} // namespace sincere

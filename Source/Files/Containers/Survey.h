@@ -1,0 +1,41 @@
+#pragma once
+
+#include "Files/Containers/Chunk.h"
+
+#include <iosfwd>
+#include <optional>
+
+namespace sincere
+{
+inline constexpr std::uint64_t maximumMetadataBytes = 64 << 20;
+
+/// A file's structure, checked against its real size. Decoders take a header at its word and lose audio silently.
+struct Survey
+{
+    // clang-format off
+    enum class Ending
+    {
+        sound,
+        unstated,  ///< The audio is all there, but the file does not say where it ends.
+        overrun,   ///< The audio is all there, and goes on past where the header says that it ends.
+        truncated
+    };
+    // clang-format on
+
+    Container container = Container::other;
+
+    /// All but the audio, in order. An ID3 tag, and the comments of an Ogg stream, are given as chunks too.
+    std::vector<Chunk> chunks;
+    bool hasDamagedChunks = false;
+
+    Ending ending = Ending::sound;
+
+    /// Where the samples really lie, in WAV, W64, AIFF and CAF.
+    std::uint64_t audioOffset = 0, audioBytes = 0;
+
+    const Chunk* find (std::string_view id) const;
+};
+
+/// Throws std::runtime_error, with the cause, for too much metadata and for chained Ogg streams.
+Survey surveyOf (std::istream&);
+} // namespace sincere
