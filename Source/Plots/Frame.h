@@ -39,4 +39,5 @@ struct Frame
 /// One row of keys and names, each name once, against the right-hand end of `row`.
 void paintLegend (juce::Graphics&, const Panel&, juce::Rectangle<float> row);
 float legendWidth (const Panel&);
+juce::StringArray legendNames (const Panel&);
 } // namespace sincere::plot

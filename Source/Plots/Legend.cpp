@@ -71,6 +71,14 @@ float legendWidth (const Panel& panel)
     return width;
 }
 
+juce::StringArray legendNames (const Panel& panel)
+{
+    juce::StringArray names;
+    for (const auto& entry : legendEntries (panel))
+        names.add (entry.name);
+    return names;
+}
+
 void paintLegend (juce::Graphics& g, const Panel& panel, juce::Rectangle<float> row)
 {
     row = row.removeFromRight (legendWidth (panel));

@@ -1,0 +1,122 @@
+#include "Editor/Bars/StatusBar.h"
+
+#include "Editor/Views/PlotView.h"
+#include "Engine/Band/BandPlan.h"
+#include "Plots/Palette.h"
+
+namespace sincere
+{
+namespace
+{
+constexpr juce::uint32 noticeDurationMs = 6000;
+
+juce::String timingText (const Timing& timing)
+{
+    const auto latencyMs = 1000.0 * timing.latencySamples() / timing.sampleRateHz;
+    return juce::String ("Latency " + plot::fixedText (latencyMs, latencyMs < 100.0 ? 1 : 0))
+           + palette::fromUtf8 (" ms  \u00b7  Transition ") + view::hertzText (std::round (timing.transitionHz));
+}
+
+juce::String bandWarning (const Settings& settings, const Timing& timing)
+{
+    const BandPlan plan (settings, timing);
+    const auto nyquistHz = timing.sampleRateHz / 2.0;
+    if (plan.narrowedToFitCarrier && plan.widenedToTransition)
+        return "No band fits around this carrier. Set it between 0 Hz and " + view::hertzText (nyquistHz) + ".";
+    if (plan.input.widthHz() <= 0.0)
+        return "The band lies above " + view::hertzText (nyquistHz) + ", so nothing passes.";
+    if (plan.widenedToTransition)
+        return "Bandwidth widened to this window's transition, " + view::hertzText (plan.bandwidthHz) + ".";
+    if (plan.narrowedToFitCarrier)
+        return "Bandwidth narrowed to " + view::hertzText (plan.bandwidthHz) + " to fit around the carrier.";
+    if (! settings.isRadio() && settings.carrierHz > 0.0 && settings.bandwidthHz >= fullBandwidthHz)
+        return "The carrier does nothing while the bandwidth is full.";
+    return {};
+}
+} // namespace
+
+StatusBar::StatusBar (Processor& owner) : processor (owner), window (owner.parameters(), "window")
+{
+    for (auto* child : std::initializer_list<Component*> { &windowCaption, &window, &timingLabel, &message, &clock })
+        addAndMakeVisible (child);
+    for (auto* label : { &windowCaption, &timingLabel, &message })
+    {
+        label->setColour (juce::Label::textColourId, palette::dimText);
+        label->setBorderSize ({});
+        label->setMinimumHorizontalScale (0.9f);
+    }
+    message.setJustificationType (juce::Justification::centredRight);
+    timingLabel.setTooltip ("The delay reported to the host, and the width over which each edge of the band falls.");
+
+    clock.setTitle (clock.getName());
+    clock.setTooltip ("Whether the host's position follows the input or the delayed output. "
+                      "Change it if left and right come out mixed, or marks land in the wrong place.");
+    clock.addItemList ({ "auto", "input", "output" }, 1);
+    clock.onChange = [this]
+    { processor.document().setHostClock (static_cast<HostClock> (clock.getSelectedItemIndex())); };
+}
+
+void StatusBar::refresh()
+{
+    const auto settings = processor.parameters().settings();
+    const auto timing = processor.timing();
+    window.refresh();
+    timingLabel.setText (timingText (timing), juce::dontSendNotification);
+    refreshClock (settings);
+
+    if (juce::Time::getMillisecondCounter() - noticeTimeMs > noticeDurationMs)
+        notice.clear();
+    const auto text = notice.isNotEmpty() ? notice : warning (settings, timing);
+    message.setColour (juce::Label::textColourId, notice.isNotEmpty() ? palette::text : palette::warning);
+    message.setText (text, juce::dontSendNotification);
+    message.setTooltip (text);
+}
+
+void StatusBar::showNotice (const juce::String& text)
+{
+    notice = text;
+    noticeTimeMs = juce::Time::getMillisecondCounter();
+    if (isShowing())
+        juce::AccessibilityHandler::postAnnouncement (text, juce::AccessibilityHandler::AnnouncementPriority::medium);
+}
+
+juce::String StatusBar::warning (const Settings& settings, const Timing& timing) const
+{
+    if (auto problem = processor.problem(); problem.isNotEmpty())
+        return problem;
+    if (processor.isLearning())
+        return "Learning: play only noise, then click Stop.";
+    if (settings.bypass)
+        return "Bypassed.";
+    if (settings.noise == NoiseSource::learnt && ! processor.document().hasNoiseProfile())
+        return "No noise has been learnt yet. Click Learn while only noise plays.";
+    return bandWarning (settings, timing);
+}
+
+void StatusBar::refreshClock (const Settings& settings)
+{
+    const auto chosen = processor.document().hostClock();
+    if (std::exchange (shownClock, chosen) != chosen)
+        clock.setSelectedItemIndex (static_cast<int> (chosen), juce::dontSendNotification);
+
+    const auto usesTimeline = settings.isRadio() || ! processor.document().markedRanges().empty();
+    const auto applies =
+        chosen != HostClock::automatic || (usesTimeline && ! juce::JUCEApplicationBase::isStandaloneApp());
+    if (clock.isVisible() != applies)
+    {
+        clock.setVisible (applies);
+        resized();
+    }
+}
+
+void StatusBar::resized()
+{
+    auto row = getLocalBounds();
+    windowCaption.setBounds (row.removeFromLeft (54));
+    window.setBounds (row.removeFromLeft (150));
+    timingLabel.setBounds (row.removeFromLeft (228).withTrimmedLeft (12));
+    if (clock.isVisible())
+        clock.setBounds (row.removeFromLeft (140));
+    message.setBounds (row.reduced (8, 0).expanded (0, 4));
+}
+} // namespace sincere

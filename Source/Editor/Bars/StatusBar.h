@@ -1,0 +1,34 @@
+#pragma once
+
+#include "Editor/Widgets/ChoiceControls.h"
+#include "Plugin/Processor.h"
+
+namespace sincere
+{
+/// The window with its latency and transition, the host's clock, and one line for whatever the user should know.
+class StatusBar final : public juce::Component
+{
+public:
+    explicit StatusBar (Processor&);
+
+    void refresh();
+
+    /// For a few seconds, in place of the standing warning.
+    void showNotice (const juce::String&);
+
+    void resized() override;
+
+private:
+    juce::String warning (const Settings&, const Timing&) const;
+    void refreshClock (const Settings&);
+
+    Processor& processor;
+    juce::Label windowCaption { {}, "Window" }, timingLabel { "Timing" }, message { "Message" };
+    ChoiceRow window;
+    juce::ComboBox clock { "Host clock" };
+    std::optional<HostClock> shownClock;
+
+    juce::String notice;
+    juce::uint32 noticeTimeMs = 0;
+};
+} // namespace sincere

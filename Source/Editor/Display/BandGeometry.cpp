@@ -1,0 +1,102 @@
+#include "Editor/Display/BandGeometry.h"
+
+#include "Editor/Widgets/Gesture.h"
+#include "Engine/Band/BandKernel.h"
+#include "Engine/Dsp/Buffer.h"
+#include "Engine/Dsp/RealFft.h"
+#include "Plots/Spectrum.h"
+
+#include <bit>
+
+namespace sincere
+{
+namespace
+{
+double tidyHz (double frequencyHz, bool fine)
+{
+    return tidied (controlWithId ("tune"), frequencyHz, fine);
+}
+
+/// From 0 Hz to the Nyquist frequency. One transform is far quicker than summing the taps at each frequency.
+std::vector<float> powerGains (const Timing& timing, Band band)
+{
+    const BandKernel kernel (timing);
+    const auto least = std::max (2 * kernel.taps(), 4 * plot::spectrumFrameSamples (timing.sampleRateHz));
+    const RealFft<double> fft (static_cast<int> (std::bit_ceil (static_cast<unsigned> (least))));
+
+    std::vector<float> weights (kernel.taps());
+    kernel.design (band, weights);
+    Buffer<double> padded (weights.begin(), weights.end());
+    padded.resize (fft.size());
+    Buffer<std::complex<double>> spectrum (fft.bins());
+    fft.forward (padded.data(), spectrum.data());
+
+    std::vector<float> gains (spectrum.size());
+    std::transform (spectrum.begin(), spectrum.end(), gains.begin(),
+                    [] (std::complex<double> gain) { return static_cast<float> (std::norm (gain)); });
+    return gains;
+}
+} // namespace
+
+BandGeometry::BandGeometry (const Settings& settings, const Timing& engineTiming)
+    : timing (engineTiming), bandPlan (settings, timing), isRadio (settings.isRadio()), isIq (isRadio && settings.iq),
+      nyquistHz (timing.sampleRateHz / 2.0), shown (bandPlan.input)
+{
+    if (isRadio)
+        shown = { bandPlan.carrierHz - bandPlan.bandwidthHz / 2.0, bandPlan.carrierHz + bandPlan.bandwidthHz / 2.0 };
+}
+
+plot::Scale BandGeometry::frequencies() const
+{
+    return isIq ? plot::Scale { -nyquistHz, nyquistHz } : plot::audioFrequencies (timing.sampleRateHz);
+}
+
+std::vector<double> BandGeometry::responseDb (std::span<const double> frequenciesHz) const
+{
+    auto gains = powerGains (timing, bandPlan.filtered);
+    if (! isRadio)
+        return plot::spectrumDb (gains, 0.0, nyquistHz, frequenciesHz, plot::Pooling::peak);
+
+    // The radio modes filter at baseband, which is the same response on both sides of the carrier.
+    std::vector bothSides (gains.rbegin(), gains.rend() - 1);
+    bothSides.insert (bothSides.end(), gains.begin(), gains.end());
+    return plot::spectrumDb (bothSides, bandPlan.carrierHz - nyquistHz, bandPlan.carrierHz + nyquistHz, frequenciesHz,
+                             plot::Pooling::peak);
+}
+
+void BandGeometry::moveCentre (Settings& settings, double byHz, bool fine) const
+{
+    const auto centreHz = std::clamp (bandPlan.carrierHz + byHz, isIq ? -nyquistHz : 0.0, nyquistHz);
+    controlWithId (centreId()).set (settings, tidyHz (centreHz, fine));
+}
+
+void BandGeometry::scaleWidth (Settings& settings, double factor, bool fine) const
+{
+    const auto widestHz = 2.0 * std::max (bandPlan.carrierHz, nyquistHz - bandPlan.carrierHz);
+    const auto widthHz = std::min (bandPlan.bandwidthHz, widestHz) * factor;
+    settings.bandwidthHz =
+        widthHz >= widestHz ? fullBandwidthHz : tidyHz (std::max (widthHz, timing.transitionHz), fine);
+}
+
+void BandGeometry::moveEdge (Settings& settings, bool highEdge, double toHz, bool aroundCarrier, bool fine) const
+{
+    const auto edgeHz = tidyHz (toHz, fine);
+    if (isRadio || aroundCarrier)
+        settings.bandwidthHz =
+            std::max (2.0 * (highEdge ? 1.0 : -1.0) * (edgeHz - bandPlan.carrierHz), timing.transitionHz);
+    else if (highEdge)
+        setEdges (settings,
+                  { shown.lowHz, std::max (toHz < nyquistHz ? edgeHz : toHz,
+                                           shown.lowHz + timing.transitionHz / (shown.lowHz > 0.0 ? 1.0 : 2.0)) });
+    else
+        setEdges (settings, { std::min (edgeHz, shown.highHz - timing.transitionHz), shown.highHz });
+}
+
+void BandGeometry::setEdges (Settings& settings, Band edges) const
+{
+    const auto openBelow = edges.lowHz <= frequencies().minimum;
+    const auto highHz = std::min (edges.highHz, nyquistHz);
+    settings.carrierHz = openBelow ? 0.0 : (edges.lowHz + highHz) / 2.0;
+    settings.bandwidthHz = ! openBelow ? highHz - edges.lowHz : highHz < nyquistHz ? 2.0 * highHz : fullBandwidthHz;
+}
+} // namespace sincere
