@@ -20,10 +20,14 @@ bool receivesIq (const Settings& settings)
 void checkStream (const BounceJob& job, const AudioInfo& info)
 {
     const auto highestHz = receivesIq (job.settings) ? maximumCaptureRateHz : maximumSampleRateHz;
-    if (info.sampleRateHz < minimumSampleRateHz || info.sampleRateHz > highestHz)
+    if (info.sampleRateHz > highestHz)
         throw FileError (job.input,
                          textOf ("its sample rate is ", info.sampleRateHz,
-                                 " Hz; a bounce takes 8 to 384 kHz, or I/Q captures of up to 3.2 MHz with --iq"));
+                                 " Hz; a bounce takes up to 384 kHz, or I/Q captures of up to 3.2 MHz with --iq"));
+    const auto usesSavedNoise = job.settings.noise == NoiseSource::learnt && ! job.learnNoise;
+    if (info.sampleRateHz < minimumSampleRateHz && (job.settings.isRadio() || usesSavedNoise))
+        throw FileError (job.input, textOf ("its sample rate is ", info.sampleRateHz,
+                                            " Hz; stereo AM and saved noise profiles need at least 8 kHz"));
     if (info.channels > maximumChannels)
         throw FileError (job.input,
                          textOf ("has ", info.channels, " channels; a bounce takes up to ", maximumChannels));
@@ -89,10 +93,15 @@ void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
         plan.settings.noise = NoiseSource::learnt;
     plan.engineFrames = framesAtRate (info.frames, info.sampleRateHz, plan.stream.sampleRateHz);
 
-    const BandPlan band (plan.settings, Timing (plan.settings.window, plan.stream.sampleRateHz));
+    plan.speedUp = std::ceil (minimumSampleRateHz / plan.stream.sampleRateHz);
+    plan.settings.carrierHz *= plan.speedUp;
+    plan.settings.carrierFineHz *= plan.speedUp;
+    plan.settings.bandwidthHz = std::min (plan.settings.bandwidthHz * plan.speedUp, fullBandwidthHz);
+
+    const BandPlan band (plan.settings, Timing (plan.settings.window, plan.nominalRateHz()));
     if (band.widenedToTransition)
         plan.notes.push_back (
-            textOf ("the band was widened to ", band.bandwidthHz, " Hz, the narrowest in this window"));
+            textOf ("the band was widened to ", band.bandwidthHz / plan.speedUp, " Hz, the narrowest in this window"));
     else if (band.narrowedToFitCarrier)
         plan.notes.push_back (textOf ("the band was narrowed to ", band.bandwidthHz, " Hz to fit the sample rate"));
 }

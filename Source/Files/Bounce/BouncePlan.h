@@ -19,6 +19,10 @@ struct BouncePlan
     /// The capture is too wide for the engine, so the station is mixed down and resampled first.
     bool tunesFirst = false;
 
+    /// Below the engine's lowest rate, the audio is taken to play this many times as fast. The frequencies in
+    /// `settings` are scaled to match, and the samples stay as they are.
+    double speedUp = 1.0;
+
     /// What the engine is given.
     StreamFormat stream;
     Settings settings;
@@ -35,6 +39,7 @@ struct BouncePlan
 
     std::vector<std::string> notes;
 
+    double nominalRateHz() const noexcept { return stream.sampleRateHz * speedUp; }
     std::int64_t outputFrames() const noexcept { return output.expectedFrames.value_or (0); }
 };
 

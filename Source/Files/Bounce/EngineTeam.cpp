@@ -50,13 +50,14 @@ EngineTeam::EngineTeam (const BouncePlan& plan, std::span<const NoiseSpectrum> p
 {
     if (threads == 1 || ! gainsFromSplitting (plan))
     {
-        members.push_back (std::make_unique<Member> (plan.stream, plan, profile, 0));
+        const StreamFormat whole { plan.nominalRateHz(), plan.stream.inputChannels, plan.stream.outputChannels };
+        members.push_back (std::make_unique<Member> (whole, plan, profile, 0));
         return;
     }
 
     const auto hasOneEach = std::ssize (profile) == plan.stream.inputChannels;
     for (int channel = 0; channel < plan.stream.inputChannels; ++channel)
-        members.push_back (std::make_unique<Member> (StreamFormat { plan.stream.sampleRateHz, 1, 1 }, plan,
+        members.push_back (std::make_unique<Member> (StreamFormat { plan.nominalRateHz(), 1, 1 }, plan,
                                                      hasOneEach ? profile.subspan (channel, 1) : profile, channel));
 }
 

@@ -50,7 +50,7 @@ int blockWithin (std::int64_t framesLeft)
 NoiseProfile noiseLearntFrom (const BounceJob& job, const BouncePlan& plan, TimeRange time)
 {
     EngineFeed feed (job, plan, time.startSeconds);
-    NoiseLearner learner (plan.stream.sampleRateHz, plan.stream.inputChannels);
+    NoiseLearner learner (plan.nominalRateHz(), plan.stream.inputChannels);
     const auto seconds = std::min (time.endSeconds, feed.secondsInFile()) - time.startSeconds;
     for (auto left = std::llround (seconds * plan.stream.sampleRateHz); left > 0; left -= bounceBlockFrames)
         learner.push (feed.next (blockWithin (left)), blockWithin (left));
