@@ -11,10 +11,12 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+set(CMAKE_INSTALL_DOCDIR share/doc/sincere CACHE PATH "The manual")
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 
 add_subdirectory(Source)
+include(cmake/Install.cmake)
 
 if(SINCERE_BUILD_TESTS)
     enable_testing()

@@ -1,4 +1,4 @@
-set(layers Gp Engine State Live Files Series)
+set(layers Gp Engine State Live Files Series Trials)
 if(SINCERE_WITH_JUCE)
     include(${PROJECT_SOURCE_DIR}/cmake/Juce.cmake)
     list(APPEND layers Plugin Plots Editor Formats App)

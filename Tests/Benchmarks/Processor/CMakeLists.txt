@@ -1,0 +1,10 @@
+find_library(ZITA_CONVOLVER_LIBRARY zita-convolver)
+if(NOT SINCERE_WITH_JUCE OR NOT ZITA_CONVOLVER_LIBRARY)
+    return()
+endif()
+
+add_executable(ProcessorBenchmark)
+sincere_add_sources(ProcessorBenchmark)
+target_include_directories(ProcessorBenchmark PRIVATE ${PROJECT_SOURCE_DIR}/Tests)
+target_link_libraries(ProcessorBenchmark PRIVATE SincerePlugin SincereTrials Sincere::Fftw ${ZITA_CONVOLVER_LIBRARY})
+set_target_properties(ProcessorBenchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)

@@ -1,0 +1,263 @@
+#include "Benchmarks/Processor/Peers.h"
+#include "Engine/Band/BandKernel.h"
+#include "Plugin/Processor.h"
+#include "Trials/Harm.h"
+
+#include <cstdio>
+#include <malloc.h>
+#include <numeric>
+
+namespace sincere::benchmark
+{
+namespace
+{
+using trials::Recording;
+
+struct Setup
+{
+    Settings settings;
+    double sampleRateHz = 48000.0;
+    int channels = 2, blockSamples = 64;
+};
+
+struct BlockTimes
+{
+    double nanosecondsPerSample, coreShare, meanUs, nearlySlowestUs, slowestUs;
+};
+
+const char* nameOf (Window window)
+{
+    return controlWithId ("window").choices[static_cast<std::size_t> (window)].data();
+}
+
+std::unique_ptr<Processor> preparedProcessor (const Setup& setup)
+{
+    auto processor = std::make_unique<Processor>();
+    for (const auto& control : allControls())
+        processor->parameters()[control.id].set (control.get (setup.settings));
+    processor->setPlayConfigDetails (setup.channels, setup.channels, setup.sampleRateHz, setup.blockSamples);
+    processor->prepareToPlay (setup.sampleRateHz, setup.blockSamples);
+    return processor;
+}
+
+/// The mean comes from a pass of its own, since reading the thread's clock costs as much as a small block.
+BlockTimes timeProcessor (const Setup& setup, std::span<const float> input)
+{
+    const auto processor = preparedProcessor (setup);
+    juce::AudioBuffer<float> buffer (setup.channels, setup.blockSamples);
+    juce::MidiBuffer midi;
+    const auto processBlock = [&] (std::size_t block)
+    {
+        for (int channel = 0; channel < setup.channels; ++channel)
+            buffer.copyFrom (channel, 0, input.data() + block * setup.blockSamples, setup.blockSamples);
+        processor->processBlock (buffer, midi);
+    };
+
+    std::vector<double> blockUs (input.size() / setup.blockSamples);
+    for (std::size_t block = 0; block < blockUs.size(); ++block)
+    {
+        const auto start = secondsOn (CLOCK_THREAD_CPUTIME_ID);
+        processBlock (block);
+        blockUs[block] = 1e6 * (secondsOn (CLOCK_THREAD_CPUTIME_ID) - start);
+    }
+    std::sort (blockUs.begin(), blockUs.end());
+
+    const auto start = secondsOn (CLOCK_THREAD_CPUTIME_ID);
+    for (std::size_t block = 0; block < blockUs.size(); ++block)
+        processBlock (block);
+    const auto secondsEach = (secondsOn (CLOCK_THREAD_CPUTIME_ID) - start) / static_cast<double> (blockUs.size());
+
+    return { 1e9 * secondsEach / (setup.blockSamples * setup.channels),
+             secondsEach * setup.sampleRateHz / setup.blockSamples, 1e6 * secondsEach,
+             blockUs[blockUs.size() * 999 / 1000], blockUs.back() };
+}
+
+Settings telephoneBand (Window window)
+{
+    return { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = window };
+}
+
+Settings everythingOn (Window window)
+{
+    return { .carrierHz = 8050.0,
+             .bandwidthHz = 15900.0,
+             .noise = NoiseSource::automatic,
+             .window = window,
+             .repairClips = true,
+             .repairDropouts = true,
+             .repairClicks = true };
+}
+
+Recording repeated (const Recording& recording, double seconds, double sampleRateHz = 48000.0)
+{
+    Recording result { sampleRateHz, { std::vector<float> (static_cast<std::size_t> (seconds * sampleRateHz)) } };
+    for (std::size_t n = 0; n < result.channels[0].size(); ++n)
+        result.channels[0][n] = recording.channels[0][n % recording.channels[0].size()];
+    return result;
+}
+
+Recording badlyDamaged (const Recording& clean)
+{
+    return trials::punctured (trials::withClicks (trials::clipped (clean, 5.0), 1), 30.0, 1).damaged;
+}
+
+void compareFilters (const Recording& recording)
+{
+    std::puts ("\nBand filter, stereo at 48 kHz. Nanoseconds per sample, and our blocks in microseconds");
+    std::puts ("window block   taps    ours  zita  zita+latency  overlap-save    mean  99.9%  slowest");
+    const auto input = repeated (recording, 30.0).channels[0];
+    for (const auto window : { Window::live, Window::mix, Window::master })
+    {
+        const BandKernel kernel (Timing (window, 48000.0));
+        std::vector<float> taps (kernel.taps());
+        kernel.design ({ 300.0, 3400.0 }, taps);
+        const auto overlapSave = overlapSaveNanoseconds (input, taps);
+
+        for (const auto block : { 64, 512 })
+        {
+            const auto ours = timeProcessor ({ .settings = telephoneBand (window), .blockSamples = block }, input);
+            const auto excerpt = std::span (input).first (input.size() / 4);
+            std::printf ("%-6s %5d %6d %7.2f %5.2f %13.2f %13.2f %7.2f %6.1f %8.1f\n", nameOf (window), block,
+                         kernel.taps(), ours.nanosecondsPerSample, zitaNanoseconds (excerpt, taps, block, block),
+                         zitaNanoseconds (excerpt, taps, block, 16 * block), overlapSave, ours.meanUs,
+                         ours.nearlySlowestUs, ours.slowestUs);
+        }
+    }
+}
+
+void timeWorstInputs (const Recording& recording)
+{
+    const auto clean = repeated (recording, 10.0);
+    const auto synthetic = [&] (auto sampleAt)
+    {
+        auto result = clean;
+        int n = 0;
+        for (auto& sample : result.channels[0])
+            sample = sampleAt (n++, sample);
+        return result;
+    };
+    juce::Random random (1);
+    const auto missing = std::numeric_limits<float>::quiet_NaN();
+    const std::vector<std::pair<const char*, Recording>> inputs {
+        { "clean", clean },
+        { "clipped, clicks, gaps", badlyDamaged (clean) },
+        { "square wave", synthetic ([] (int n, float) { return n % 218 < 109 ? 1.0f : -1.0f; }) },
+        { "full-scale noise",
+          synthetic ([&] (int, float) { return std::clamp (3.0f * random.nextFloat() - 1.5f, -1.0f, 1.0f); }) },
+        { "clipped, half NaN",
+          synthetic ([&] (int, float x) { return random.nextBool() ? missing : std::clamp (x, -0.05f, 0.05f); }) },
+        { "all NaN", synthetic ([&] (int, float) { return missing; }) },
+        { "denormals", synthetic ([] (int n, float x) { return n < 48000 ? x : 1e-40f; }) },
+    };
+
+    std::puts ("\nEverything on, stereo at 48 kHz, in microseconds for a block of 64, which lasts 1333");
+    std::puts ("window input                     mean   99.9%  slowest");
+    for (const auto window : { Window::live, Window::mix, Window::master })
+        for (const auto& [name, input] : inputs)
+        {
+            const auto times = timeProcessor ({ everythingOn (window) }, input.channels[0]);
+            std::printf ("%-6s %-22s %7.1f %7.1f %8.1f\n", nameOf (window), name, times.meanUs, times.nearlySlowestUs,
+                         times.slowestUs);
+        }
+}
+
+void timeFeatures (const Recording& recording)
+{
+    const auto clean = repeated (recording, 5.0);
+    const auto radio = [] (Mode mode, Scheme scheme)
+    { return Settings { .mode = mode, .carrierHz = 12000.0, .bandwidthHz = 9000.0, .scheme = scheme }; };
+    const auto sparse = [] (double bandwidthHz, Prior prior)
+    { return Settings { .mode = Mode::reconstruct, .bandwidthHz = bandwidthHz, .prior = prior, .keepPercent = 50.0 }; };
+    const std::vector<std::tuple<const char*, Settings, Recording>> features {
+        { "defaults", {}, clean },
+        { "band", telephoneBand ({}), clean },
+        { "denoise, adaptive", { .noise = NoiseSource::level }, clean },
+        { "denoise, auto", { .noise = NoiseSource::automatic }, clean },
+        { "denoise, flat", { .noise = NoiseSource::level, .prior = Prior::flat }, clean },
+        { "denoise, smooth", { .noise = NoiseSource::level, .prior = Prior::smooth }, clean },
+        { "all repairs, clean", { .repairClips = true, .repairDropouts = true, .repairClicks = true }, clean },
+        { "clipped to 15 dB", { .repairClips = true }, trials::clipped (clean, 15.0) },
+        { "10 ms dropouts", { .repairDropouts = true }, trials::punctured (clean, 10.0, 1).damaged },
+        { "clicks", { .repairClicks = true }, trials::withClicks (clean, 1) },
+        { "half of 1 kHz, flat", sparse (2000.0, Prior::flat), clean },
+        { "half of 8 kHz, flat", sparse (16000.0, Prior::flat), clean },
+        { "half of 1 kHz", sparse (2000.0, Prior::adaptive), clean },
+        { "half of 8 kHz", sparse (16000.0, Prior::adaptive), clean },
+        { "modulate, qam", radio (Mode::modulate, Scheme::qam), clean },
+        { "demodulate, qam", radio (Mode::demodulate, Scheme::qam), clean },
+        { "demodulate, cquam", radio (Mode::demodulate, Scheme::cquam), clean },
+    };
+
+    std::puts ("\nEach feature, stereo at 48 kHz in blocks of 64, in percent of a core");
+    std::puts ("feature                  live     mix  master");
+    for (auto [name, settings, input] : features)
+    {
+        std::printf ("%-21s", name);
+        for (const auto window : { Window::live, Window::mix, Window::master })
+        {
+            settings.window = window;
+            std::printf (" %7.3f", 100.0 * timeProcessor ({ settings }, input.channels[0]).coreShare);
+        }
+        std::puts ("");
+    }
+}
+
+void timeFormats (const Recording& recording)
+{
+    std::puts (
+        "\nEverything on in mix, clipped with clicks and gaps: percent of a core, and the 99.9% block over its length");
+    std::puts ("   rate channels block    core   99.9%");
+    for (auto setup : std::vector<Setup> { { {}, 48000.0, 2, 32 },
+                                           { {}, 48000.0, 2, 2048 },
+                                           { {}, 44100.0, 1, 256 },
+                                           { {}, 48000.0, 8, 256 },
+                                           { {}, 96000.0, 2, 256 },
+                                           { {}, 192000.0, 2, 256 } })
+    {
+        setup.settings = everythingOn (Window::mix);
+        const auto times =
+            timeProcessor (setup, badlyDamaged (repeated (recording, 4.0, setup.sampleRateHz)).channels[0]);
+        std::printf ("%7.0f %8d %5d %7.1f %7.2f\n", setup.sampleRateHz, setup.channels, setup.blockSamples,
+                     100.0 * times.coreShare, 1e-6 * times.nearlySlowestUs * setup.sampleRateHz / setup.blockSamples);
+    }
+}
+
+/// Run it first, while the transforms are still to be planned.
+void timePreparation (const Recording&)
+{
+    std::puts ("\nMaking and preparing a stereo instance at 48 kHz\nwindow      ms      MB");
+    const auto heapBytes = [] { return static_cast<double> (mallinfo2().uordblks + mallinfo2().hblkhd); };
+    for (const auto window : { Window::mix, Window::live, Window::master })
+    {
+        const auto bytesBefore = heapBytes(), start = secondsOn (CLOCK_THREAD_CPUTIME_ID);
+        const auto processor = preparedProcessor ({ everythingOn (window) });
+        std::printf ("%-6s %7.1f %7.1f\n", nameOf (window), 1e3 * (secondsOn (CLOCK_THREAD_CPUTIME_ID) - start),
+                     1e-6 * (heapBytes() - bytesBefore));
+    }
+}
+} // namespace
+} // namespace sincere::benchmark
+
+int main (int argc, char** argv)
+try
+{
+    using namespace sincere::benchmark;
+    if (argc < 2)
+        throw std::invalid_argument ("Usage: ProcessorBenchmark RECORDING [prepare|filter|worst|features|formats]");
+
+    const juce::ScopedJuceInitialiser_GUI juce;
+    const auto recording = sincere::trials::loadRecording (argv[1]);
+    for (const auto& [name, run] : { std::pair ("prepare", &timePreparation),
+                                     { "filter", &compareFilters },
+                                     { "worst", &timeWorstInputs },
+                                     { "features", &timeFeatures },
+                                     { "formats", &timeFormats } })
+        if (argc == 2 || std::string_view (argv[2]) == name)
+            run (recording);
+    return 0;
+}
+catch (const std::exception& error)
+{
+    std::fprintf (stderr, "%s\n", error.what());
+    return 1;
+}
