@@ -47,24 +47,25 @@ public:
     {
         g.fillAll (palette::window);
         g.setColour (palette::field);
-        for (const auto y : { header.getBottom() + gap, controls.getY() - gap, status.getY() - gap })
+        for (const auto y : { header.getBottom() + gap, controls.getY() - gap, status.getY() - 1 })
             g.fillRect (0, y, getWidth(), 1);
     }
 
     void resized() override
     {
-        auto bounds = getLocalBounds().reduced (margin, gap);
+        auto bounds = getLocalBounds().reduced (margin, 0).withTrimmedTop (gap);
         header.setBounds (bounds.removeFromTop (28));
-        status.setBounds (bounds.removeFromBottom (Look::fieldHeight));
-        bounds.removeFromBottom (2 * gap);
+        status.setBounds (bounds.removeFromBottom (38));
+bounds.removeFromBottom (gap + 1);
         controls.setBounds (bounds.removeFromBottom (ControlStrip::height));
-        bounds = bounds.withTrimmedTop (gap + 1).withTrimmedBottom (gap + 2).withLeft (gap / 2);
+        bounds = bounds.withTrimmedTop (gap + 1).withTrimmedBottom (gap + 4).withLeft (gap / 2);
 
-        auto lower = bounds.removeFromBottom (bounds.proportionOfHeight (0.41f));
+        auto lower = bounds.removeFromBottom (bounds.proportionOfHeight (0.42f));
         counts.setBounds (lower.removeFromRight (sideWidth));
         waveform.setBounds (lower.withTrimmedRight (margin));
 
-        meters.setBounds (bounds.removeFromRight (sideWidth));
+        bounds.removeFromBottom (gap / 2);
+meters.setBounds (bounds.removeFromRight (sideWidth));
         bounds.removeFromRight (margin);
         if (goniometer.isVisible())
         {

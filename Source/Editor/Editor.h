@@ -12,7 +12,7 @@ public:
     explicit Editor (Processor&, PresetLibrary = PresetLibrary());
     ~Editor() override;
 
-    static constexpr EditorSize smallestSize { 960, 600 }, usualSize { 1100, 720 }, largestSize { 2560, 1600 };
+    static constexpr EditorSize smallestSize { 960, 640 }, usualSize { 1100, 740 }, largestSize { 2560, 1600 };
     static constexpr int framesPerSecond = 25;
 
     /// One frame: catches up with the audio and the controls. A timer calls it while the editor is showing.

@@ -2,7 +2,7 @@
 
 #include "Editor/Views/PlotView.h"
 #include "Engine/Band/BandPlan.h"
-#include "Plots/Palette.h"
+#include "Editor/Widgets/Look.h"
 
 namespace sincere
 {
@@ -111,12 +111,14 @@ void StatusBar::refreshClock (const Settings& settings)
 
 void StatusBar::resized()
 {
-    auto row = getLocalBounds();
+    auto row = getLocalBounds().withSizeKeepingCentre (getWidth(), Look::fieldHeight);
     windowCaption.setBounds (row.removeFromLeft (54));
     window.setBounds (row.removeFromLeft (150));
     timingLabel.setBounds (row.removeFromLeft (228).withTrimmedLeft (12));
     if (clock.isVisible())
         clock.setBounds (row.removeFromLeft (140));
-    message.setBounds (row.reduced (8, 0).expanded (0, 4));
+    
+// Tall enough for two lines.
+message.setBounds (row.reduced (8, 0).withY (0).withHeight (getHeight()));
 }
 } // namespace sincere

@@ -37,13 +37,15 @@ void Analyser::measure (Source source)
         measureChannels (source == Source::firstChannel ? 1 : static_cast<int> (recent.size()), frames.front());
 }
 
-std::vector<double> Analyser::levelsDb (std::span<const double> frequenciesHz) const
+std::vector<double> Analyser::levelsDb (std::span<const double> frequenciesHz, double carrierHz) const
 {
     const auto count = static_cast<float> (frames.size());
     std::vector<float> mean (frames.front().size());
     for (std::size_t age = 0; age < frames.size(); ++age)
         addScaled (frames[age], 2.0f * (count - static_cast<float> (age)) / (count * (count + 1.0f)), mean);
-    return plot::spectrumDb (mean, twoSided ? -sampleRateHz / 2.0 : 0.0, sampleRateHz / 2.0, frequenciesHz);
+    if (! twoSided && frequenciesHz.front() < 0.0)
+return plot::sidebandsDb (mean, carrierHz, sampleRateHz / 2.0, frequenciesHz);
+return plot::spectrumDb (mean, twoSided ? -sampleRateHz / 2.0 : 0.0, sampleRateHz / 2.0, frequenciesHz);
 }
 
 std::vector<float> Analyser::newest (int channel, int count) const

@@ -22,8 +22,8 @@ public:
     /// Takes one more frame from the newest samples.
     void measure (Source);
 
-    /// Of I and Q it has negative frequencies too.
-    std::vector<double> levelsDb (std::span<const double> frequenciesHz) const;
+    /// I and Q have negative frequencies too. Audio that shares their axis is laid out around `carrierHz`.
+std::vector<double> levelsDb (std::span<const double> frequenciesHz, double carrierHz) const;
 
     /// The newest `count` samples of a channel.
     std::vector<float> newest (int channel, int count) const;

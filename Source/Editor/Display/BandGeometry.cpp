@@ -53,15 +53,12 @@ plot::Scale BandGeometry::frequencies() const
 
 std::vector<double> BandGeometry::responseDb (std::span<const double> frequenciesHz) const
 {
-    auto gains = powerGains (timing, bandPlan.filtered);
+    const auto gains = powerGains (timing, bandPlan.filtered);
     if (! isRadio)
         return plot::spectrumDb (gains, 0.0, nyquistHz, frequenciesHz, plot::Pooling::peak);
 
     // The radio modes filter at baseband, which is the same response on both sides of the carrier.
-    std::vector bothSides (gains.rbegin(), gains.rend() - 1);
-    bothSides.insert (bothSides.end(), gains.begin(), gains.end());
-    return plot::spectrumDb (bothSides, bandPlan.carrierHz - nyquistHz, bandPlan.carrierHz + nyquistHz, frequenciesHz,
-                             plot::Pooling::peak);
+    return plot::sidebandsDb (gains, bandPlan.carrierHz, nyquistHz, frequenciesHz, plot::Pooling::peak);
 }
 
 void BandGeometry::moveCentre (Settings& settings, double byHz, bool fine) const

@@ -70,9 +70,10 @@ void SpectrumView::followSettings()
 void SpectrumView::collectCurves()
 {
     using Style = plot::Curve::Style;
+const auto levelsOf = [this] (const Analyser& analyser) { return analyser.levelsDb (frequenciesHz, geometry.plan().carrierHz); };
     curves.curves = {
-        { "Input", plot::Ink::input, Style::filled, frequenciesHz, monitor.inputAnalyser().levelsDb (frequenciesHz) },
-        { "Output", plot::Ink::output, Style::line, frequenciesHz, monitor.outputAnalyser().levelsDb (frequenciesHz) }
+        { "Input", plot::Ink::input, Style::filled, frequenciesHz, levelsOf (monitor.inputAnalyser()) },
+        { "Output", plot::Ink::output, Style::line, frequenciesHz, levelsOf (monitor.outputAnalyser()) }
     };
     addModelCurves();
     curves.curves.push_back ({ "Filter gain", plot::Ink::response, Style::thin, frequenciesHz, responseDb });

@@ -231,7 +231,7 @@ void WaveformView::paintMargins (juce::Graphics& g) const
         lane.frame.paintAxisNames (g, lane.panel, 8.0f);
     }
     plot::paintLegend (g, shownLanes.front().panel,
-                       view::plotAreaOf (*this).withY (2).withHeight (Look::fieldHeight).toFloat());
+                       view::plotAreaOf (*this).withY (0).withHeight (view::headingHeight).toFloat());
     view::paintUnit (g, *this, window().unitsPerSample * monitor.sampleRateHz() > 2.0 ? "ms" : "s");
 }
 } // namespace sincere

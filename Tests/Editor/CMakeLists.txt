@@ -1,0 +1,2 @@
+sincere_add_tests(EditorTests SincereEditor)
+set_target_properties(EditorTests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,241 @@
+#include "Editor/Bars/PresetPicker.h"
+#include "Editor/Rig.h"
+#include "Support/Catch.h"
+
+namespace sincere::test
+{
+namespace
+{
+/// What a host hears: "(" and ")" around a gesture, "v" for each value in it, and "!" for a value outside one.
+class GestureLog final : private juce::AudioProcessorParameter::Listener
+{
+public:
+    explicit GestureLog (ControlParameter& watched) : parameter (watched) { parameter.addListener (this); }
+    ~GestureLog() override { parameter.removeListener (this); }
+
+    std::string text;
+
+private:
+    void parameterValueChanged (int, float) override { text += isOpen ? "v" : "!"; }
+    void parameterGestureChanged (int, bool starting) override
+    {
+        isOpen = starting;
+        text += starting ? "(" : ")";
+    }
+
+    ControlParameter& parameter;
+    bool isOpen = false;
+};
+
+void enterText (const Rig& rig, juce::TextEditor& box, const juce::String& text)
+{
+    REQUIRE (box.isVisible());
+    box.setText (text);
+    rig.press (box, juce::KeyPress (juce::KeyPress::returnKey));
+}
+
+void typeInto (const Rig& rig, const juce::String& id, const juce::String& text)
+{
+    auto& control = rig.find (id);
+    control.mouseDoubleClick (Rig::mouseEvent (control, {}));
+    enterText (rig, rig.find<juce::TextEditor> ("", &control), text);
+}
+
+void choosePresetItem (const Rig& rig, const juce::String& text)
+{
+    const auto menu = rig.find<PresetPicker> ("presets").menu();
+    for (juce::PopupMenu::MenuItemIterator item (menu); item.next();)
+    {
+        if (item.getItem().text == text)
+        {
+            item.getItem().action();
+            return rig.settle();
+        }
+    }
+    FAIL ("The menu has no " << text);
+}
+
+juce::String messageOf (const Rig& rig)
+{
+    return rig.find<juce::Label> ("Message").getText();
+}
+} // namespace
+
+TEST_CASE ("Typed values take units, and a refused one changes nothing and says why")
+{
+    const Rig rig;
+    typeInto (rig, "carrier", "3.4k");
+    typeInto (rig, "bandwidth", "500 Hz");
+    typeInto (rig, "noise-level", "-60 dB");
+    const Settings typed {
+        .carrierHz = 3400.0, .bandwidthHz = 500.0, .noise = NoiseSource::level, .noiseLevelDb = -60.0
+    };
+    CHECK (rig.settings() == typed);
+
+    typeInto (rig, "gain", GENERATE ("loud", "100", ""));
+    CHECK (rig.settings() == typed);
+    CHECK (messageOf (rig).contains ("-60 to 24 dB"));
+
+    typeInto (rig, "noise-level", "auto");
+    CHECK (rig.settings().noise == NoiseSource::automatic);
+}
+
+TEST_CASE ("A drag is one gesture and one step of undo, and Shift makes it ten times finer")
+{
+    Rig rig ({ .mixPercent = 50.0 });
+    const GestureLog log (rig.processor.parameters()["mix"]);
+    rig.drag (rig.find ("mix"), { 10.0f, 10.0f }, { 60.0f, 10.0f });
+    CHECK (rig.settings().mixPercent == 70.0);
+    CHECK (log.text == "(vvv)");
+
+    rig.drag (rig.find ("mix"), { 10.0f, 10.0f }, { 10.0f, 60.0f }, juce::ModifierKeys::shiftModifier);
+    CHECK (rig.settings().mixPercent == 68.0);
+
+    rig.click ("Undo");
+    CHECK (rig.settings().mixPercent == 70.0);
+    rig.press (*rig.editor, { 'z', juce::ModifierKeys::commandModifier, 0 });
+    CHECK (rig.settings().mixPercent == 50.0);
+    CHECK_FALSE (rig.find ("Undo").isEnabled());
+    rig.click ("Redo");
+    CHECK (rig.settings().mixPercent == 70.0);
+    CHECK (log.text.find ('!') == std::string::npos);
+}
+
+TEST_CASE ("The bandwidth knob has no dead travel above the sample rate")
+{
+    const Rig rig;
+    rig.drag (rig.find ("bandwidth"), { 10.0f, 10.0f }, { 10.0f, 20.0f });
+    CHECK (rig.settings().bandwidthHz == Approx (40000.0).epsilon (0.1));
+    rig.drag (rig.find ("bandwidth"), { 10.0f, 30.0f }, { 10.0f, 0.0f });
+    CHECK (rig.settings().bandwidthHz == fullBandwidthHz);
+}
+
+TEST_CASE ("Every number moves both ways by keyboard, and resets by keyboard and mouse")
+{
+    const Rig rig;
+    for (const auto& control : allControls())
+    {
+        if (control.kind != Control::Kind::number)
+            continue;
+
+        INFO (control.id);
+        auto& widget = rig.find (std::string (control.id));
+        const auto value = [&] { return control.get (rig.settings()); };
+        rig.press (widget, juce::KeyPress (control.defaultValue() == control.maximum ? juce::KeyPress::pageDownKey
+                                                                                     : juce::KeyPress::pageUpKey));
+        const auto start = value();
+        rig.press (widget, juce::KeyPress (juce::KeyPress::upKey));
+        const auto raised = value();
+        rig.press (widget, { juce::KeyPress::downKey, juce::ModifierKeys::shiftModifier, 0 });
+        CHECK (raised > start);
+        CHECK (value() < raised);
+        CHECK (value() >= start);
+
+        rig.press (widget, juce::KeyPress (juce::KeyPress::deleteKey));
+        CHECK (rig.settings() == Settings());
+        rig.press (widget, juce::KeyPress (control.defaultValue() == control.maximum ? juce::KeyPress::downKey
+                                                                                     : juce::KeyPress::upKey));
+        rig.drag (widget, {}, {}, juce::ModifierKeys::altModifier);
+        CHECK (rig.settings() == Settings());
+    }
+}
+
+TEST_CASE ("Controls show only where they apply")
+{
+    const Rig rig;
+    const auto shows = [&] (const char* id) { return rig.find (id).isVisible(); };
+    for (const auto* id : { "scheme", "tune", "keep", "sensitivity", "clip-level", "max-reduction", "goniometer" })
+        CHECK_FALSE (shows (id));
+
+    rig.click ("repair-clicks");
+    rig.find<juce::ComboBox> ("noise").setSelectedItemIndex (1);
+    rig.click ("mode reconstruct");
+    CHECK (rig.settings()
+           == Settings { .mode = Mode::reconstruct, .noise = NoiseSource::automatic, .repairClicks = true });
+    CHECK ((shows ("sensitivity") && shows ("max-reduction") && shows ("keep")));
+
+    rig.click ("mode demodulate");
+    rig.click ("iq");
+    CHECK ((shows ("scheme") && shows ("tune") && shows ("swap-iq") && shows ("goniometer")));
+    CHECK_FALSE ((shows ("carrier") || shows ("mix") || shows ("listen")));
+}
+
+TEST_CASE ("The status line gives the window's figures and says when the band was changed")
+{
+    const Rig rig ({ .carrierHz = 2000.0, .bandwidthHz = 300.0 });
+    CHECK (messageOf (rig).isEmpty());
+    rig.click ("window live");
+    CHECK (messageOf (rig).contains ("widened"));
+
+    const auto timing = rig.find<juce::Label> ("Timing").getText();
+    CHECK (timing.fromFirstOccurrenceOf ("Latency", false, false).getDoubleValue()
+           == Approx (Timing (Window::live, 48000.0).latencySamples() / 48.0).margin (0.05));
+
+    rig.click ("mode modulate");
+    typeInto (rig, "bandwidth", "9k");
+    CHECK (messageOf (rig).contains ("narrowed to 4 kHz"));
+}
+
+TEST_CASE ("Presets load, step and undo, and leave the window alone")
+{
+    const Rig rig ({ .window = Window::live });
+    choosePresetItem (rig, "Telephone band");
+    CHECK (rig.settings() == Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = Window::live });
+
+    typeInto (rig, "gain", "-3");
+    CHECK (rig.find<juce::Button> ("Preset").getButtonText() == "Telephone band *");
+    rig.click ("Next preset");
+    CHECK (rig.settings().mode == Mode::reconstruct);
+    rig.click ("Undo");
+    CHECK (rig.settings().gainDb == -3.0);
+    CHECK (rig.settings().carrierHz == 1850.0);
+}
+
+TEST_CASE ("A saved preset is the one that a bounce finds, and is not replaced unasked")
+{
+    const Rig rig ({ .gainDb = -7.5 });
+    auto& name = rig.find<juce::TextEditor> ("Preset name");
+    choosePresetItem (rig, "Save as...");
+    enterText (rig, name, "Quiet");
+    CHECK (rig.library.find ("Quiet").settings.gainDb == -7.5);
+
+    typeInto (rig, "gain", "-20");
+    choosePresetItem (rig, "Save as...");
+    enterText (rig, name, "Quiet");
+    CHECK (rig.library.find ("Quiet").settings.gainDb == -7.5);
+    enterText (rig, name, "Quiet");
+    CHECK (rig.library.find ("Quiet").settings.gainDb == -20.0);
+
+    choosePresetItem (rig, "Delete \"Quiet\"");
+    CHECK (rig.library.userPresetNames().empty());
+}
+
+TEST_CASE ("A and B keep their own sounds")
+{
+    const Rig rig ({ .gainDb = -1.0 });
+    rig.click ("B");
+    typeInto (rig, "gain", "-2");
+    rig.click ("A");
+    CHECK (rig.settings().gainDb == -1.0);
+    rig.click ("B");
+    CHECK (rig.settings().gainDb == -2.0);
+    rig.click ("Copy");
+    rig.click ("A");
+    CHECK (rig.settings().gainDb == -2.0);
+}
+
+TEST_CASE ("Learn takes what is played, and says so if nothing was")
+{
+    Rig rig;
+    rig.click ("Learn");
+    rig.click ("Learn");
+    CHECK (messageOf (rig).contains ("Nothing was heard"));
+    CHECK (rig.settings().noise == NoiseSource::off);
+
+    rig.click ("Learn");
+    rig.play ({ seededNoise (24000) });
+    rig.click ("Learn");
+    CHECK (rig.settings().noise == NoiseSource::learnt);
+    CHECK (rig.processor.document().hasNoiseProfile());
+}
+} // namespace sincere::test
