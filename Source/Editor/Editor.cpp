@@ -56,7 +56,7 @@ public:
         auto bounds = getLocalBounds().reduced (margin, 0).withTrimmedTop (gap);
         header.setBounds (bounds.removeFromTop (28));
         status.setBounds (bounds.removeFromBottom (38));
-bounds.removeFromBottom (gap + 1);
+        bounds.removeFromBottom (gap + 1);
         controls.setBounds (bounds.removeFromBottom (ControlStrip::height));
         bounds = bounds.withTrimmedTop (gap + 1).withTrimmedBottom (gap + 4).withLeft (gap / 2);
 
@@ -65,7 +65,7 @@ bounds.removeFromBottom (gap + 1);
         waveform.setBounds (lower.withTrimmedRight (margin));
 
         bounds.removeFromBottom (gap / 2);
-meters.setBounds (bounds.removeFromRight (sideWidth));
+        meters.setBounds (bounds.removeFromRight (sideWidth));
         bounds.removeFromRight (margin);
         if (goniometer.isVisible())
         {

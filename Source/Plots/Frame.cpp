@@ -15,7 +15,7 @@ float withinReach (double proportion)
 
 std::vector<Tick> verticalTicks (const Frame& frame)
 {
-    return frame.y.ticks (std::max (4, static_cast<int> (frame.area.getHeight() / 24.0f)));
+    return frame.y.ticks (std::max (4, static_cast<int> (frame.area.getHeight() / 22.0f)));
 }
 
 float widestLabel (const std::vector<Tick>& ticks)

@@ -137,7 +137,11 @@ void paintRibbon (juce::Graphics& g, const Frame& frame, const Ribbon& ribbon)
         std::min ({ ribbon.x.size(), ribbon.low.size(), ribbon.high.size() }),
         [&] (std::size_t index) { return std::isfinite (ribbon.x[index] + ribbon.low[index] + ribbon.high[index]); },
         [&] (std::size_t begin, std::size_t end)
-        { auto path = pathThrough (ribbonOutline (frame, ribbon, begin, end)); path.closeSubPath(); g.fillPath (path); });
+        {
+            auto path = pathThrough (ribbonOutline (frame, ribbon, begin, end));
+            path.closeSubPath();
+            g.fillPath (path);
+        });
 }
 
 void paintSpan (juce::Graphics& g, const Frame& frame, const Span& span)

@@ -57,7 +57,8 @@ std::vector<double> spectrumDb (std::span<const float> powers, double firstHz, d
     return levels;
 }
 
-std::vector<double> sidebandsDb (std::span<const float> powers, double carrierHz, double nyquistHz, std::span<const double> frequenciesHz, Pooling pooling)
+std::vector<double> sidebandsDb (std::span<const float> powers, double carrierHz, double nyquistHz,
+                                 std::span<const double> frequenciesHz, Pooling pooling)
 {
     std::vector bothSides (powers.rbegin(), powers.rend() - 1);
     bothSides.insert (bothSides.end(), powers.begin(), powers.end());

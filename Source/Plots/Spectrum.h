@@ -28,7 +28,8 @@ std::vector<double> spectrumDb (std::span<const float> powers, double firstHz, d
                                 std::span<const double> frequenciesHz, Pooling = Pooling::mean);
 
 /// The same for bins from 0 Hz to `nyquistHz`, laid out on both sides of a carrier.
-std::vector<double> sidebandsDb (std::span<const float> powers, double carrierHz, double nyquistHz, std::span<const double> frequenciesHz, Pooling = Pooling::mean);
+std::vector<double> sidebandsDb (std::span<const float> powers, double carrierHz, double nyquistHz,
+                                 std::span<const double> frequenciesHz, Pooling = Pooling::mean);
 
 /// A power of two that resolves about 12 Hz.
 int spectrumFrameSamples (double sampleRateHz) noexcept;

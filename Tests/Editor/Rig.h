@@ -36,7 +36,9 @@ public:
 
     /// From the timeline's start until all of it has come out, or only gone in, with the editor's frames in between.
     /// Returns the left output, lined up with the input.
-    Signal play (const Channels& audio, bool untilHeard = true) { const auto latency = untilHeard ? processor.getLatencySamples() : 0;
+    Signal play (const Channels& audio, bool untilHeard = true)
+    {
+        const auto latency = untilHeard ? processor.getLatencySamples() : 0;
         const auto blocksPerFrame = juce::roundToInt (sampleRateHz / Editor::framesPerSecond / blockSamples);
         Signal output;
         for (position = 0; position < std::ssize (audio.front()) + latency;)
@@ -146,7 +148,7 @@ private:
         PositionInfo info;
         info.setTimeInSamples (position);
         info.setIsPlaying (true);
-return hasTimeline ? juce::makeOptional (info) : juce::nullopt;
+        return hasTimeline ? juce::makeOptional (info) : juce::nullopt;
     }
 
     juce::AudioBuffer<float> block { 2, blockSamples };

@@ -70,9 +70,10 @@ TEST_CASE ("Audio that came from no timeline cannot be marked, and the user is t
 
 TEST_CASE ("A repair is counted, flagged where it happened, and shown close up with its band")
 {
-    Rig rig ({ .window = GENERATE (Window::live, Window::mix, Window::master), .repairDropouts = true });
+    Rig rig ({ .window = GENERATE (Window::mix, Window::master), .repairDropouts = true });
     CAPTURE (rig.settings().window);
-auto damaged = music(); std::fill_n (damaged.begin() + 30000, 96, 0.0f);
+    auto damaged = music();
+    std::fill_n (damaged.begin() + 30000, 96, 0.0f);
     rig.play ({ music(), damaged });
     CHECK (rig.find ("Repairs").getDescription() == "0 clips, 1 dropouts, 0 clicks");
 

@@ -1,8 +1,8 @@
 #include "Editor/Bars/StatusBar.h"
 
 #include "Editor/Views/PlotView.h"
-#include "Engine/Band/BandPlan.h"
 #include "Editor/Widgets/Look.h"
+#include "Engine/Band/BandPlan.h"
 
 namespace sincere
 {
@@ -117,8 +117,8 @@ void StatusBar::resized()
     timingLabel.setBounds (row.removeFromLeft (228).withTrimmedLeft (12));
     if (clock.isVisible())
         clock.setBounds (row.removeFromLeft (140));
-    
-// Tall enough for two lines.
-message.setBounds (row.reduced (8, 0).withY (0).withHeight (getHeight()));
+
+    // Tall enough for two lines.
+    message.setBounds (row.reduced (8, 0).withY (0).withHeight (getHeight()));
 }
 } // namespace sincere

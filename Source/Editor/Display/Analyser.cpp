@@ -44,8 +44,8 @@ std::vector<double> Analyser::levelsDb (std::span<const double> frequenciesHz, d
     for (std::size_t age = 0; age < frames.size(); ++age)
         addScaled (frames[age], 2.0f * (count - static_cast<float> (age)) / (count * (count + 1.0f)), mean);
     if (! twoSided && frequenciesHz.front() < 0.0)
-return plot::sidebandsDb (mean, carrierHz, sampleRateHz / 2.0, frequenciesHz);
-return plot::spectrumDb (mean, twoSided ? -sampleRateHz / 2.0 : 0.0, sampleRateHz / 2.0, frequenciesHz);
+        return plot::sidebandsDb (mean, carrierHz, sampleRateHz / 2.0, frequenciesHz);
+    return plot::spectrumDb (mean, twoSided ? -sampleRateHz / 2.0 : 0.0, sampleRateHz / 2.0, frequenciesHz);
 }
 
 std::vector<float> Analyser::newest (int channel, int count) const

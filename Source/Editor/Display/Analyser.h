@@ -23,7 +23,7 @@ public:
     void measure (Source);
 
     /// I and Q have negative frequencies too. Audio that shares their axis is laid out around `carrierHz`.
-std::vector<double> levelsDb (std::span<const double> frequenciesHz, double carrierHz) const;
+    std::vector<double> levelsDb (std::span<const double> frequenciesHz, double carrierHz) const;
 
     /// The newest `count` samples of a channel.
     std::vector<float> newest (int channel, int count) const;

@@ -7,7 +7,8 @@
 /// What the spectrum and the waveform share, so that their plots line up.
 namespace sincere::view
 {
-inline constexpr int headingHeight = 30, leftMargin = 56;
+inline constexpr int headingHeight = 30, leftMargin = 58;
+inline constexpr float axisNameX = 11.0f;
 
 inline juce::Rectangle<int> plotAreaOf (const juce::Component& component)
 {

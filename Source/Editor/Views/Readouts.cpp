@@ -18,11 +18,12 @@ juce::String heldText (const Monitor::Level& level)
     return db <= -99.0f ? palette::fromUtf8 ("-\u221e") : (db >= 0.05f ? "+" : "") + plot::fixedText (db, 1);
 }
 
-void paintHeading (juce::Graphics& g, const juce::Component& component, const juce::String& text)
+void paintHeading (juce::Graphics& g, const juce::Component& component, const juce::String& text,
+                   juce::Rectangle<int> row)
 {
     g.setColour (component.hasKeyboardFocus (false) ? palette::accent : palette::dimText);
-    g.setFont (palette::font (13.0f));
-    g.drawText (text, component.getLocalBounds().removeFromTop (view::headingHeight), juce::Justification::centredLeft);
+    g.setFont (palette::boldFont (13.0f));
+    g.drawText (text, row, juce::Justification::centredLeft);
 }
 
 void paintNamedValue (juce::Graphics& g, const juce::String& name, const juce::String& value, juce::Rectangle<int> row)
@@ -124,11 +125,11 @@ void RepairCounts::refresh()
 
 void RepairCounts::paintButton (juce::Graphics& g, bool, bool)
 {
-    paintHeading (g, *this, "Repaired");
     auto rows = view::plotAreaOf (*this).withLeft (0);
     g.setColour (palette::well);
     g.fillRect (rows);
     rows.reduce (6, 4);
+    paintHeading (g, *this, "Repaired", rows.removeFromTop (22));
     for (std::size_t row = 0; row < counts.size(); ++row)
         paintNamedValue (g, countNames[row], counts[row], rows.removeFromTop (22));
 }
@@ -179,7 +180,7 @@ juce::Rectangle<int> Goniometer::scopeArea() const
 void Goniometer::paint (juce::Graphics& g)
 {
     g.fillAll (palette::window);
-    paintHeading (g, *this, "Stereo image");
+    paintHeading (g, *this, "Stereo image", getLocalBounds().removeFromTop (view::headingHeight).withTrimmedLeft (6));
     paintScope (g);
 
     auto rows = getLocalBounds().withTop (scopeArea().getBottom() + 4);

@@ -70,11 +70,11 @@ void SpectrumView::followSettings()
 void SpectrumView::collectCurves()
 {
     using Style = plot::Curve::Style;
-const auto levelsOf = [this] (const Analyser& analyser) { return analyser.levelsDb (frequenciesHz, geometry.plan().carrierHz); };
-    curves.curves = {
-        { "Input", plot::Ink::input, Style::filled, frequenciesHz, levelsOf (monitor.inputAnalyser()) },
-        { "Output", plot::Ink::output, Style::line, frequenciesHz, levelsOf (monitor.outputAnalyser()) }
-    };
+    const auto levelsOf = [this] (const Analyser& analyser)
+    { return analyser.levelsDb (frequenciesHz, geometry.plan().carrierHz); };
+    curves.curves = { { "Input", plot::Ink::input, Style::filled, frequenciesHz, levelsOf (monitor.inputAnalyser()) },
+                      { "Output", plot::Ink::output, Style::line, frequenciesHz,
+                        levelsOf (monitor.outputAnalyser()) } };
     addModelCurves();
     curves.curves.push_back ({ "Filter gain", plot::Ink::response, Style::thin, frequenciesHz, responseDb });
 }
@@ -168,7 +168,7 @@ void SpectrumView::paintMargins (juce::Graphics& g) const
 
     plot::paintLegend (g, curves, heading);
     plotFrame.paintTickLabels (g);
-    plotFrame.paintAxisNames (g, curves, 12.0f);
+    plotFrame.paintAxisNames (g, curves, view::axisNameX);
     view::paintUnit (g, *this, "Hz");
 }
 

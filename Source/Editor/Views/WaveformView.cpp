@@ -228,7 +228,7 @@ void WaveformView::paintMargins (juce::Graphics& g) const
             g.excludeClipRegion (
                 lane.frame.area.withY (lane.frame.area.getBottom()).expanded (4.0f, 0.0f).toNearestInt());
         lane.frame.paintTickLabels (g);
-        lane.frame.paintAxisNames (g, lane.panel, 8.0f);
+        lane.frame.paintAxisNames (g, lane.panel, view::axisNameX);
     }
     plot::paintLegend (g, shownLanes.front().panel,
                        view::plotAreaOf (*this).withY (0).withHeight (view::headingHeight).toFloat());

@@ -10,6 +10,12 @@ namespace
 constexpr double pixelsPerTravel = 250.0, travelPerStep = 0.01, fineShare = 0.1;
 constexpr int knobCaptionHeight = 20;
 constexpr float knobSweepRadians = 2.4f;
+
+/// Where an arc or a bar starts: at zero for a control that goes both ways from there.
+double originOf (const Control& control)
+{
+    return control.defaultValue() == 0.0 ? 0.0 : control.minimum;
+}
 } // namespace
 
 class ValueControl::SpokenValue final : public juce::AccessibilityValueInterface
@@ -289,11 +295,11 @@ void ValueControl::paintKnob (juce::Graphics& g) const
     };
 
     const auto angle = angleOf (parameter.value());
-    const auto isTwoSided = parameter.control.minimum == -parameter.control.maximum;
+
     const auto ink = parameter.control.unit == "Hz" ? palette::accent : palette::colourOf (plot::Ink::noise);
     paintArc (-knobSweepRadians, knobSweepRadians, palette::outline);
     if (isInEffect())
-        paintArc (isTwoSided ? 0.0f : -knobSweepRadians, angle, ink);
+        paintArc (angleOf (originOf (parameter.control)), angle, ink);
 
     g.setColour (palette::field);
     g.fillEllipse (juce::Rectangle (centre, centre).expanded (radius - 8.0f));
@@ -310,7 +316,10 @@ void ValueControl::paintField (juce::Graphics& g) const
 
     const auto track = bounds.reduced (Look::cornerRadius, 0.0f).removeFromBottom (2.0f);
     g.setColour (palette::accent.withAlpha (0.55f));
-    g.fillRect (track.withWidth (track.getWidth() * static_cast<float> (travelOf (parameter.value()))));
+    const auto pointOf = [&] (double value, float down)
+    { return track.getRelativePoint (static_cast<float> (travelOf (value)), down); };
+    g.fillRect (juce::Rectangle (pointOf (originOf (parameter.control), 0.0f), pointOf (parameter.value(), 1.0f))
+                    .expanded (1.0f, 0.0f));
 
     const auto textArea = bounds.reduced (Look::fieldPadding, 0.0f);
     g.setFont (palette::font());

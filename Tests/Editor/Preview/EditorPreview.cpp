@@ -32,13 +32,15 @@ Scene cleanScene (const std::filesystem::path& recording)
     Scene scene { {}, Channels (info.channels, Signal (frames)), static_cast<double> (info.sampleRateHz) };
     reader.read (pointersInto (scene.audio).data(), frames);
     scene.audio.resize (2, Signal (scene.audio.front()));
-    
+
     // Whole blocks, so that the last does not end in silence.
-    const auto length = (frames + static_cast<int> (repeatSeconds * info.sampleRateHz)) / Rig::blockSamples * Rig::blockSamples;
+    const auto length =
+        (frames + static_cast<int> (repeatSeconds * info.sampleRateHz)) / Rig::blockSamples * Rig::blockSamples;
     for (auto& channel : scene.audio)
         for (int index = 0; std::ssize (channel) < length; ++index)
             channel.push_back (channel.at (index));
-    return scene; }
+    return scene;
+}
 
 void transform (Scene& scene, const Settings& settings)
 {
@@ -58,7 +60,8 @@ void damage (Scene& scene)
             channel[index] += 0.5f * rail;
         for (auto& sample : channel)
             sample = std::clamp (sample, -rail, rail);
-        for (const auto beforeEnd : { at (1.45), at (0.6) }) std::fill_n (channel.data() + channel.size() - beforeEnd, at (0.012), 0.0f);
+        for (const auto beforeEnd : { at (1.45), at (0.6) })
+            std::fill_n (channel.data() + channel.size() - beforeEnd, at (0.012), 0.0f);
     }
 }
 
