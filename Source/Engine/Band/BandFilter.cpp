@@ -2,6 +2,7 @@
 
 #include "Engine/Dsp/Vectorised.h"
 
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -9,19 +10,32 @@ namespace sincere
 {
 namespace
 {
-/// The sum over partitions of frame times kernel. Frames run backwards from `newest` and wrap around.
+/// The sum over partitions of frame times kernel, in interleaved complex values, `width` floats at a time so that the
+/// sums stay in registers. Frames run backwards from `newest` and wrap around.
+template <int width>
 SINCERE_VECTORISED void sumPartitionProducts (const float* __restrict frames, const float* __restrict kernel,
                                               float* __restrict sum, int floatsEach, int partitions, int newest)
 {
-    std::fill_n (sum, floatsEach, 0.0f);
-    for (int partition = 0; partition < partitions; ++partition)
+    for (int start = 0; start < floatsEach; start += width)
     {
-        const auto* x = frames + (newest - partition + (partition > newest ? partitions : 0)) * floatsEach;
-        const auto* h = kernel + partition * floatsEach;
-        for (int i = 0; i < floatsEach; i += 2)
+        std::array<float, width> alike {}, crossed {};
+        for (int partition = 0, slot = newest; partition < partitions; ++partition, slot = (slot > 0 ? slot : partitions) - 1)
         {
-            sum[i] += x[i] * h[i] - x[i + 1] * h[i + 1];
-            sum[i + 1] += x[i] * h[i + 1] + x[i + 1] * h[i];
+            const auto* x = frames + slot * floatsEach + start;
+            const auto* h = kernel + partition * floatsEach + start;
+#pragma omp simd
+            for (int i = 0; i < width; ++i)
+                alike[i] += x[i] * h[i];
+            for (int i = 0; i < width; i += 2)
+            {
+                crossed[i] += x[i] * h[i + 1];
+                crossed[i + 1] += x[i + 1] * h[i];
+            }
+        }
+        for (int i = 0; i < width; i += 2)
+        {
+            sum[start + i] = alike[i] - alike[i + 1];
+            sum[start + i + 1] = crossed[i] + crossed[i + 1];
         }
     }
 }
@@ -136,7 +150,8 @@ void BandFilter::convolve (const Lane& lane, const Kernel& kernel, Buffer<float>
         return;
     }
 
-    sumPartitionProducts (reinterpret_cast<const float*> (lane.frames.data()),
+    const auto sumProducts = hop >= 32 ? sumPartitionProducts<64> : sumPartitionProducts<8>;
+    sumProducts (reinterpret_cast<const float*> (lane.frames.data()),
                           reinterpret_cast<const float*> (kernel.partitions.data()),
                           reinterpret_cast<float*> (sum.data()), 2 * hop, partitionCount, newestSlot);
     fft.inverse (sum.data(), nullptr, result.data());

@@ -8,6 +8,7 @@
 #include <fftw3.h>
 #include <limits>
 #include <sched.h>
+#include <thread>
 #include <zita-convolver.h>
 
 namespace sincere::benchmark
@@ -37,6 +38,9 @@ double zitaWith (std::span<const float> input, std::vector<float> taps, int bloc
     for (int channel = 0; channel < peerChannels; ++channel)
         convolver.impdata_create (channel, channel, 1, taps.data(), 0, static_cast<int> (taps.size()));
     convolver.start_process (0, SCHED_OTHER);
+
+    // Until its workers have started it does their work too, and races with them.
+    std::this_thread::sleep_for (std::chrono::milliseconds (100));
 
     std::vector<float> output (blockSamples);
     return nanosecondsPerSample (input, blockSamples,
