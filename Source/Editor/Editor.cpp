@@ -3,6 +3,7 @@
 #include "Editor/Bars/ControlStrip.h"
 #include "Editor/Bars/HeaderBar.h"
 #include "Editor/Bars/StatusBar.h"
+#include "Editor/Display/FramePacer.h"
 #include "Editor/Views/Readouts.h"
 #include "Editor/Views/SpectrumView.h"
 #include "Editor/Views/WaveformView.h"
@@ -24,7 +25,10 @@ public:
     void refresh (DisplayFeed::Queues* queues)
     {
         const auto settings = processor.parameters().settings();
-        const auto newAudio = queues != nullptr && monitor.update (*queues, settings);
+        hasUndrawnAudio |= queues != nullptr && monitor.update (*queues, settings);
+        const auto isDue = pacer.isDue (spectrum.paintSeconds() + waveform.paintSeconds());
+        const auto newAudio = isDue && std::exchange (hasUndrawnAudio, false);
+
         if (const auto receiving = settings.mode == Mode::demodulate; goniometer.isVisible() != receiving)
         {
             goniometer.setVisible (receiving);
@@ -34,8 +38,10 @@ public:
         header.refresh();
         spectrum.refresh (newAudio);
         goniometer.refresh (newAudio, settings.scheme == Scheme::cquam);
-        meters.refresh();
-        waveform.refresh();
+        if (isDue)
+            meters.refresh();
+        if (isDue || monitor.isFrozen())
+            waveform.refresh();
         counts.refresh();
         controls.refresh();
         status.refresh();
@@ -81,6 +87,8 @@ private:
 
     Processor& processor;
     Monitor monitor;
+    FramePacer pacer { framesPerSecond };
+    bool hasUndrawnAudio = false;
 
     HeaderBar header;
     SpectrumView spectrum { processor, monitor };

@@ -1,3 +1,4 @@
+#include "Editor/Display/FramePacer.h"
 #include "Editor/Rig.h"
 #include "Editor/Widgets/Look.h"
 #include "Editor/Widgets/ValueControl.h"
@@ -108,6 +109,21 @@ TEST_CASE ("A hidden or closed editor takes nothing from the audio thread")
     rig.editor->refresh();
     rig.editor.reset();
     CHECK (rig.processor.feed().queues() == nullptr);
+}
+
+TEST_CASE ("Plots that are slow to draw are drawn less often")
+{
+    const auto framesDrawn = [] (double paintSeconds)
+    {
+        FramePacer pacer (25);
+        int drawn = 0;
+        for (int frame = -100; frame < 100; ++frame)
+            drawn += pacer.isDue (paintSeconds) && frame >= 0 ? 1 : 0;
+        return drawn;
+    };
+    CHECK (framesDrawn (0.002) == 100);
+    CHECK (framesDrawn (0.008) == 25);
+    CHECK (framesDrawn (1.0) == 20);
 }
 
 TEST_CASE ("Audio that is not finite, or absurdly loud, is drawn without harm")

@@ -140,6 +140,7 @@ juce::String SpectrumView::bandText() const
 
 void SpectrumView::paint (juce::Graphics& g)
 {
+    const juce::ScopedTimeMeasurement stopwatch (lastPaintSeconds);
     if (view::isPaintingMargins (g, *this))
         paintMargins (g);
 

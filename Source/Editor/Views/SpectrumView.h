@@ -18,6 +18,8 @@ public:
     const plot::Frame& frame() const noexcept { return plotFrame; }
     const plot::Panel& panel() const noexcept { return curves; }
 
+    double paintSeconds() const noexcept { return lastPaintSeconds; }
+
     void paint (juce::Graphics&) override;
     void resized() override;
     void mouseMove (const juce::MouseEvent&) override;
@@ -66,6 +68,7 @@ private:
     plot::Frame plotFrame;
     plot::Panel curves;
     std::vector<double> frequenciesHz, responseDb;
+    double lastPaintSeconds = 0.0;
 
     Part hovered = Part::none;
     std::optional<juce::Point<float>> pointer;

@@ -189,6 +189,7 @@ juce::String WaveformView::caption() const
 
 void WaveformView::paint (juce::Graphics& g)
 {
+    const juce::ScopedTimeMeasurement stopwatch (lastPaintSeconds);
     if (view::isPaintingMargins (g, *this) || shownLanes.size() > 1)
         g.fillAll (palette::window);
     if (view::isPaintingMargins (g, *this))

@@ -25,6 +25,8 @@ public:
     };
     const std::vector<Lane>& lanes() const noexcept { return shownLanes; }
 
+    double paintSeconds() const noexcept { return lastPaintSeconds; }
+
     void paint (juce::Graphics&) override;
     void resized() override;
     void mouseDown (const juce::MouseEvent&) override;
@@ -86,5 +88,6 @@ private:
 
     Scene scene;
     std::vector<Lane> shownLanes;
+    double lastPaintSeconds = 0.0;
 };
 } // namespace sincere

@@ -3,6 +3,7 @@
 #include "Files/Audio/AudioReader.h"
 
 #include <ctime>
+#include <iomanip>
 #include <iostream>
 #include <thread>
 
@@ -10,9 +11,9 @@ namespace sincere::test
 {
 namespace
 {
-constexpr auto usage = "Usage: EditorPreview RECORDING SCENE OUT.png [WIDTH HEIGHT [SCALE]]   a screenshot\n"
-                       "       EditorPreview RECORDING SCENE                                  the editor's CPU time\n"
-                       "Scenes: default, filter, repair, reconstruct, modulate, demodulate, cquam\n";
+constexpr auto usage = "Usage: EditorPreview RECORDING SCENE OUT.png|cpu [WIDTH HEIGHT [SCALE]]\n"
+                       "Writes a screenshot, or measures the editor's CPU time.\n"
+                       "Scenes: default, filter, repair, reconstruct, modulate, demodulate, cquam";
 constexpr double longestRecordingSeconds = 10.0, repeatSeconds = 2.6;
 
 struct Scene
@@ -124,59 +125,68 @@ void writeScreenshot (const Scene& scene, const juce::File& file, EditorSize siz
 /// Plays the scene in real time. Returns the whole process's CPU time, as a percentage of one core.
 double percentOfCore (Rig& rig, const Scene& scene)
 {
-    using Clock = std::chrono::steady_clock;
-    const auto start = Clock::now();
+    using Seconds = std::chrono::duration<double>;
+    const auto start = std::chrono::steady_clock::now();
     const auto cpuAtStart = std::clock();
-    std::atomic<bool> finished { false };
-    std::thread audioThread (
-        [&]
-        {
-            for (rig.position = 0; rig.position < std::ssize (scene.audio.front());)
-            {
-                rig.playBlock (scene.audio);
-                std::this_thread::sleep_until (
-                    start + std::chrono::duration<double> (static_cast<double> (rig.position) / scene.sampleRateHz));
-            }
-            finished = true;
-        });
-    while (! finished)
-        juce::MessageManager::getInstance()->runDispatchLoopUntil (100);
-    audioThread.join();
-
+    for (rig.position = 0; rig.position < std::ssize (scene.audio.front());)
+    {
+        for (int block = 0; block < 4; ++block)
+            rig.playBlock (scene.audio);
+        std::this_thread::sleep_until (start + Seconds (static_cast<double> (rig.position) / scene.sampleRateHz));
+    }
     const auto cpuSeconds = static_cast<double> (std::clock() - cpuAtStart) / CLOCKS_PER_SEC;
-    return 100.0 * cpuSeconds / std::chrono::duration<double> (Clock::now() - start).count();
+    return 100.0 * cpuSeconds / Seconds (std::chrono::steady_clock::now() - start).count();
 }
 
-void printLoad (const Scene& scene)
+void printLoad (const Scene& scene, EditorSize size, float scale)
 {
+    // Only in an app does JUCE survive the errors that an X server with no window manager gives it.
+    juce::JUCEApplicationBase::createInstance = []() -> juce::JUCEApplicationBase* { return nullptr; };
+
     Rig rig (scene.settings, scene.sampleRateHz);
     if (juce::Desktop::getInstance().isHeadless())
         throw std::runtime_error ("measuring the editor needs a display, such as xvfb-run gives");
 
-    rig.editor->addToDesktop (0);
-    rig.editor->setVisible (true);
-    percentOfCore (rig, scene);
-    const auto open = percentOfCore (rig, scene);
-    rig.editor->setVisible (false);
-    const auto hidden = percentOfCore (rig, scene);
-    rig.editor.reset();
-    const auto without = percentOfCore (rig, scene);
-    std::cout << "Percent of one core. With no editor: " << without << ". The editor adds, open: " << open - without
-              << ", hidden: " << hidden - without << ".\n";
+    juce::Desktop::getInstance().setGlobalScaleFactor (scale);
+    rig.editor->setSize (size.width, size.height);
+    
+juce::Component hostWindow;
+hostWindow.setOpaque (true);
+hostWindow.setBounds (rig.editor->getLocalBounds());
+hostWindow.addAndMakeVisible (*rig.editor);
+hostWindow.addToDesktop (0);
+hostWindow.setVisible (true);
+
+    std::thread audioThread (
+        [&]
+        {
+            percentOfCore (rig, scene);
+            const auto open = percentOfCore (rig, scene);
+            juce::MessageManager::callAsync ([&] { hostWindow.setVisible (false); });
+            const auto hidden = percentOfCore (rig, scene);
+            juce::MessageManager::callAsync ([&] { rig.editor.reset(); });
+            const auto without = percentOfCore (rig, scene);
+            std::cout << std::fixed << std::setprecision (1) << "Percent of one core. The audio and an empty window: " << without
+                      << ". The editor adds, open: " << open - without << ", hidden: " << hidden - without << ".\n";
+            juce::MessageManager::getInstance()->stopDispatchLoop();
+        });
+    juce::MessageManager::getInstance()->runDispatchLoop();
+    audioThread.join();
 }
 
 void run (const std::vector<std::string>& words)
 {
-    if (words.size() < 2 || words.size() == 4 || words.size() > 6)
+    if (words.size() != 3 && words.size() != 5 && words.size() != 6)
         throw std::invalid_argument (usage);
 
     const auto scene = sceneNamed (words[1], words[0]);
-    if (words.size() == 2)
-        return printLoad (scene);
-
     const auto size = words.size() > 4 ? EditorSize { std::stoi (words[3]), std::stoi (words[4]) } : Editor::usualSize;
-    writeScreenshot (scene, juce::File::getCurrentWorkingDirectory().getChildFile (juce::String (words[2])), size,
-                     words.size() > 5 ? std::stof (words[5]) : 1.0f);
+    const auto scale = words.size() > 5 ? std::stof (words[5]) : 1.0f;
+    if (words[2] == "cpu")
+        printLoad (scene, size, scale);
+    else
+        writeScreenshot (scene, juce::File::getCurrentWorkingDirectory().getChildFile (juce::String (words[2])), size,
+                         scale);
 }
 } // namespace
 } // namespace sincere::test
