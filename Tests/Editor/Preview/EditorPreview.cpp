@@ -149,13 +149,13 @@ void printLoad (const Scene& scene, EditorSize size, float scale)
 
     juce::Desktop::getInstance().setGlobalScaleFactor (scale);
     rig.editor->setSize (size.width, size.height);
-    
-juce::Component hostWindow;
-hostWindow.setOpaque (true);
-hostWindow.setBounds (rig.editor->getLocalBounds());
-hostWindow.addAndMakeVisible (*rig.editor);
-hostWindow.addToDesktop (0);
-hostWindow.setVisible (true);
+
+    juce::Component hostWindow;
+    hostWindow.setOpaque (true);
+    hostWindow.setBounds (rig.editor->getLocalBounds());
+    hostWindow.addAndMakeVisible (*rig.editor);
+    hostWindow.addToDesktop (0);
+    hostWindow.setVisible (true);
 
     std::thread audioThread (
         [&]
@@ -166,7 +166,8 @@ hostWindow.setVisible (true);
             const auto hidden = percentOfCore (rig, scene);
             juce::MessageManager::callAsync ([&] { rig.editor.reset(); });
             const auto without = percentOfCore (rig, scene);
-            std::cout << std::fixed << std::setprecision (1) << "Percent of one core. The audio and an empty window: " << without
+            std::cout << std::fixed << std::setprecision (1)
+                      << "Percent of one core. The audio and an empty window: " << without
                       << ". The editor adds, open: " << open - without << ", hidden: " << hidden - without << ".\n";
             juce::MessageManager::getInstance()->stopDispatchLoop();
         });
