@@ -1,7 +1,10 @@
+#include "Engine/Repair/Clips/ClipDetector.h"
+#include "Engine/Repair/Clips/ClipSolver.h"
 #include "Engine/Repair/Dropouts/HeldRunDetector.h"
 #include "Engine/Repair/Dropouts/RepeatDetector.h"
 #include "Engine/Repair/Gaps/GapFiller.h"
 #include "Engine/Repair/Gaps/GapSolver.h"
+#include "Engine/Repair/Live/LiveSolver.h"
 #include "Engine/Repair/RepairStep.h"
 #include "Engine/Repair/Sparse/FrameSolver.h"
 #include "Engine/Repair/Sparse/GridSolver.h"
@@ -17,6 +20,8 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
     steps.push_back (std::make_unique<ThinningDetector> (timing));
 
     // Clipping before dropouts, since a flattened peak is also a held value.
+    steps.push_back (std::make_unique<ClipDetector> (timing, Damage::clippedHigh));
+    steps.push_back (std::make_unique<ClipDetector> (timing, Damage::clippedLow));
     steps.push_back (std::make_unique<HeldRunDetector> (timing));
     steps.push_back (std::make_unique<RepeatDetector> (timing));
 
@@ -32,7 +37,11 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
     if (timing.window != Window::live)
         steps.push_back (std::make_unique<FrameSolver> (timing));
 
-    // Clipped samples are solved with the gaps already filled.
+    // Clipped samples are solved with the gaps already filled. In `live` one step does both.
+    if (timing.window == Window::live)
+        steps.push_back (std::make_unique<LiveSolver> (timing));
+    else
+        steps.push_back (std::make_unique<ClipSolver> (timing));
 
     return steps;
 }

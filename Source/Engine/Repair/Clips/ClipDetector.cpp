@@ -1,0 +1,98 @@
+#include "Engine/Repair/Clips/ClipDetector.h"
+
+#include "Engine/Dsp/Decibels.h"
+
+namespace sincere
+{
+namespace
+{
+bool isAbsent (const Track& track, std::int64_t position) noexcept
+{
+    return isAmong (track.damageAt (position), Damage::missing | Damage::thinned);
+}
+} // namespace
+
+ClipDetector::ClipDetector (const Timing& timing, Damage side)
+    : kind (side), sign (side == Damage::clippedHigh ? 1.0f : -1.0f),
+      patienceSamples (timing.repairSamples - timing.tickSamples), finder (timing)
+{
+}
+
+void ClipDetector::reset() noexcept
+{
+    finder.reset();
+    isListening = false;
+}
+
+void ClipDetector::advance (Track& track, const Model& model) noexcept
+{
+    const auto& settings = model.settings;
+    if (settings.repairClips && ! settings.hasClipLevel())
+        return markBlind (track, settings);
+
+    if (isListening)
+        reset();
+    if (settings.repairClips)
+        markBeyondLevel (track, settings.clipLevelDb);
+}
+
+void ClipDetector::markBeyondLevel (Track& track, double levelDb) const noexcept
+{
+    // A hair lower, so that 0 dBFS takes in the largest 16-bit value.
+    const auto level = static_cast<float> (0.9999 * amplitudeFromDb (levelDb));
+    for (auto position = track.newestTick().start; position < track.end(); ++position)
+        if (heightAt (track, position) >= level && ! isAbsent (track, position))
+            track.mark ({ position, position + 1 }, kind);
+}
+
+void ClipDetector::markBlind (Track& track, const Settings& settings) noexcept
+{
+    isListening = true;
+    for (auto position = track.newestTick().start; position < track.end(); ++position)
+    {
+        if (isAbsent (track, position))
+            continue;
+
+        const auto height = heightAt (track, position);
+        if (finder.isKnown() && finder.isBeyondRail (height))
+            unmarkRunBefore (track, position);
+        if (finder.push (height))
+            markEarlier (track, position);
+        if (finder.isKnown() && finder.isOnRail (height))
+            track.mark ({ position, position + 1 }, kind);
+    }
+
+    // A top may outlast the look-ahead. Until it ends it cannot be told from a held dropout, which then goes first.
+    if (! settings.repairDropouts && finder.judgeUnfinishedPeak (patienceSamples))
+        markEarlier (track, track.end());
+}
+
+void ClipDetector::markEarlier (Track& track, std::int64_t end) const noexcept
+{
+    // Marks of an earlier rail end the search, once it has left the newest top, which may be marked in part.
+    auto hasFoundTop = false;
+    for (auto position = end - 1; position >= track.pending().start; --position)
+    {
+        const auto height = heightAt (track, position);
+        if (isAbsent (track, position))
+            continue;
+        if (finder.isBeyondRail (height) || (hasFoundTop && track.damageAt (position) == kind))
+            return;
+
+        if (finder.isOnRail (height))
+            track.mark ({ position, position + 1 }, kind);
+        else
+            hasFoundTop = hasFoundTop || track.damageAt (position + 1) == kind;
+    }
+}
+
+void ClipDetector::unmarkRunBefore (Track& track, std::int64_t end) const noexcept
+{
+    // Louder audio has passed through the rail's level on its way up.
+    auto start = end;
+    while (start > track.pending().start && track.damageAt (start - 1) == kind)
+        --start;
+    if (end - start < 3)
+        track.mark ({ start, end }, Damage::none);
+}
+} // namespace sincere

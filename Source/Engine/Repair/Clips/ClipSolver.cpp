@@ -1,0 +1,39 @@
+#include "Engine/Repair/Clips/ClipSolver.h"
+
+namespace sincere
+{
+ClipSolver::ClipSolver (const Timing& timing) : tickSamples (timing.tickSamples), plan (timing), stretch (plan) {}
+
+void ClipSolver::advance (Track& track, const Model&) noexcept
+{
+    // The next block must be finished in the tick that releases its first sample.
+    const auto samplesLeft =
+        static_cast<int> ((plan.blockSamples - track.end() % plan.blockSamples) % plan.blockSamples);
+    const auto blockStart = track.pending().start + samplesLeft;
+    const auto ticksLeft = samplesLeft / tickSamples;
+
+    if (ticksInAll > 0)
+        work (track, ticksLeft);
+    else if (ticksLeft > 0 && track.hasDamage ({ blockStart, blockStart + plan.blockSamples }, Damage::clipped))
+    {
+        // Clipping that is found late gets the sweeps that there is still time for.
+        stretch.start (track, blockStart);
+        ticksInAll = ticksLeft;
+        sweepsInAll = std::max (1, plan.sweepsPerBlock * ticksLeft / (plan.blockSamples / tickSamples));
+        sweepsDone = 0;
+    }
+}
+
+void ClipSolver::work (Track& track, int ticksLeft) noexcept
+{
+    stretch.observe (track, track.newestTick());
+    while (sweepsDone * ticksInAll < sweepsInAll * (ticksInAll - ticksLeft))
+        stretch.sweep (static_cast<float> (++sweepsDone) / static_cast<float> (sweepsInAll));
+
+    if (ticksLeft == 0)
+    {
+        stretch.publish (track);
+        ticksInAll = 0;
+    }
+}
+} // namespace sincere

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+
+namespace sincere
+{
+/// The flat top of a peak.
+struct Plateau
+{
+    /// The range of its samples: one value, unless it was dithered or faded after clipping.
+    float lowest = 0.0f, highest = 0.0f;
+
+    /// Roughly the log of the odds against clean audio being this flat between such steep sides.
+    float evidence = 0.0f;
+
+    bool isExact() const noexcept { return lowest == highest; }
+};
+
+/// A positive peak, with some audio on either side.
+struct Peak
+{
+    std::span<const float> samples;
+
+    /// Where its highest sample is.
+    int top = 0;
+
+    /// The smallest step seen lately among loud samples. Rounding to such steps flattens clean peaks too.
+    float quantum = 0.0f;
+
+    /// Whether a flat top that runs to the last sample may be judged by its rising side alone.
+    bool mayBeUnfinished = false;
+};
+
+/// The flat top with the most evidence, which is zero if the peak looks natural.
+Plateau findPlateau (const Peak&) noexcept;
+} // namespace sincere

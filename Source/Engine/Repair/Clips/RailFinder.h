@@ -1,0 +1,51 @@
+#pragma once
+
+#include "Engine/Dsp/Ring.h"
+#include "Engine/Repair/Clips/Plateau.h"
+#include "Engine/Timing.h"
+
+namespace sincere
+{
+/// Learns the level at which a stream's positive peaks are cut off. Flat tops at one level add up their evidence
+/// until it is enough; a sample beyond the rail puts it in doubt, and a convincing top elsewhere replaces it.
+class RailFinder
+{
+public:
+    explicit RailFinder (const Timing&);
+    void reset() noexcept;
+
+    /// Takes the next sample that is not missing. True if it has just made a rail known, or moved it.
+    bool push (float sample) noexcept;
+
+    /// Judges the peak that is still under way, if it has lasted this long. Returns as push() does.
+    bool judgeUnfinishedPeak (int shortestSamples) noexcept;
+
+    bool isKnown() const noexcept;
+    bool isOnRail (float sample) const noexcept { return sample >= rail.lowest - slack && ! isBeyondRail (sample); }
+    bool isBeyondRail (float sample) const noexcept { return sample > rail.highest + slack; }
+
+private:
+    /// Over the last one or two periods of memory.
+    struct Extremes
+    {
+        float peak = 0.0f, quantum = 1e10f;
+    };
+
+    void remember (float sample) noexcept;
+    Plateau plateauOfPeak (bool mayBeUnfinished) noexcept;
+    bool weigh (const Plateau&) noexcept;
+
+    int memorySamples, longestPeakSamples;
+    Ring<float> recent;
+    Buffer<float> peakSamples;
+
+    std::int64_t count = 0, memoryEnd = 0;
+    Extremes current, previous;
+
+    /// The peak under way: a stretch near the recent maximum. It has none while `peakTop` is negative.
+    std::int64_t peakStart = 0, peakTop = -1, peakLast = 0;
+
+    Plateau rail, challenger;
+    float slack = 0.0f;
+};
+} // namespace sincere

@@ -1,0 +1,112 @@
+#include "Engine/Repair/Live/BurgFit.h"
+
+#include "Engine/Dsp/Vectorised.h"
+#include "Engine/Prior/Periodogram.h"
+
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+namespace sincere
+{
+namespace
+{
+/// Enough partial sums to keep the widest vector units busy. The arrays are padded by as many.
+constexpr int lanes = 32;
+
+struct LatticeSums
+{
+    float cross = 0.0f, energy = 0.0f;
+};
+
+SINCERE_VECTORISED LatticeSums sumLattice (const float* forward, const float* backward, const float* weights,
+                                           int count) noexcept
+{
+    std::array<float, lanes> cross {}, energy {};
+    for (int block = 0; block < count; block += lanes, forward += lanes, backward += lanes, weights += lanes)
+    {
+        for (int n = 0; n < lanes; ++n)
+        {
+            cross[n] += weights[n] * (forward[n] * backward[n]);
+            energy[n] += weights[n] * (forward[n] * forward[n] + backward[n] * backward[n]);
+        }
+    }
+
+    auto crossSum = 0.0f, energySum = 0.0f;
+#pragma omp simd reduction(+ : crossSum, energySum)
+    for (int n = 0; n < lanes; ++n)
+    {
+        crossSum += cross[n];
+        energySum += energy[n];
+    }
+    return { crossSum, energySum };
+}
+
+SINCERE_VECTORISED void reflectErrors (float reflection, int count, float* forward, float* backward) noexcept
+{
+#pragma omp simd
+    for (int n = 0; n < count; ++n)
+    {
+        const auto ahead = forward[n], behind = backward[n];
+        forward[n] = ahead + reflection * behind;
+        backward[n] = behind + reflection * ahead;
+    }
+}
+
+SINCERE_VECTORISED void reflectCoefficients (double reflection, int order, double* coefficients) noexcept
+{
+    coefficients[order] = 0.0;
+#pragma omp simd
+    for (std::ptrdiff_t n = 0; n < (order + 1) / 2; ++n)
+    {
+        const auto early = coefficients[n], late = coefficients[order - n];
+        coefficients[n] = early + reflection * late;
+        coefficients[order - n] = late + reflection * early;
+    }
+    if (order % 2 == 0)
+        coefficients[order / 2] *= 1.0 + reflection;
+}
+} // namespace
+
+BurgFit::BurgFit (int highestOrder, int lengthSamples)
+    : length (lengthSamples), coefficients (highestOrder + 1), forward (length + lanes), backward (forward),
+      weights (forward), floorNoise (length)
+{
+    std::minstd_rand generator;
+    for (int n = 0; n < length; ++n)
+    {
+        const auto age = (length - n - 0.5) / length;
+        weights[n] = std::pow (1.0 - age, 1) * std::min (1.0, age / .01f);
+        floorNoise[n] = 1e-5f * (static_cast<float> (generator()) / 0x1p30f - 1.0f);
+    }
+    const auto total = std::accumulate (weights.begin(), weights.end(), 0.0f);
+    for (auto& weight : weights)
+        weight /= total;
+}
+
+void BurgFit::start (const Ring<float>& samples, std::int64_t end) noexcept
+{
+    samples.read (end - length, std::span (forward).first (length));
+    power = 0.5 * sumLattice (forward.data(), forward.data(), weights.data(), length).energy;
+
+    // A floor far below the signal keeps the model of a pure tone well conditioned.
+    addScaled (floorNoise, static_cast<float> (std::sqrt (power)), std::span (forward).first (length));
+    backward = forward;
+    coefficients[0] = 1.0;
+    order = 0;
+}
+
+void BurgFit::advanceTo (int newOrder) noexcept
+{
+    while (order < newOrder)
+    {
+        ++order;
+        const auto sums = sumLattice (&forward[order], backward.data(), &weights[order], length - order);
+        const auto reflection = sums.energy > 0.0f ? std::clamp (-2.0f * sums.cross / sums.energy, -1.0f, 1.0f) : 0.0f;
+        reflectErrors (reflection, length - order, &forward[order], backward.data());
+        reflectCoefficients (reflection, order, coefficients.data());
+        variance = 0.5 * sums.energy * (1.0 - reflection * reflection);
+    }
+}
+} // namespace sincere

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "Engine/Dsp/Ring.h"
+
+namespace sincere
+{
+/// Fits an autoregressive model by Burg's method, a few orders at a time, trusting the newest samples most.
+/// At any point it holds a stable model of the order reached.
+class BurgFit
+{
+public:
+    BurgFit (int highestOrder, int lengthSamples);
+
+    /// Starts afresh on the samples before `end`.
+    void start (const Ring<float>& samples, std::int64_t end) noexcept;
+    void advanceTo (int newOrder) noexcept;
+    int orderReached() const noexcept { return order; }
+
+    /// The filter a, with a[0] = 1, that turns the signal into white innovations.
+    std::span<const double> whitener() const noexcept { return std::span (coefficients).first (order + 1); }
+    double innovationVariance() const noexcept { return variance; }
+    double signalVariance() const noexcept { return power; }
+
+private:
+    int length, order = 0;
+    double variance = 0.0, power = 0.0;
+    Buffer<double> coefficients;
+
+    /// At order m, forward[n + m] and backward[n] are the errors at the two ends of one stretch of m + 1 samples.
+    Buffer<float> forward, backward, weights, floorNoise;
+};
+} // namespace sincere

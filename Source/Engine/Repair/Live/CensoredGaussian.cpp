@@ -1,0 +1,123 @@
+#include "Engine/Repair/Live/CensoredGaussian.h"
+
+#include "Engine/Dsp/Vectorised.h"
+#include "Engine/Repair/Live/Products.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace sincere
+{
+namespace
+{
+constexpr auto mostBounds = 8;
+
+/// Rows are padded with zeros to whole vectors, which spares every short loop its remainder.
+constexpr int paddedLength (int count) noexcept
+{
+    return (count + 7) & ~7;
+}
+
+/// product = G' G values, for the first `size` rows of G. Returns |G values|^2.
+SINCERE_VECTORISED double applyCovariance (const double* root, int stride, int size, const double* values,
+                                           double* product) noexcept
+{
+    std::fill_n (product, paddedLength (size + 1), 0.0);
+    auto energy = 0.0;
+    for (int i = 0; i < size; ++i, root += stride)
+    {
+        const auto weight = dotProduct (root, values, paddedLength (i + 1));
+        addMultiple (root, weight, paddedLength (i + 1), product);
+        energy += weight * weight;
+    }
+    return energy;
+}
+
+/// Inverts the Cholesky factor a row at a time, in place, and sums the covariance's diagonal.
+SINCERE_VECTORISED void invertRoot (double* matrix, int stride, int size, double* scratch, double* diagonal) noexcept
+{
+    std::fill_n (diagonal, size, 0.0);
+    for (int i = 0; i < size; ++i)
+    {
+        auto* row = matrix + i * stride;
+        const auto explained = applyCovariance (matrix, stride, i, row, scratch);
+        const auto pivot = 1.0 / std::sqrt (std::max (row[i] - explained, 1e-14 * row[i]));
+        scratch[i] = -1.0;
+#pragma omp simd
+        for (int j = 0; j < paddedLength (i + 1); ++j)
+        {
+            row[j] = -pivot * scratch[j];
+            diagonal[j] += row[j] * row[j];
+        }
+    }
+}
+
+/// The mean of a standard normal value that is known to exceed z.
+double meanBeyond (double z) noexcept
+{
+    using namespace std::numbers;
+    return z > 20.0 ? z + 1.0 / z : sqrt2 * inv_sqrtpi * std::exp (-0.5 * z * z) / std::erfc (z / sqrt2);
+}
+} // namespace
+
+CensoredGaussian::CensoredGaussian (int largestSize)
+    : stride (paddedLength (largestSize + 1)), matrix (largestSize * stride), downdates (mostBounds * stride),
+      means (stride), spreads (stride), scratch (stride)
+{
+}
+
+void CensoredGaussian::solve (std::span<const double> pull, std::span<const Bound> bounds, double scale) noexcept
+{
+    size = static_cast<int> (pull.size());
+    invertRoot (matrix.data(), stride, size, scratch.data(), spreads.data());
+    std::copy (pull.begin(), pull.end(), scratch.begin());
+    applyCovariance (matrix.data(), stride, size, scratch.data(), means.data());
+
+    for (censoredCount = 0; censoredCount < mostBounds; ++censoredCount)
+    {
+        const auto index = mostViolated (bounds, scale);
+        if (index < 0)
+            break;
+        censor (index, bounds[index], scale);
+    }
+}
+
+int CensoredGaussian::mostViolated (std::span<const Bound> bounds, double scale) const noexcept
+{
+    // A bound that the mean clears by this many standard deviations adds little.
+    auto worst = -1 * std::sqrt (scale);
+    auto worstIndex = -1;
+    for (int i = 0; i < size; ++i)
+    {
+        const auto shortfall = bounds[i].side * (bounds[i].level - means[i]) / std::sqrt (spreads[i]);
+        if (bounds[i].side != 0.0 && shortfall > worst)
+        {
+            worst = shortfall;
+            worstIndex = i;
+        }
+    }
+    return worstIndex;
+}
+
+void CensoredGaussian::censor (int index, Bound bound, double scale) noexcept
+{
+    auto* covariances = &downdates[censoredCount * stride];
+    std::fill (scratch.begin(), scratch.end(), 0.0);
+    scratch[index] = 1.0;
+    applyCovariance (matrix.data(), stride, size, scratch.data(), covariances);
+    for (const auto* earlier = downdates.data(); earlier != covariances; earlier += stride)
+        addMultiple (earlier, -earlier[index], size, covariances);
+
+    const auto spread = spreads[index], deviation = std::sqrt (scale * spread);
+    const auto z = bound.side * (bound.level - means[index]) / deviation, shift = meanBeyond (z);
+    addMultiple (covariances, bound.side * shift * deviation / spread, size, means.data());
+
+    const auto varianceLost = std::clamp (shift * (shift - z), 0.0, 0.9999), norm = std::sqrt (varianceLost / spread);
+    for (int i = 0; i < size; ++i)
+    {
+        covariances[i] *= norm;
+        spreads[i] = std::max (spreads[i] - covariances[i] * covariances[i], 1e-4 * spreads[i]);
+    }
+}
+} // namespace sincere

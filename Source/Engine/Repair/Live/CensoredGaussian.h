@@ -1,0 +1,46 @@
+#pragma once
+
+#include "Engine/Dsp/Buffer.h"
+
+#include <span>
+
+namespace sincere
+{
+/// A small Gaussian given by its precision, some of whose values are known to lie beyond a bound.
+class CensoredGaussian
+{
+public:
+    /// The value is at least `level` if `side` is 1, at most `level` if it is -1, and free if it is 0.
+    struct Bound
+    {
+        double level = 0.0, side = 0.0;
+    };
+
+    explicit CensoredGaussian (int largestSize);
+
+    /// Where to write row i of Q, up to and including the diagonal.
+    double* precisionRow (int i) noexcept { return &matrix[i * stride]; }
+
+    /// For the density exp (-(x' Q x / 2 - pull' x) / scale). Overwrites Q. The bounds that matter most are taken in
+    /// one at a time by matching moments, so a mean may still fall slightly short of its own.
+    void solve (std::span<const double> pull, std::span<const Bound>, double scale) noexcept;
+
+    double meanOf (int i) const noexcept { return means[i]; }
+
+    /// The variance over `scale`.
+    double spreadOf (int i) const noexcept { return spreads[i]; }
+
+private:
+    int mostViolated (std::span<const Bound>, double scale) const noexcept;
+    void censor (int index, Bound, double scale) noexcept;
+
+    int stride, size = 0, censoredCount = 0;
+
+    /// Q, and then the lower triangular G with G' G = Q^-1.
+    Buffer<double> matrix;
+
+    /// A row d for each bound taken in: the covariance is G' G less the sum of d d'.
+    Buffer<double> downdates;
+    Buffer<double> means, spreads, scratch;
+};
+} // namespace sincere

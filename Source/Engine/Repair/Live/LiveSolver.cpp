@@ -1,0 +1,132 @@
+#include "Engine/Repair/Live/LiveSolver.h"
+
+#include "Engine/Repair/Clips/ClipLimits.h"
+
+#include <cmath>
+#include <limits>
+
+namespace sincere
+{
+namespace
+{
+constexpr std::int64_t longAgo = std::numeric_limits<int>::min();
+} // namespace
+
+LiveSolver::LiveSolver (const Timing& timing)
+    : tickSamples (timing.tickSamples), warmSamples (timing.samplesIn (20)), fadeStartSamples (timing.samplesIn (60.0)),
+      longestGapSamples (timing.samplesIn (100.0)), gapOrder (std::min (1024, timing.samplesIn (32.0))),
+      fit (gapOrder, 4 * gapOrder), model (gapOrder, longestGapSamples), posterior (timing, gapOrder),
+      forecasts (gapOrder + tickSamples), modelEnd (longAgo)
+{
+}
+
+void LiveSolver::reset() noexcept
+{
+    modelEnd = longAgo;
+    isFitting = false;
+    gap = {};
+}
+
+void LiveSolver::advance (Track& track, const Model& beliefs) noexcept
+{
+    const auto solvesGaps = beliefs.settings.prior == Prior::adaptive;
+    const auto kinds = solvesGaps ? Damage::clipped | Damage::gap : Damage::clipped;
+    if (! isFitting)
+        considerFitting (track, kinds);
+    if (isFitting)
+        continueFitting (solvesGaps && track.hasDamage (track.pending(), Damage::gap));
+
+    const SampleRange due { track.pending().start, track.pending().start + tickSamples };
+    if (track.hasDamage (due, kinds))
+        release (track, due, kinds);
+}
+
+void LiveSolver::considerFitting (const Track& track, Damage kinds) noexcept
+{
+    const auto pending = track.pending();
+    if (track.lastMarked (Damage::clipped) < pending.start - warmSamples && ! track.hasDamage (pending, kinds))
+        return;
+
+    // A forecast teaches nothing new.
+    const auto end = track.findDamage (pending, Damage::any);
+    if (end <= modelEnd + tickSamples || gapContinuesAt (track, end))
+        return;
+
+    fit.start (track.estimate(), end);
+    fitEnd = end;
+    isFitting = true;
+}
+
+void LiveSolver::continueFitting (bool isGapInView) noexcept
+{
+    // With no recent model, the orders reached so far are better than none.
+    const auto isUrgent = modelEnd < fitEnd - gapOrder;
+    const auto wantedOrder = isGapInView ? gapOrder : (int) (gapOrder * .375f);
+    fit.advanceTo (std::min (wantedOrder, fit.orderReached() + (int) (isUrgent || isGapInView ? 192 : 96)));
+
+    isFitting = fit.orderReached() < wantedOrder;
+    if (isUrgent || ! isFitting)
+        model.adopt (fit);
+    if (! isFitting)
+        modelEnd = fitEnd;
+}
+
+void LiveSolver::release (Track& track, SampleRange due, Damage kinds) noexcept
+{
+    const auto isFading = gapContinuesAt (track, due.start) && gap.length() >= fadeStartSamples
+                          && track.findRun (track.pending(), Damage::gap).end == track.end();
+    if (isFading && gap.length() >= longestGapSamples)
+    {
+        for (auto position = due.start; position < due.end; ++position)
+            releaseGap (track, position, 0.0, model.signalVariance(), true);
+        return;
+    }
+
+    posterior.solve (track, isFading ? forecasts : track.estimate(), model);
+    for (int i = 0; i < posterior.size() && posterior.positionOf (i) < due.end; ++i)
+    {
+        const auto position = posterior.positionOf (i);
+        const auto kind = track.damageAt (position);
+        const auto variance = model.innovationVariance() * posterior.spreadOf (i);
+        if (isAmong (kind, Damage::clipped))
+            releaseClipped (track, position, posterior.meanOf (i), variance);
+        else if (isAmong (kind, kinds))
+            releaseGap (track, position, posterior.meanOf (i), variance, isFading);
+    }
+}
+
+void LiveSolver::releaseClipped (Track& track, std::int64_t position, double mean, double variance) const noexcept
+{
+    const auto received = track.received()[position];
+    const ClipLimits limits (received, track.damageAt (position));
+    const auto bounded = static_cast<float> (std::clamp<double> (mean, limits.lower, limits.upper));
+    const auto doubt = .1f * (bounded - received);
+    track.setPosterior (position, bounded, static_cast<float> (4 * variance) + doubt * doubt);
+}
+
+void LiveSolver::releaseGap (Track& track, std::int64_t position, double mean, double variance, bool isFading) noexcept
+{
+    gap = { position == gap.end ? gap.start : position, position + 1 };
+    const auto age = position - gap.start;
+
+    // The posterior takes what was released as known, so the forecast's doubt about that is put back.
+    const auto carried =
+        model.forecastSpread (age) / model.forecastSpread (std::min (age, position - track.pending().start));
+    variance = std::min (2 * carried * variance, 2.0 * model.signalVariance());
+
+    const auto limit = 100 * std::sqrt (model.signalVariance());
+    forecasts[position] = static_cast<float> (std::clamp (mean, -limit, limit));
+
+    const auto left =
+        static_cast<float> (longestGapSamples - age) / static_cast<float> (longestGapSamples - fadeStartSamples);
+    track.setPosterior (position, forecasts[position] * (isFading ? std::clamp (left, 0.0f, 1.0f) : 1.0f),
+                        static_cast<float> (variance));
+    if (age >= longestGapSamples)
+        track.flagTooLong ({ position, position + 1 });
+}
+
+bool LiveSolver::gapContinuesAt (const Track& track, std::int64_t position) const noexcept
+{
+    return position == gap.end && ! gap.isEmpty() && isAmong (track.damageAt (position), Damage::gap);
+}
+} // namespace sincere

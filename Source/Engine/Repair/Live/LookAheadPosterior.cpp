@@ -1,0 +1,96 @@
+#include "Engine/Repair/Live/LookAheadPosterior.h"
+
+#include "Engine/Dsp/Vectorised.h"
+#include "Engine/Repair/Live/Products.h"
+
+namespace sincere
+{
+namespace
+{
+/// With A the whitening filter as a matrix over `length` samples, Q is A' A at the unknowns' rows and columns. The
+/// products for a row are those of the row after it and a few more, so the rows are filled from the last.
+SINCERE_VECTORISED void fillPrecision (const double* whitener, std::span<const int> offsets, int length,
+                                       double* lagProducts, CensoredGaussian& gaussian) noexcept
+{
+    std::fill_n (lagProducts, length, 0.0);
+    auto tap = 0;
+    for (auto i = static_cast<int> (offsets.size()) - 1; i >= 0; --i)
+    {
+        for (; tap < length - offsets[i]; ++tap)
+            addMultiple (whitener + tap, whitener[tap], offsets[i] + 1, lagProducts);
+
+        auto* row = gaussian.precisionRow (i);
+        for (int j = 0; j <= i; ++j)
+            row[j] = lagProducts[offsets[i] - offsets[j]];
+    }
+}
+
+SINCERE_VECTORISED void fillPull (const double* whitener, std::span<const int> offsets,
+                                  std::span<const double> innovations, double* pull) noexcept
+{
+    for (const auto offset : offsets)
+        *pull++ = -dotProduct (whitener, &innovations[offset], std::ssize (innovations) - offset);
+}
+} // namespace
+
+LookAheadPosterior::LookAheadPosterior (const Timing& timing, int highestOrder)
+    : tickSamples (timing.tickSamples),
+      longestSamples (std::min (timing.repairSamples + timing.tickSamples, highestOrder)),
+      mostUnknowns (std::max (96, tickSamples + 32)), samples (highestOrder + longestSamples),
+      innovations (longestSamples), pull (mostUnknowns), lagProducts (longestSamples), gaussian (mostUnknowns)
+{
+    offsets.reserve (mostUnknowns);
+    bounds.reserve (mostUnknowns);
+}
+
+void LookAheadPosterior::solve (const Track& track, const Ring<float>& past, const Autoregression& model) noexcept
+{
+    findUnknowns (track);
+
+    const auto order = model.order();
+    for (int n = 0; n < order; ++n)
+        samples[n] = past[start - order + n];
+    for (int n = 0; n < length; ++n)
+        samples[order + n] = track.received()[start + n];
+    for (const auto offset : offsets)
+        samples[order + offset] = 0.0;
+
+    const auto known = std::span (innovations).first (length);
+    model.whiten (samples, known);
+    fillPull (model.whitener().data(), offsets, known, pull.data());
+    fillPrecision (model.whitener().data(), offsets, length, lagProducts.data(), gaussian);
+    gaussian.solve (std::span (pull).first (offsets.size()), bounds, 1 * model.innovationVariance() + 1e-60);
+}
+
+void LookAheadPosterior::findUnknowns (const Track& track) noexcept
+{
+    start = track.findDamage (track.pending(), Damage::any);
+    const auto reach = static_cast<int> (std::min<std::int64_t> (track.end() - start, longestSamples));
+    offsets.clear();
+    bounds.clear();
+
+    // Missing samples after the last that says anything would only cost time, unless they are due.
+    length = static_cast<int> (track.pending().start + tickSamples - start);
+    for (int offset = 0; offset < reach; ++offset)
+    {
+        const auto kind = track.damageAt (start + offset);
+        if (kind != Damage::none)
+        {
+            if (size() == mostUnknowns)
+                break;
+            offsets.push_back (offset);
+            bounds.push_back ({ track.received()[start + offset], kind == Damage::clippedHigh  ? 1.0
+                                                                  : kind == Damage::clippedLow ? -1.0
+                                                                                               : 0.0 });
+        }
+        if (! isAmong (kind, Damage::gap | Damage::thinned))
+            length = std::max (length, offset + 1);
+    }
+
+    while (offsets.back() >= length)
+    {
+        offsets.pop_back();
+        bounds.pop_back();
+    }
+}
+} // namespace sincere

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "Engine/Repair/Live/Autoregression.h"
+#include "Engine/Repair/Live/CensoredGaussian.h"
+#include "Engine/Repair/Track.h"
+
+namespace sincere
+{
+/// The posterior of the damaged samples in a track's pending range, given the estimates before it and the sound
+/// samples among and after them. It always covers the tick that is about to be released.
+class LookAheadPosterior
+{
+public:
+    LookAheadPosterior (const Timing&, int highestOrder);
+
+    /// The tick that is due must hold damage. `past` gives the samples before that damage.
+    void solve (const Track&, const Ring<float>& past, const Autoregression&) noexcept;
+
+    int size() const noexcept { return static_cast<int> (offsets.size()); }
+    std::int64_t positionOf (int i) const noexcept { return start + offsets[i]; }
+    double meanOf (int i) const noexcept { return gaussian.meanOf (i); }
+
+    /// The variance over the innovations'.
+    double spreadOf (int i) const noexcept { return gaussian.spreadOf (i); }
+
+private:
+    void findUnknowns (const Track&) noexcept;
+    void fillSystem (std::span<const double> whitener) noexcept;
+
+    int tickSamples, longestSamples, mostUnknowns;
+    std::int64_t start = 0;
+    int length = 0;
+    std::vector<int> offsets;
+    std::vector<CensoredGaussian::Bound> bounds;
+    Buffer<double> samples, innovations, pull, lagProducts;
+    CensoredGaussian gaussian;
+};
+} // namespace sincere
