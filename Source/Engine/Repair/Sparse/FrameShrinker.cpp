@@ -27,17 +27,16 @@ SINCERE_VECTORISED void averageFrames (const float* before, const float* own, co
 SINCERE_VECTORISED float applyGains (const float* power, float noiseVariance, float scale,
                                      std::span<std::complex<float>> spectrum) noexcept
 {
-    // The noise is overstated so that it alone seldom passes, and more so towards the top: when every other sample
-    // is missing, a tone and its alias fit equally well, and the lower is the likelier.
+    // The noise is overstated so that it alone seldom passes.
     const auto count = static_cast<int> (spectrum.size());
-    const auto threshold = 1.4f * noiseVariance, thresholdStep = 0.4f * noiseVariance / float (count);
+    const auto threshold = 1.5f * noiseVariance;
     auto* parts = reinterpret_cast<float*> (spectrum.data());
     float sum = 0.0f;
 #pragma omp simd reduction(+ : sum)
     for (int bin = 0; bin < count; ++bin)
     {
         const auto level = 0.7f * power[bin] + 0.15f * (power[bin - 1] + power[bin + 1]) + 1e-30f;
-        const auto strong = (level - threshold - thresholdStep * float (bin)) / level;
+        const auto strong = (level - threshold) / level;
         const auto weak = 0.1f * level / (level + noiseVariance);
         const auto gain = strong > weak ? strong : weak;
         parts[2 * bin] *= scale * gain;
@@ -46,19 +45,19 @@ SINCERE_VECTORISED float applyGains (const float* power, float noiseVariance, fl
     }
     return sum;
 }
-
-SINCERE_VECTORISED void addTapered (const float* frame, std::span<const float> taper, float* sum) noexcept
-{
-#pragma omp simd
-    for (std::size_t n = 0; n < taper.size(); ++n)
-        sum[n] += taper[n] * frame[n];
-}
 } // namespace
 
+SINCERE_VECTORISED void addProduct (const float* first, std::span<const float> second, float* sum) noexcept
+{
+#pragma omp simd
+    for (std::size_t n = 0; n < second.size(); ++n)
+        sum[n] += first[n] * second[n];
+}
+
 FrameShrinker::FrameShrinker (int frameSamples, int framesInFlight, double sampleRateHz)
-    : fft (frameSamples), binHz (sampleRateHz / frameSamples), taper (hannTaper (frameSamples)), frame (frameSamples),
-      powers ((framesInFlight + 2) * fft.bins()), meanPower (fft.bins() + 2), spectrum (fft.bins()),
-      frameIndices (framesInFlight + 2)
+    : fft (frameSamples), hzPerBin (sampleRateHz / frameSamples), taper (hannTaper (frameSamples)),
+      frame (frameSamples), powers ((framesInFlight + 2) * fft.bins()), meanPower (fft.bins() + 2),
+      spectrum (fft.bins()), frameIndices (framesInFlight + 2)
 {
     reset();
 }
@@ -80,19 +79,24 @@ float* FrameShrinker::powerOf (std::int64_t frameIndex) noexcept
     return frameIndices[slot] == frameIndex ? &powers[slot * fft.bins()] : nullptr;
 }
 
-float FrameShrinker::shrink (std::int64_t frameIndex, const float* noisy, float noiseVariance, Band support,
+float FrameShrinker::shrink (std::int64_t frameIndex, const float* noisy, float noiseVariance, Support support,
                              float weight, float* sum) noexcept
 {
     const auto size = static_cast<float> (fft.size());
     multiply ({ noisy, frame.size() }, taper, frame);
     fft.forward (frame.data(), spectrum.data());
 
-    // A tone at the band's edge spreads a bin beyond it.
-    const auto first = std::clamp (static_cast<int> (support.lowHz / binHz) - 1, 0, fft.bins() - 1);
-    const auto end = std::clamp (static_cast<int> (support.highHz / binHz) + 3, first + 1, fft.bins());
+    const auto first =
+        std::clamp (static_cast<int> (support.band.lowHz / hzPerBin) + 2 - spreadBins, 0, fft.bins() - 1);
+    const auto end = std::clamp (static_cast<int> (support.band.highHz / hzPerBin) + spreadBins, first + 1, fft.bins());
     const auto inBand = std::span (spectrum).subspan (first, end - first);
     std::fill_n (spectrum.begin(), first, 0.0f);
     std::fill (spectrum.begin() + end, spectrum.end(), 0.0f);
+
+    const auto binAbove = [&] (double hz)
+    { return std::clamp (static_cast<int> (std::ceil (hz / hzPerBin)), first, end); };
+    std::fill (spectrum.begin() + binAbove (support.except.lowHz), spectrum.begin() + binAbove (support.except.highHz),
+               0.0f);
 
     frameIndices[slotOf (frameIndex)] = frameIndex;
     auto* own = powerOf (frameIndex);
@@ -105,7 +109,7 @@ float FrameShrinker::shrink (std::int64_t frameIndex, const float* noisy, float 
 
     const auto gains = applyGains (&meanPower[1], noiseVariance, weight / (hopsInFrame * hannPower * size), inBand);
     fft.inverse (spectrum.data(), frame.data());
-    addTapered (frame.data(), taper, sum);
+    addProduct (frame.data(), taper, sum);
     return gains / float (fft.bins());
 }
 } // namespace sincere

@@ -9,6 +9,9 @@
 
 namespace sincere
 {
+/// sum += first * second
+void addProduct (const float* first, std::span<const float> second, float* sum) noexcept;
+
 /// The posterior mean of a signal seen in white noise, under a generalised sinc prior that is learnt from the same
 /// frames: Hann tapers at quarter hops, whose power is averaged over neighbouring frames and bins.
 /// Frames may be visited again and again. Only the constructor allocates.
@@ -17,15 +20,24 @@ class FrameShrinker
 public:
     static constexpr int hopsInFrame = 4;
 
+    /// A tone at a band's edge spreads beyond it, so less than this many bins there are taken too.
+    static constexpr int spreadBins = 3;
+
+    /// Where the prior is not zero.
+    struct Support
+    {
+        Band band, except {};
+    };
+
     FrameShrinker (int frameSamples, int framesInFlight, double sampleRateHz);
     void reset() noexcept;
 
     int frameSamples() const noexcept { return fft.size(); }
-    int binsIn (Band band) const noexcept { return static_cast<int> (band.widthHz() / binHz); }
+    double binHz() const noexcept { return hzPerBin; }
 
     /// Adds `weight` times this frame's part of the posterior mean to `sum`. Both start at the frame's first sample.
     /// Returns the mean gain over all frequencies, which is the posterior variance relative to the noise's.
-    float shrink (std::int64_t frameIndex, const float* noisy, float noiseVariance, Band support, float weight,
+    float shrink (std::int64_t frameIndex, const float* noisy, float noiseVariance, Support, float weight,
                   float* sum) noexcept;
 
 private:
@@ -33,7 +45,7 @@ private:
     std::size_t slotOf (std::int64_t frameIndex) const noexcept;
 
     RealFft<float> fft;
-    double binHz;
+    double hzPerBin;
     Buffer<float> taper, frame, powers, meanPower;
     Buffer<std::complex<float>> spectrum;
 

@@ -9,13 +9,10 @@ namespace
 {
 constexpr int mostHopsInFlight = 20;
 
-/// Short frames, for attacks, take half the weight if the band has at least this many of their bins.
-constexpr int fewestShortBins = 48;
-
 int thinnedHopSamples (const Timing& timing) noexcept
 {
     const auto frameSamples = static_cast<unsigned> (timing.samplesIn (timing.window == Window::master ? 128.0 : 64.0));
-    return static_cast<int> (std::bit_floor (frameSamples)) / FrameShrinker::hopsInFrame;
+    return static_cast<int> (std::bit_floor (frameSamples)) / FramePosterior::hopsInFrame;
 }
 
 /// A hop arrives, is in flight, and must be written before its first tick is released.
@@ -35,10 +32,9 @@ FrameSolver::FrameSolver (const Timing& streamTiming)
     : timing (streamTiming), hopSamples (thinnedHopSamples (timing)),
       hopsInFlight (std::min (hopsAvailable (timing), mostHopsInFlight)),
       waitingHops (hopsAvailable (timing) - hopsInFlight), sweepsPerHop (sweepsEachHop (timing, hopsInFlight)),
-      longFrames (FrameShrinker::hopsInFrame * hopSamples, hopsInFlight + contextHops, timing.sampleRateHz),
-      shortFrames (hopSamples, FrameShrinker::hopsInFrame * (hopsInFlight + 1), timing.sampleRateHz),
-      hops (hopsInFlight + contextHops, ThinnedHop (hopSamples)), standIn (longFrames.frameSamples()),
-      mean (longFrames.frameSamples())
+      posterior (hopSamples, hopsInFlight + contextHops, timing.sampleRateHz),
+      hops (hopsInFlight + contextHops, ThinnedHop (hopSamples)), standIn (FramePosterior::hopsInFrame * hopSamples),
+      mean (standIn)
 {
 }
 
@@ -80,8 +76,7 @@ void FrameSolver::admitHop (const Track& track, const Model& model) noexcept
 
     if (! wasAwake)
     {
-        longFrames.reset();
-        shortFrames.reset();
+        posterior.reset();
         signalPower = 0.0f;
         missingRun = {};
         firstLoaded = endLoaded = thinned / hopSamples - contextHops;
@@ -109,7 +104,7 @@ void FrameSolver::step (Track& track, const Model& model, int stepInPeriod) noex
         std::fill (mean.begin(), mean.end(), 0.0f);
     else
         std::fill (std::copy (mean.begin() + hopSamples, mean.end(), mean.begin()), mean.end(), 0.0f);
-    shrinkFramesAt (index, supportOf (model, timing.sampleRateHz));
+    addFramesAt (track, model, index);
     if (age < contextHops)
         return;
 
@@ -122,7 +117,7 @@ void FrameSolver::step (Track& track, const Model& model, int stepInPeriod) noex
     }
 
     auto& hop = hopAt (index);
-    if (hopsLeft < hopsInFlight * 0.2f)
+    if (hopsLeft < hopsInFlight * 0.3f)
         hop.useHeldSamples();
 
     // What the model cannot fit, such as sound outside a band that should hold all of it, counts as noise.
@@ -133,35 +128,26 @@ void FrameSolver::step (Track& track, const Model& model, int stepInPeriod) noex
     setStandInNoise (index, noise);
 }
 
-void FrameSolver::shrinkFramesAt (std::int64_t index, Band support) noexcept
+void FrameSolver::addFramesAt (const Track& track, const Model& model, std::int64_t index) noexcept
 {
-    constexpr std::array taperShares { 0.04f, 0.46f, 0.46f, 0.04f };
-    float noiseVariance = 0.0f;
-    for (int part = 0; part < FrameShrinker::hopsInFrame; ++part)
+    FramePosterior::Frame frame { .hopIndex = index,
+                                  .timelinePosition = rangeOf (index).start + 0 * track.end(),
+                                  .noisy = standIn.data(),
+                                  .support = supportOf (model, track, rangeOf (index + 1).start, timing.sampleRateHz),
+                                  .wantsShortFrames = index + 1 >= endLoaded - hopsInFlight };
+    for (int part = 0; part < FramePosterior::hopsInFrame; ++part)
     {
         const auto& hop = hopAt (std::min (index + part, endLoaded - 1));
-        noiseVariance += taperShares[part] * hop.noiseVariance;
+        frame.noiseVariances[part] = hop.noiseVariance;
         if (index + part < endLoaded)
             std::copy (hop.standIn().begin(), hop.standIn().end(), &standIn[part * hopSamples]);
         else
             std::fill_n (&standIn[part * hopSamples], hopSamples, 0.0f);
     }
 
-    const auto usesShortFrames = shortFrames.binsIn (support) >= fewestShortBins;
-    const auto weight = usesShortFrames ? 0.5f : 1.0f;
-    const auto gain = longFrames.shrink (index, standIn.data(), noiseVariance, support, weight, mean.data());
+    const auto gain = posterior.add (frame, model, mean.data());
     if (index + 2 < endLoaded)
         hopAt (index + 2).meanGain = gain;
-    if (! usesShortFrames || index < endLoaded - hopsInFlight - 1)
-        return;
-
-    for (int part = 0; part < FrameShrinker::hopsInFrame; ++part)
-    {
-        const auto offset = part * hopSamples / FrameShrinker::hopsInFrame;
-        const auto& centre = hopAt (std::min (index + part / 2, endLoaded - 1));
-        shortFrames.shrink (FrameShrinker::hopsInFrame * index + part, &standIn[offset], centre.noiseVariance, support,
-                            weight, &mean[offset]);
-    }
 }
 
 ThinnedHop::Tally FrameSolver::tallyAround (std::int64_t index) noexcept
@@ -177,14 +163,21 @@ ThinnedHop::Tally FrameSolver::tallyAround (std::int64_t index) noexcept
 void FrameSolver::setStandInNoise (std::int64_t index, float noise) noexcept
 {
     // Understating the error lets the prior admit more detail on each sweep.
-    const float errorWeight = 0.3f;
+    constexpr float errorWeight = 0.5f;
     const auto around = tallyAround (index);
     const auto density = around.density() * (1.0f - around.held / std::max (around.known, 16.0f));
     const auto heldError =
         (around.heldError + 0.25f * around.residual / std::max (around.known, 1.0f)) / (around.held + 0.25f);
     const auto error = std::max (heldError - noise, 0.0f);
+
+    // Held samples do not show the error inside a burst. It is taken to fall steadily with the hop's age.
+    const auto burst = std::min (around.burst, float (hopSamples));
+    const auto age = float (endLoaded - 1 - index) / float (hopsInFlight);
+    const auto burstNoise = 0.5f * around.energy / std::max (around.known, 1.0f) * burst * burst / float (hopSamples)
+                            * std::exp (-9.0f * age);
+
     auto& hop = hopAt (index);
-    hop.noiseVariance = (errorWeight * (1.0f - density) * error + noise) / density + 1e-30f;
+    hop.noiseVariance = (errorWeight * (1.0f - density) * error + noise) / density + burstNoise + 1e-30f;
     hop.heldOutError = error;
 }
 
@@ -225,7 +218,7 @@ float FrameSolver::burstShareAt (Track& track, std::int64_t position, float dens
 {
     if (position > missingRun.end)
         missingRun = { position, position };
-    const auto reach = std::min (position + longFrames.frameSamples(), track.end());
+    const auto reach = std::min (position + std::ssize (mean), track.end());
     while (missingRun.end < reach && track.damageAt (missingRun.end) != Damage::none)
         ++missingRun.end;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Repair/RepairStep.h"
-#include "Engine/Repair/Sparse/FrameShrinker.h"
+#include "Engine/Repair/Sparse/FramePosterior.h"
 #include "Engine/Repair/Sparse/ThinnedHop.h"
 
 namespace sincere
@@ -19,14 +19,14 @@ public:
 
 private:
     /// How many hops before its own a hop's frames reach.
-    static constexpr int contextHops = FrameShrinker::hopsInFrame - 1;
+    static constexpr int contextHops = FramePosterior::hopsInFrame - 1;
 
     ThinnedHop& hopAt (std::int64_t index) noexcept;
     SampleRange rangeOf (std::int64_t index) const noexcept { return { index * hopSamples, (index + 1) * hopSamples }; }
 
     void admitHop (const Track&, const Model&) noexcept;
     void step (Track&, const Model&, int stepInPeriod) noexcept;
-    void shrinkFramesAt (std::int64_t index, Band support) noexcept;
+    void addFramesAt (const Track&, const Model&, std::int64_t index) noexcept;
     ThinnedHop::Tally tallyAround (std::int64_t index) noexcept;
     void setStandInNoise (std::int64_t index, float noise) noexcept;
     void write (Track&, const Model&, std::int64_t index) noexcept;
@@ -34,7 +34,7 @@ private:
 
     Timing timing;
     int hopSamples, hopsInFlight, waitingHops, sweepsPerHop;
-    FrameShrinker longFrames, shortFrames;
+    FramePosterior posterior;
     std::vector<ThinnedHop> hops;
     Buffer<float> standIn, mean;
 

@@ -37,21 +37,27 @@ void GridPrior::reset() noexcept
     spectrum.reset();
     flatDesign = {};
     isNotch = false;
+    smoothWeight = smoothWidth = 0.0;
     white = 0.0;
-    scale = 1.0;
+    scale = attack = 1.0;
+    latestPower = peakSquare = 0.0;
 }
 
-Band GridPrior::gridBandOf (const Model& model, double sampleRateHz) noexcept
+Band GridPrior::chooseBand (const Track& track, const Model& model, std::int64_t position) noexcept
 {
-    return model.settings.prior == Prior::flat ? model.band : supportOf (model, sampleRateHz);
+    const auto support = supportOf (model, track, position, sampleRateHz);
+    isConfined = ! support.isFull (sampleRateHz);
+    band = model.settings.prior == Prior::flat ? model.band : support;
+    return band;
 }
 
 bool GridPrior::update (const Track& track, const Model& model, const NyquistGrid& grid, int order,
                         std::int64_t position, std::int64_t repairedEnd) noexcept
 {
     const auto keepsKind = std::exchange (kind, model.settings.prior) == model.settings.prior;
-    band = gridBandOf (model, sampleRateHz);
     noise = whiteNoiseOf (model);
+    attack = 1.0;
+    peakSquare *= 0.95;
     if (kind == Prior::adaptive)
         spectrum.measureRepaired (track, repairedEnd);
     else
@@ -63,8 +69,7 @@ bool GridPrior::update (const Track& track, const Model& model, const NyquistGri
     else
     {
         scale = 1.0;
-        white = white > leastVariance && keepsKind ? white : 1e-3 * spectrum.power();
-        white = std::max (noise, std::min (white, 2.0 * spectrum.power()));
+        setWhite (white > leastVariance && keepsKind ? white : 1e-3 * power());
     }
 
     if (kind == Prior::flat)
@@ -83,8 +88,8 @@ bool GridPrior::update (const Track& track, const Model& model, const NyquistGri
 bool GridPrior::updateFlat (const Model& model, const NyquistGrid& grid, int order) noexcept
 {
     whiteShare = std::max (2.0 * band.widthHz() / sampleRateHz, 1e-6);
-    const auto isConfined = model.settings.mode == Mode::reconstruct, wasNotch = isNotch;
-    auto inside = spectrum.power();
+    const auto wasNotch = isNotch;
+    auto inside = power();
     if (model.fixedLevels)
     {
         learnt = Learnt::nothing;
@@ -94,7 +99,7 @@ bool GridPrior::updateFlat (const Model& model, const NyquistGrid& grid, int ord
     }
     else if (isConfined)
     {
-        inside = (spectrum.power() - (1.0 - whiteShare) * white) / whiteShare;
+        inside = (power() - (1.0 - whiteShare) * white) / whiteShare;
         isNotch = false;
     }
     else
@@ -106,7 +111,7 @@ bool GridPrior::updateFlat (const Model& model, const NyquistGrid& grid, int ord
         isNotch = inside < (isNotch ? 1.2 : 0.5) * spectrum.power();
     }
 
-    bandPower = whiteShare * inside;
+    bandPower = std::max (whiteShare * inside, leastVariance);
     if (band.isFull (sampleRateHz))
     {
         learnt = Learnt::nothing;
@@ -126,21 +131,40 @@ void GridPrior::updateSmooth (const NyquistGrid& grid, int order) noexcept
 {
     const auto floor = spectrum.aliasLevel() + noise;
     std::fill (binLevels.begin(), binLevels.end(), static_cast<float> (floor));
-    const auto kernel = smoothFit.fit (spectrum.levels(), binLevels);
+    auto kernel = smoothFit.fit (spectrum.levels(), binLevels);
+
+    // One frame's fit scatters, so the width of the spectrum is a running mean in which loud frames count most.
+    constexpr double retained = 0.9;
+    const auto variance = std::max (spectrum.power() - noise, 0.0),
+               weight = variance * spectrum.undamagedShare() + leastVariance;
+    smoothWeight = retained * smoothWeight + weight;
+    smoothWidth = retained * smoothWidth + weight / kernel.lengthSamples;
+    kernel = { 1.0f, static_cast<float> (smoothWeight / smoothWidth) };
     kernel.fillLevels (binLevels);
 
     // By 1.1 cycles per length the spectrum has fallen by 100 dB.
     const auto reachHz = band.lowHz + 1.1 * sampleRateHz / kernel.lengthSamples;
     designFromBins (grid, order, std::min (band.highHz, reachHz), 256);
+    bandPower = variance + leastVariance;
 }
 
 void GridPrior::updateAdaptive (const NyquistGrid& grid, int order) noexcept
 {
-    // Adding back part of the repairs' variance keeps the prior from trusting its own guesses.
-    const auto uncertainty = static_cast<float> (0.3 * spectrum.aliasLevel() + 1e-7 * spectrum.power());
+    // The frame holds this prior's own guesses, so it would come to trust them. Against that, it gets a floor that
+    // follows their variance: a little at all frequencies, and more where sound usually is, below about 1 kHz.
+    const auto lowWeight = std::min (1.0, sampleRateHz / 48000.0);
+    const auto everywhere = static_cast<float> (0.03 * spectrum.aliasLevel() + 1e-7 * spectrum.power());
+    const auto atZeroHz =
+        static_cast<float> (lowWeight * (3.0 * spectrum.aliasLevel() + 0.003 * spectrum.power()) + 1e-25);
     const auto noiseLevel = static_cast<float> (white * spectrum.undamagedShare());
-    std::transform (spectrum.levels().begin(), spectrum.levels().end(), binLevels.begin(),
-                    [=] (float level) { return std::max (level - noiseLevel, 0.1f * level) + uncertainty; });
+    const auto binKhz = static_cast<float> (1e-3 * sampleRateHz / spectrum.frameSamples());
+    const auto levels = spectrum.levels();
+    for (int bin = 0; bin < std::ssize (levels); ++bin)
+    {
+        const auto kilohertz = float (bin) * binKhz;
+        binLevels[bin] = std::max (levels[bin] - noiseLevel, 0.1f * levels[bin]) + everywhere
+                         + atZeroHz / (1.0f + kilohertz * kilohertz);
+    }
     designFromBins (grid, order, band.highHz, GridProcess::mostRectangles);
 }
 
@@ -155,9 +179,33 @@ void GridPrior::designFromBins (const NyquistGrid& grid, int order, double highH
     meanOverCells (binLevels, binHz, edgesHz, std::span (heights).first (count + 1));
     const auto rectangles = std::span (heights).subspan (1, count);
 
-    bandPower = meanLevel (rectangles) * 2.0 * widthHz / sampleRateHz;
-    gridProcess.design (rectangles, grid.cyclesPerVariable (band.lowHz), grid.cyclesPerVariable (highHz),
-                        10.0 * conditioningFloor, order);
+    bandPower = std::clamp (meanLevel (rectangles) * 2.0 * widthHz / sampleRateHz, leastVariance, 4.0 * power());
+
+    // A process that changes must not be sharper than the white part calls for: where its spectrum has just fallen,
+    // its predictor would amplify what the posterior still holds there.
+    const auto blunting = std::clamp (0.2 * white / bandPower, 10.0 * conditioningFloor, 0.1);
+    gridProcess.design (rectangles, grid.cyclesPerVariable (band.lowHz), grid.cyclesPerVariable (highHz), blunting,
+                        order);
+}
+
+double GridPrior::power() const noexcept
+{
+    return attack * std::max (spectrum.power(), leastVariance);
+}
+
+/// If the white part could take all of a confined signal's power, the band would never win any of it back.
+void GridPrior::setWhite (double variance) noexcept
+{
+    white = std::max (noise, std::min (variance, (isConfined ? 0.3 : 2.0) * power()));
+}
+
+void GridPrior::hear (double sample) noexcept
+{
+    const auto rate = std::min (0.125, 300.0 / (sampleRateHz * spectrum.undamagedShare()));
+    latestPower += rate * (sample * sample - latestPower);
+    peakSquare = std::max (peakSquare, sample * sample);
+    if (learnt != Learnt::nothing)
+        attack = std::max (attack, 1.0 * latestPower / std::max (spectrum.power(), leastVariance));
 }
 
 void GridPrior::learnFrom (double relativeSurprise) noexcept
@@ -166,17 +214,29 @@ void GridPrior::learnFrom (double relativeSurprise) noexcept
     const auto rate = std::min (0.125, 4.0 / surprises);
     const auto factor = 1.0 + rate * (relativeSurprise - 1.0);
     if (learnt == Learnt::white)
-        white = std::max (noise, std::min (whiteVariance() * factor, 2.0 * spectrum.power()));
+        setWhite (whiteVariance() * factor);
     else if (learnt == Learnt::scale)
-        scale = std::clamp (scale * factor, 1e-2, 1e6);
+        scale = std::clamp<double> (scale * factor, 1e-2, 1e6);
 }
 
 double GridPrior::level() const noexcept
 {
-    const auto excess = scale * (bandPower - whiteShare * white);
+    const auto excess = scale * (attack * bandPower - whiteShare * white);
     if (isNotch)
         return std::clamp (excess, (deepestNotch - 1.0) * whiteShare * white, 0.0);
     return std::max (excess, 0.0);
+}
+
+double GridPrior::varianceOf (double relativeVariance) const noexcept
+{
+    // An adaptive level comes from short predictions and from its own guesses: neither tells of the depths of a gap.
+    const auto unscaled = kind == Prior::adaptive ? std::max (power() - white, 0.0) : level();
+    return relativeVariance * std::lerp (level(), unscaled, std::clamp (relativeVariance, 0.0, 1.0));
+}
+
+double GridPrior::largestSquare() const noexcept
+{
+    return 64.0 * std::max ({ peakSquare, spectrum.power(), learnt == Learnt::nothing ? level() : 0.0 });
 }
 
 double GridPrior::whiteVariance() const noexcept

@@ -18,14 +18,17 @@ public:
     GridPrior (const Timing&, int highestOrder);
     void reset() noexcept;
 
-    /// The band that the grid has to carry.
-    static Band gridBandOf (const Model&, double sampleRateHz) noexcept;
+    /// Returns the band that the grid has to carry near this position, and that the next update will use.
+    Band chooseBand (const Track&, const Model&, std::int64_t position) noexcept;
 
     /// Measures the track again. `position` is where the posterior has got to, and `repairedEnd` how far it has
     /// been written. Returns false if a posterior built under the earlier prior cannot go on.
     bool update (const Track&, const Model&, const NyquistGrid&, int order, std::int64_t position,
                  std::int64_t repairedEnd) noexcept;
     int updateSamples() const noexcept { return spectrum.frameSamples() / 8; }
+
+    /// Call with each undamaged sample before it is observed, so that the level keeps up with an attack.
+    void hear (double sample) noexcept;
 
     /// Call when a posterior starts afresh, and then with each result of GridPosterior::observe().
     void hurryLearning() noexcept { surprises = 0; }
@@ -37,7 +40,16 @@ public:
     double level() const noexcept;
     double whiteVariance() const noexcept;
 
+    /// The process's posterior variance, from the same relative to its prior's.
+    double varianceOf (double relativeVariance) const noexcept;
+
+    /// No plausible sample has a larger square.
+    double largestSquare() const noexcept;
+
 private:
+    double power() const noexcept;
+    void setWhite (double variance) noexcept;
+
     bool updateFlat (const Model&, const NyquistGrid&, int order) noexcept;
     void updateSmooth (const NyquistGrid&, int order) noexcept;
     void updateAdaptive (const NyquistGrid&, int order) noexcept;
@@ -60,10 +72,14 @@ private:
     Band band;
     std::array<double, 4> flatDesign {};
     Learnt learnt = Learnt::nothing;
-    bool isNotch = false;
+    bool isConfined = false, isNotch = false;
 
-    /// level() is `scale * (bandPower - whiteShare * white)`.
+    /// level() is `scale * (attack * bandPower - whiteShare * white)`.
     double bandPower = 0.0, whiteShare = 0.0, scale = 1.0, white = 0.0, noise = 0.0;
     int surprises = 0;
+    double smoothWeight = 0.0, smoothWidth = 0.0;
+
+    /// How far the latest samples' power exceeds what the spectrum last showed: at least 1.
+    double attack = 1.0, latestPower = 0.0, peakSquare = 0.0;
 };
 } // namespace sincere

@@ -12,7 +12,7 @@ struct GridBudget
     double multipliesPerSecond;
 };
 
-constexpr std::array<GridBudget, 3> gridBudgets { { { 128, 1.7e9 }, { 128, 2.5e9 }, { 256, 6.2e9 } } };
+constexpr std::array<GridBudget, 3> gridBudgets { { { 128, 1.7e9 }, { 256, 2.3e9 }, { 256, 6.2e9 } } };
 
 const GridBudget& gridBudgetOf (const Timing& timing) noexcept
 {
@@ -58,8 +58,11 @@ void GridSolver::layOutGrid (Band band) noexcept
         const auto perSample = grid.rowsPerSample() * perRow + count * count / grid.spacing() + 30.0 * grid.taps();
         return gridBudgetOf (timing).multipliesPerSecond / (perSample * timing.sampleRateHz);
     };
+
+    // A narrower band spends part of what it saves on a longer memory.
+    const auto wantedSpeed = std::max (leastSpeed, 0.75 * std::sqrt (grid.spacing()));
     variables = gridBudgetOf (timing).mostVariables;
-    while (variables - GridPosterior::sizeStep > grid.taps() + 1 && speedWith (variables) < leastSpeed)
+    while (variables - GridPosterior::sizeStep > grid.taps() + 1 && speedWith (variables) < wantedSpeed)
         variables -= GridPosterior::sizeStep;
 
     samplesPerTick = static_cast<int> (timing.tickSamples * std::max (speedWith (variables), leastSpeed));
@@ -76,7 +79,7 @@ void GridSolver::advance (Track& track, const Model& model) noexcept
         return;
     }
 
-    if (const auto band = GridPrior::gridBandOf (model, timing.sampleRateHz); ! grid.suits (band))
+    if (const auto band = prior.chooseBand (track, model, pending.start); ! grid.suits (band))
         layOutGrid (band);
     if (isRunning && taken >= nextUpdate)
     {
@@ -112,9 +115,10 @@ bool GridSolver::startIfDue (const Track& track, const Model& model) noexcept
 {
     const auto pending = track.pending();
     const auto warmUpSamples = variables * grid.spacing();
-    const auto inReach = pending.within ({ 0, pending.start + timing.tickSamples + lagSamples + warmUpSamples });
+    const auto dueEnd = pending.start + timing.tickSamples + lagSamples;
+    const auto inReach = pending.within ({ 0, dueEnd + warmUpSamples });
     const auto damage = track.findDamage (inReach, kinds);
-    if (damage >= inReach.end)
+    if (damage >= inReach.end || dueEnd <= 0)
         return false;
 
     // Go back no further than can be caught up by the time that the damage is released.
@@ -142,6 +146,7 @@ void GridSolver::takeIn (const Track& track) noexcept
     wasUsed[position] = track.damageAt (position) == Damage::none ? 1 : 0;
     if (wasUsed[position] != 0)
     {
+        prior.hear (track.received()[position]);
         const auto carrier = grid.fillRow (position, row);
         const std::array parts { carrier.real(), carrier.imag() };
         const auto kept = cell.samples++ == 0 ? 0.0 : 1.0;
@@ -205,15 +210,19 @@ void GridSolver::writeUpTo (Track& track, const Model& model, std::int64_t end) 
 void GridSolver::write (Track& track, const Model& model) noexcept
 {
     grid.fillRow (written, row);
-    const auto isKnown = posterior.covers (row.first);
+    auto mean = posterior.meanOf (row);
+
+    // A mean that the prior rules out shows that the recursion has broken down, and it starts again.
+    isRunning = isRunning && (! posterior.covers (row.first) || mean * mean <= prior.largestSquare());
+    const auto isKnown = isRunning && posterior.covers (row.first);
+    mean = isKnown ? mean : 0.0;
     if (relativeVarianceAt < 0 || written - relativeVarianceAt > grid.spacing() / 4)
     {
-        relativeVariance = isKnown ? posterior.varianceOf (row) : 1.0;
+        relativeVariance = isKnown ? std::min (100.0, posterior.varianceOf (row)) : 1.0;
         relativeVarianceAt = written;
     }
 
-    auto mean = isKnown ? posterior.meanOf (row) : 0.0;
-    auto variance = prior.level() * relativeVariance;
+    auto variance = std::min (prior.largestSquare(), prior.varianceOf (relativeVariance));
     const auto white = prior.whiteVariance(), noise = removesNoise ? whiteNoiseOf (model) : 0.0;
     if (track.damageAt (written) == Damage::none)
     {

@@ -12,7 +12,7 @@ namespace
 int spectrumFrameSamples (const Timing& timing) noexcept
 {
     const auto samples = static_cast<unsigned> (timing.samplesIn (timing.window == Window::live ? 47.0 : 94.0));
-    return static_cast<int> (std::min (std::bit_floor (samples), 8192U));
+    return static_cast<int> (std::clamp (std::bit_floor (samples), 512U, 8192U));
 }
 
 /// The mean of first * second, weighted by the taper's square.
@@ -69,8 +69,9 @@ void RecentSpectrum::measureUndamaged (const Track& track, std::int64_t frameEnd
         return;
 
     // Scattered losses turn part of the spectrum into a white floor, and a burst hardly any. How often an undamaged
-    // sample is followed by another tells the two apart.
-    const auto coherence = std::max (share, taperedMean (isUndamaged.data(), isUndamaged.data() + 1, taper) / share);
+    // sample is followed by another tells the two apart, less a margin for chance.
+    const auto followed = taperedMean (isUndamaged.data(), isUndamaged.data() + 1, taper) / share;
+    const auto coherence = std::max (share, followed - 0.25 * (1.0 - followed));
     alias = samplePower * std::max (0.0, 1.0 - coherence) / coherence;
     periodogram.measure (frame, taper, binLevels);
     for (auto& level : binLevels)

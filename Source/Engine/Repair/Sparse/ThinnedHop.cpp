@@ -36,7 +36,7 @@ SINCERE_VECTORISED std::pair<float, float> relaxTowardsKnown (const float* known
 void ThinnedHop::Tally::add (const Tally& other, float weight) noexcept
 {
     for (const auto sum : { &Tally::samples, &Tally::known, &Tally::knownPairs, &Tally::held, &Tally::energy,
-                            &Tally::heldError, &Tally::residual })
+                            &Tally::heldError, &Tally::residual, &Tally::burst })
         this->*sum += weight * other.*sum;
 }
 
@@ -56,7 +56,7 @@ void ThinnedHop::load (const Track& track, std::int64_t start, int& heldCountdow
     isHolding = true;
     track.received().read (start, known);
 
-    auto wasKnown = false;
+    int run = 1, longestRun = 0;
     for (int n = 0; n < std::ssize (known); ++n)
     {
         const auto isKnown = track.damageAt (start + n) == Damage::none && start >= 0;
@@ -68,10 +68,15 @@ void ThinnedHop::load (const Track& track, std::int64_t start, int& heldCountdow
         isUsed[n] = static_cast<float> (isKnown) - isHeld[n];
         known[n] *= static_cast<float> (isKnown);
         sums.known += static_cast<float> (isKnown);
-        sums.knownPairs += static_cast<float> (isKnown) * static_cast<float> (std::exchange (wasKnown, isKnown));
+        sums.knownPairs += static_cast<float> (isKnown) * static_cast<float> (run == 0);
+        run = isKnown ? 0 : run + 1;
+        longestRun = std::max (longestRun, run);
         sums.held += isHeld[n];
         sums.energy += known[n] * known[n];
     }
+
+    const auto longest = static_cast<float> (longestRun);
+    sums.burst = start >= 0 && (longest * sums.density() > 12.0f || sums.known == 0.0f) ? longest : 0.0f;
 
     // With nothing predicted yet, the error is the signal.
     sums.residual = sums.energy;

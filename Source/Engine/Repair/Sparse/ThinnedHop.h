@@ -16,6 +16,9 @@ public:
         float samples = 0.0f, known = 0.0f, knownPairs = 0.0f, held = 0.0f;
         float energy = 0.0f, heldError = 0.0f, residual = 0.0f;
 
+        /// The length of the longest run of missing samples, if it is too long to be chance.
+        float burst = 0.0f;
+
         void add (const Tally&, float weight) noexcept;
 
         /// The share of samples that are known, leaving bursts of missing ones out of account.
