@@ -3,8 +3,6 @@
 #if SINCERE_WITH_JUCE
 #include "Plots/BouncePlot.h"
 
-#include <mutex>
-
 namespace sincere
 {
 namespace
@@ -24,9 +22,6 @@ public:
 
     void write (const std::filesystem::path& path, const std::string& title) override
     {
-        // JUCE's fonts are shared, and a batch draws from several threads.
-        static std::mutex drawing;
-        const std::scoped_lock lock (drawing);
         plot::writeChartPng (gathered.finish (title), path);
     }
 

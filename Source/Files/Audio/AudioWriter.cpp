@@ -1,5 +1,6 @@
 #include "Files/Audio/AudioWriter.h"
 
+#include "Files/Audio/Pcm24.h"
 #include "Files/Audio/Planes.h"
 #include "Files/Audio/Quantise.h"
 #include "Files/Audio/SoundFile.h"
@@ -39,11 +40,21 @@ AudioWriter::AudioWriter (const PendingFile& target, OutputFormat wanted)
     SF_INFO info { .samplerate = format.sampleRateHz,
                    .channels = format.channels,
                    .format = sndfileFormatFor (format) };
-    const auto room = isFlac ? flacBlocks().size() : envelope (format.expectedFrames.value_or (0)).before.size();
-    sound = std::make_unique<SoundFile> (file, static_cast<std::int64_t> (room), SFM_WRITE, info);
+    file.write (isFlac ? flacBlocks() : envelope (format.expectedFrames.value_or (0)).before);
+    sound = std::make_unique<SoundFile> (file, file.position(), SFM_WRITE, info);
 }
 
 AudioWriter::~AudioWriter() = default;
+
+std::int64_t AudioWriter::writeIntegers (std::span<const std::int32_t> samples)
+{
+    if (format.samples != SampleFormat::pcm24 || ! isWaveFamily (format.container))
+        return sf_write_int (sound->get(), samples.data(), std::ssize (samples));
+
+    packed.resize (3 * samples.size());
+    packPcm24 (samples, packed.data());
+    return sf_write_raw (sound->get(), packed.data(), std::ssize (packed)) / 3;
+}
 
 template <typename Sample>
 void AudioWriter::encode (std::span<const Sample> samples)
@@ -54,7 +65,7 @@ void AudioWriter::encode (std::span<const Sample> samples)
     {
         integers.resize (std::max (integers.size(), samples.size()));
         quantise (samples, bitsOf (format.samples), framesWritten * format.channels, integers.data());
-        done = sf_write_int (sound->get(), integers.data(), count);
+        done = writeIntegers ({ integers.data(), samples.size() });
     }
     else if constexpr (std::is_same_v<Sample, float>)
         done = sf_write_float (sound->get(), samples.data(), count);

@@ -31,6 +31,7 @@ public:
 private:
     template <typename Sample>
     void encode (std::span<const Sample> samples);
+    std::int64_t writeIntegers (std::span<const std::int32_t> samples);
 
     Envelope envelope (std::int64_t frames) const;
     std::string flacBlocks() const;
@@ -41,6 +42,7 @@ private:
     std::unique_ptr<SoundFile> sound;
     std::vector<float> interleaved;
     std::vector<std::int32_t> integers;
+    std::vector<unsigned char> packed;
     std::int64_t framesWritten = 0;
 };
 } // namespace sincere

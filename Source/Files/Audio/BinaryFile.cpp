@@ -10,7 +10,14 @@ namespace sincere
 BinaryFile::BinaryFile (const std::filesystem::path& path, Access wanted, std::filesystem::path name)
     : shownName (std::move (name)), access (wanted), buffer (1 << 16)
 {
-    const std::filesystem::path mode = access == Access::read ? "rb" : access == Access::write ? "w+b" : "ab";
+    std::error_code unknown;
+    length = std::max<std::int64_t> (static_cast<std::int64_t> (std::filesystem::file_size (path, unknown)), 0);
+
+    // Truncating, even an empty file, makes ext4 write all of it out on closing, which is slow.
+    const auto* writing = length == 0 ? "r+b" : "w+b";
+    if (access == Access::write)
+        length = 0;
+    const std::filesystem::path mode = access == Access::read ? "rb" : access == Access::write ? writing : "ab";
 #ifdef _WIN32
     file = _wfopen (path.c_str(), mode.c_str());
 #else
@@ -21,8 +28,6 @@ BinaryFile::BinaryFile (const std::filesystem::path& path, Access wanted, std::f
     throwIfFailed();
 
     std::setvbuf (file, buffer.data(), _IOFBF, buffer.size());
-    std::error_code unknown;
-    length = std::max<std::int64_t> (static_cast<std::int64_t> (std::filesystem::file_size (path, unknown)), 0);
 }
 
 BinaryFile::~BinaryFile()
@@ -33,6 +38,10 @@ BinaryFile::~BinaryFile()
 
 void BinaryFile::seek (std::int64_t offset) noexcept
 {
+    // Left alone, the buffer is flushed in whole pages, which costs the system a quarter less.
+    if (offset == cursor && access == Access::write)
+        return;
+
 #ifdef _WIN32
     const auto status = _fseeki64 (file, offset, SEEK_SET);
 #else

@@ -17,7 +17,7 @@ public:
     enum class Access { read, write, append };
     // clang-format on
 
-    /// Messages speak of `name`, which differs from `path` for a temporary file.
+    /// The file must exist. Messages speak of `name`, which differs from `path` for a temporary file.
     BinaryFile (const std::filesystem::path& path, Access, std::filesystem::path name);
     ~BinaryFile();
 

@@ -1,4 +1,5 @@
 #include "Files/Audio/Decoder.h"
+#include "Files/Audio/Pcm24.h"
 #include "Files/Audio/SoundFile.h"
 #include "Files/FileError.h"
 
@@ -55,12 +56,25 @@ public:
         else if (info.frames == SF_COUNT_MAX || policy == DamagedFile::salvage)
             countFrames (info);
 
+        if (isWaveFamily (survey.container) && encoding.storedBytes == 3)
+            pcm24Channels = info.channels;
+
         // Blocks of a codec that lie past the stated end cannot be reached.
         if (survey.audioOffset > 0 && encoding.storedBytes == 0 && survey.ending == Survey::Ending::overrun)
             survey.ending = Survey::Ending::truncated;
     }
 
-    int read (float* samples, int frames) override { return checked (sf_readf_float (sound->get(), samples, frames)); }
+    int read (float* samples, int frames) override
+    {
+        if (pcm24Channels == 0)
+            return checked (sf_readf_float (sound->get(), samples, frames));
+
+        packed.resize (static_cast<std::size_t> (3 * frames) * pcm24Channels);
+        const auto count = sf_read_raw (sound->get(), packed.data(), std::ssize (packed)) / 3;
+        unpackPcm24 (packed.data(), { samples, static_cast<std::size_t> (count) });
+        return checked (count / pcm24Channels);
+    }
+
     int read (double* samples, int frames) override
     {
         return checked (sf_readf_double (sound->get(), samples, frames));
@@ -117,6 +131,10 @@ private:
 
     BinaryFile file;
     std::unique_ptr<SoundFile> sound;
+
+    /// Zero unless the samples are little-endian and of 24 bits.
+    int pcm24Channels = 0;
+    std::vector<unsigned char> packed;
 };
 } // namespace
 

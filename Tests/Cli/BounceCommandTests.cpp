@@ -1,0 +1,189 @@
+#include "Cli/Program.h"
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+namespace sincere::test
+{
+namespace
+{
+struct ProgramWithInput : Program
+{
+    ProgramWithInput() { writeSound (folder / "in.wav", soundOf ({ seededNoise (4800, 1), seededNoise (4800, 2) })); }
+
+    nlohmann::json controlsAfter (const std::string& options)
+    {
+        REQUIRE (run ("bounce --window live " + options + " in.wav out.wav --report report.json --force") == 0);
+        return nlohmann::json::parse (contentsOf (folder / "report.json"))["controls"];
+    }
+};
+} // namespace
+
+TEST_CASE_METHOD (ProgramWithInput, "A mistake gets one line with its cause, a failure status and no file")
+{
+    const auto mistake = GENERATE (table<std::string, std::string> ({
+        { "absent.wav out.wav", "No such file" },
+        { "notes.wav out.wav", "cannot be read as audio" },
+        { "empty.wav out.wav", "is empty" },
+        { ". out.wav", "is a folder" },
+        { "in.wav", "IN and OUT" },
+        { "in.wav notes.wav out.wav", "--out-dir" },
+        { "in.wav ./in.wav --force", "never replaced" },
+        { "in.wav notes.wav", "already exists" },
+        { "in.wav out.mp3", "must end in .wav" },
+        { "in.wav nowhere/out.wav", "No such file" },
+        { "in.wav out.flac --format float", "FLAC cannot hold float" },
+        { "in.wav out.wav --std std.flac", "FLAC cannot hold" },
+        { "in.wav out.wav --report notes.wav --force", "named like audio" },
+        { "in.wav out.wav --format pcm12", "same, pcm16" },
+        { "in.wav out.wav --band 3400:300", "lower edge first" },
+        { "in.wav out.wav --band 300", "two frequencies" },
+        { "in.wav out.wav --band 30k:40k", "nothing above 24000 Hz" },
+        { "in.wav out.wav --band 1:900 --carrier 5", "not both" },
+        { "in.wav out.wav --carrier 1000", "needs a bandwidth" },
+        { "in.wav out.wav --carrier nan", "carrier takes" },
+        { "in.wav out.wav --bandwidth=-5", "bandwidth takes" },
+        { "in.wav out.wav --mode sparkle", "filter, reconstruct" },
+        { "in.wav out.wav --scheme cquam", "needs a carrier" },
+        { "in.wav out.wav --mode modulate --carrier 20k --bandwidth 10k", "sidebands" },
+        { "in.wav out.wav --iq --carrier 5k", "--tune" },
+        { "in.wav out.wav --tune 30k", "within 24000 Hz" },
+        { "in.wav out.wav --noise learnt", "--learn-noise" },
+        { "in.wav out.wav --learn-noise 2:1", "a later end" },
+        { "in.wav out.wav --missing late.txt", "ends at 0.1 s" },
+        { "in.wav out.wav --missing notes.wav", "holds no labels" },
+        { "in.wav out.wav --preset sparkle", "sparkle" },
+        { "in.wav out.wav --rate 44.1", "8000 to 384000" },
+        { "in.wav out.wav --sparkle", "--sparkle" },
+    }));
+    CAPTURE (std::get<0> (mistake));
+    writeBytes (folder / "notes.wav", "not audio\n");
+    writeBytes (folder / "empty.wav", "");
+    writeBytes (folder / "late.txt", "4000\t4100\n");
+    const auto before = folder.names();
+
+    const auto status = run ("bounce " + std::get<0> (mistake));
+    CAPTURE (said);
+    CHECK ((status >= 1 && status <= 125));
+    CHECK (holds (said, std::get<1> (mistake)));
+    CHECK (std::count (said.begin(), said.end(), '\n') == 1);
+    CHECK (folder.names() == before);
+}
+
+TEST_CASE_METHOD (ProgramWithInput, "Options set their controls, and those that they imply")
+{
+    const auto example = GENERATE (table<std::string, std::string> ({
+        { "--noise -40 --gain -3dB", R"({"noise": "level", "noise-level": -40, "gain": -3})" },
+        { "--noise-level -50 --link off", R"({"noise": "level", "link": "off"})" },
+        { "--learn-noise 0:00:0:00.1 --link", R"({"noise": "learnt", "link": "on"})" },
+        { "--band 300:3.4k", R"({"carrier": 1850, "bandwidth": 3100})" },
+        { "--band :4000", R"({"carrier": 2000, "bandwidth": 4000})" },
+        { "--repair clicks --clip-level -6", R"({"repair-clips": "on", "repair-clicks": "on", "repair-dropouts": "off"})" },
+        { "--iq", R"({"mode": "demodulate", "scheme": "cquam", "bandwidth": 20000, "iq": "on"})" },
+        { "--iq on --scheme qam --bandwidth 8k --mode modulate", R"({"mode": "modulate", "scheme": "qam", "bandwidth": 8000})" },
+        { "--iq off", R"({"mode": "filter", "bandwidth": "full"})" },
+        { "--tune -5k --swap-iq", R"({"mode": "demodulate", "iq": "on", "swap-iq": "on", "tune": -5000})" },
+        { "--scheme qam --carrier 12k --bandwidth 8k", R"({"mode": "demodulate", "iq": "off"})" },
+        { "--bandwidth 2k --preset telephone-band", R"({"carrier": 1850, "bandwidth": 2000, "window": "live"})" },
+    }));
+    CAPTURE (std::get<0> (example));
+    const auto controls = controlsAfter (std::get<0> (example));
+    auto expected = controls;
+    expected.update (nlohmann::json::parse (std::get<1> (example)));
+    CHECK (controls.size() == expected.size());
+    CHECK (nlohmann::json::diff (controls, expected).dump() == "[]");
+}
+
+TEST_CASE_METHOD (ProgramWithInput, "An option that has no effect is pointed out")
+{
+    CHECK (run ("bounce in.wav out.wav --max-reduction 10") == 0);
+    CHECK (holds (said, "--max-reduction has no effect"));
+}
+
+TEST_CASE_METHOD (ProgramWithInput, "Names may have spaces, accents, a leading dash and capitals")
+{
+    std::filesystem::rename (folder / "in.wav", folder / "-prise d\u00e9j\u00e0.WAV");
+    const std::string separator = GENERATE ("", "-- ");
+    CHECK (run ("bounce --labels -l.txt " + separator + "'-prise d\u00e9j\u00e0.WAV' '-\u00e9t\u00e9 2.AIFF'") == 0);
+    CHECK (said.empty());
+    CHECK (std::filesystem::exists (folder / "-l.txt"));
+    CHECK (haveSameSamples (folder / "-\u00e9t\u00e9 2.AIFF", folder / "-prise d\u00e9j\u00e0.WAV"));
+}
+
+TEST_CASE_METHOD (ProgramWithInput, "A batch goes on past bad files, and two inputs never share an output")
+{
+    std::filesystem::create_directory (folder / "other");
+    writeSound (folder / "other/in.wav", soundOf ({ seededNoise (100) }));
+    writeSound (folder / "in.ogg", soundOf ({ seededNoise (4800) }, SF_FORMAT_OGG | SF_FORMAT_VORBIS));
+    writeSound (folder / "last.flac", soundOf ({ seededNoise (4800) }, SF_FORMAT_FLAC | SF_FORMAT_PCM_16));
+    writeBytes (folder / "bad.wav", "not audio");
+    auto expected = folder.names();
+    expected.insert ({ "out/in.wav", "out/in.ogg.wav", "out/last.flac", "logs/in.wav.json", "logs/in.ogg.json", "logs/last.json" });
+
+    CHECK (run ("bounce bad.wav in.wav other/in.wav in.ogg last.flac --out-dir out --report logs --force") == 1);
+    CHECK (holds (said, "bounced 3 of 5 files"));
+    CHECK (holds (said, "already the output for in.wav"));
+    CHECK (folder.names() == expected);
+    CHECK (haveSameSamples (folder / "out/in.wav", folder / "in.wav"));
+
+    CHECK (run ("bounce in.wav other/in.wav --out-dir other --force") == 1);
+    CHECK (readSound (folder / "other/in.wav").frames() == 100);
+}
+
+TEST_CASE_METHOD (Program, "A failed write leaves nothing behind")
+{
+    writeSound (folder / "in.wav", soundOf ({ seededNoise (100000) }));
+    const std::string output = GENERATE ("out.wav", "out.flac");
+
+    // A limit on file size fails a write as a full disk does.
+    CHECK (run ("bounce in.wav " + output + " --report report.json", "ulimit -f 100") == 1);
+    CHECK (holds (said, output + ": cannot be written"));
+    CHECK (folder.names() == Names { "in.wav" });
+}
+
+TEST_CASE_METHOD (Program, "An interrupt leaves nothing behind")
+{
+    const auto signalNumber = GENERATE (SIGINT, SIGTERM);
+    constexpr auto hoursOfSilence = 2000000000;
+    writeBytes (folder / "in.wav", "RIFF" + field (hoursOfSilence + 36, 4) + "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 16))
+                                       + "data" + field (hoursOfSilence, 4));
+    std::filesystem::resize_file (folder / "in.wav", 44 + hoursOfSilence);
+
+    const auto process = start ("bounce in.wav out.flac --labels labels.txt");
+    for (int wait = 0; wait < 6000 && folder.names().size() < 3; ++wait)
+        std::this_thread::sleep_for (std::chrono::milliseconds (5));
+    CHECK (folder.names().size() == 3);
+    kill (process, signalNumber);
+    CHECK (wait (process) == 128 + signalNumber);
+    CHECK (folder.names() == Names { "in.wav" });
+}
+
+TEST_CASE_METHOD (ProgramWithInput, "A plot is a PNG, or is refused by a build that cannot draw")
+{
+    const auto status = run ("bounce in.wav out.wav --band 300:3400 --plot plot.png");
+#if SINCERE_WITH_JUCE
+    CHECK (status == 0);
+    CHECK (contentsOf (folder / "plot.png").starts_with ("\x89PNG"));
+#else
+    CHECK (status == 1);
+    CHECK (holds (said, "JUCE"));
+#endif
+}
+
+TEST_CASE_METHOD (Program, "The page of controls is current")
+{
+    CHECK (run ("controls") == 0);
+    CHECK (holds (said, "`--carrier`"));
+    INFO ("Put the output of `sincere controls` in docs/controls.md");
+    CHECK (holds (contentsOf (SINCERE_DOCS "/controls.md"), said));
+}
+
+TEST_CASE_METHOD (Program, "It knows its version, and without a command gives help")
+{
+    CHECK (run ("--version") == 0);
+    CHECK (said.starts_with ("sincere "));
+    CHECK (run ("") == 2);
+    CHECK (holds (said, "bounce"));
+}
+} // namespace sincere::test

@@ -1,0 +1,184 @@
+#include "Engine/Render.h"
+#include "Files/BounceFixture.h"
+
+#include <cmath>
+#include <complex>
+#include <nlohmann/json.hpp>
+#include <numbers>
+
+namespace sincere::test
+{
+namespace
+{
+constexpr double turn = 2.0 * std::numbers::pi;
+
+/// C-QUAM with a 1 kHz tone at 50% on the left only, and its pilot, beside a stronger mono station.
+Channels capturedBroadcast (int rateHz, double stationHz, double seconds)
+{
+    Channels iq (2);
+    for (int frame = 0; frame < rateHz * seconds; ++frame)
+    {
+        const auto time = static_cast<double> (frame) / rateHz, left = 0.5 * std::sin (turn * 1000.0 * time);
+        const auto angle = std::atan2 (left + 0.05 * std::sin (turn * 25.0 * time), 1.0 + left);
+        const auto sample = std::polar (0.1 * (1.0 + left), angle + turn * stationHz * time) + std::polar (0.4, -turn * stationHz * time);
+        iq[0].push_back (static_cast<float> (sample.real()));
+        iq[1].push_back (static_cast<float> (sample.imag()));
+    }
+    return iq;
+}
+} // namespace
+
+TEST_CASE_METHOD (BounceFixture, "A bounce is the engine's output, bit for bit, on any number of threads")
+{
+    Channels input;
+    for (const auto channel : { 1, 2, 3 })
+    {
+        auto& samples = input.emplace_back (sumOf (tone (20000, 300.0 * channel, 48000.0), seededNoise (20000, channel, 0.003)));
+        std::fill_n (samples.begin() + 4000 * channel, 100, 0.0f);
+    }
+    writeSound (job.input, soundOf (input));
+    job.settings = GENERATE (Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = Window::master },
+                             Settings { .bandwidthHz = 9000.0, .noise = NoiseSource::automatic, .repairDropouts = true },
+                             Settings { .noise = NoiseSource::level, .link = Link::on, .window = Window::live },
+                             Settings { .window = Window::live, .repairClips = true, .repairDropouts = true, .repairClicks = true });
+    job.deviationFile = folder / "std.wav";
+    const auto expected = render (input, job.settings, { .withDeviation = true });
+
+    for (const auto threads : { 1, 2 })
+    {
+        job.threads = threads;
+        run();
+        CHECK ((readSound (job.output).channels == soundOf (expected.output).channels));
+        CHECK ((readSound (job.deviationFile).channels == soundOf (expected.deviation).channels));
+    }
+}
+
+TEST_CASE_METHOD (BounceFixture, "The report and the labels name each repair, within the file")
+{
+    auto samples = tone (24000, 440.0, 48000.0);
+    std::fill_n (samples.begin() + 9600, 48, NAN);
+    job.input = folder / "say \"when\".wav";
+    writeSound (job.input, soundOf ({ tone (24000, 440.0, 48000.0), samples }));
+    job.marked = { { 0.499, 0.6 } };
+    job.reportFile = folder / "report.json";
+    job.labelsFile = folder / "labels.txt";
+    CHECK (bounce (job).repairs.at ("missing") == 3);
+
+    const auto report = nlohmann::json::parse (contentsOf (job.reportFile));
+    CHECK (report["input"] == job.input.string());
+    CHECK (report["counts"]["missing"] == 3);
+    REQUIRE (report["repairs"].size() == 3);
+    CHECK (report["repairs"][0]["channel"] == 2);
+    CHECK (report["repairs"][0]["start"] == 9600);
+    CHECK (report["repairs"][0]["std"] > 0.0);
+    CHECK (report["repairs"][2]["end"] == 24000);
+    CHECK (readLabels (job.labelsFile) == std::vector<TimeRange> { { 0.2, 0.201 }, { 0.499, 0.5 }, { 0.499, 0.5 } });
+}
+
+TEST_CASE_METHOD (BounceFixture, "Noise is learnt from the stretch that is named")
+{
+    auto samples = seededNoise (48000, 1, 0.01);
+    std::fill_n (samples.begin(), 12000, 0.0f);
+    writeSound (job.input, soundOf ({ samples }));
+    job.settings.window = Window::mix;
+
+    job.learnNoise = { 0.0, 0.2 };
+    checkRefused ("heard nothing");
+    job.learnNoise = { 1.5, 2.0 };
+    checkRefused ("ends at 1 s");
+    job.learnNoise = { 0.3, 0.8 };
+    run();
+    CHECK (rmsOf (readSound (job.output).narrow (0)) < rmsOf (samples) / 5.0);
+}
+
+TEST_CASE_METHOD (BounceFixture, "Another sample rate keeps the duration, the alignment and the level")
+{
+    const auto rateHz = GENERATE (8000, 44100, 192000);
+    writeSound (job.input, soundOf ({ tone (24000, 1000.0, 48000.0) }));
+    job.rateHz = rateHz;
+    run();
+
+    const auto result = readSound (job.output);
+    CHECK (result.rateHz == rateHz);
+    REQUIRE (result.frames() == rateHz / 2);
+    CHECK (relativeErrorDb (inner (result.narrow (0), rateHz / 20), inner (tone (rateHz / 2, 1000.0, rateHz), rateHz / 20)) < -120.0);
+}
+
+TEST_CASE_METHOD (BounceFixture, "Below 8 kHz the band is still in Hz")
+{
+    const auto wanted = tone (6000, 300.0, 2000.0, 0.3);
+    writeSound (job.input, soundOf ({ sumOf (tone (6000, 600.0, 2000.0, 0.3), wanted) }, SF_FORMAT_WAV | SF_FORMAT_FLOAT, 2000));
+    job.settings = { .carrierHz = 300.0, .bandwidthHz = 200.0 };
+    run();
+    CHECK (relativeErrorDb (inner (readSound (job.output).narrow (0), 1000), inner (wanted, 1000)) < -100.0);
+}
+
+TEST_CASE_METHOD (BounceFixture, "A station in an I/Q capture comes out at 48 kHz with left on the left")
+{
+    const auto rateHz = GENERATE (96000, 1024000);
+    const auto swapped = rateHz > 96000;
+    const auto tuneHz = -0.3 * rateHz;
+    auto capture = capturedBroadcast (rateHz, tuneHz + 37.0, 2.0);
+    std::fill_n (capture[0].begin() + rateHz * 3 / 2, rateHz / 1000, NAN);
+    if (swapped)
+        std::swap (capture[0], capture[1]);
+    writeSound (job.input, soundOf (capture, SF_FORMAT_WAV | SF_FORMAT_FLOAT, rateHz));
+    job.settings = { .mode = Mode::demodulate, .bandwidthHz = 20000.0, .scheme = Scheme::cquam, .iq = true, .swapIq = swapped, .tuneHz = tuneHz };
+    job.reportFile = folder / "report.json";
+    CHECK (run().empty());
+
+    const auto heard = readSound (job.output);
+    CHECK (heard.rateHz == 48000);
+    REQUIRE (heard.frames() == 96000);
+    const auto settled = [] (const Signal& samples) { return Signal (samples.begin() + 60000, samples.begin() + 90000); };
+    CHECK (relativeErrorDb (settled (heard.narrow (0)), settled (tone (96000, 1000.0, 48000.0))) < -25.0);
+    CHECK (rmsOf (settled (heard.narrow (1))) < 0.02);
+
+    const auto report = nlohmann::json::parse (contentsOf (job.reportFile));
+    CHECK (report["counts"]["missing"] > 0);
+    CHECK (report["radio"]["locked"] == true);
+    CHECK (report["radio"]["pilot"] == true);
+    CHECK (report["radio"]["offsetHz"].get<double>() == Approx (37.0).margin (0.5));
+}
+
+TEST_CASE_METHOD (BounceFixture, "Demodulating, and modulating to I/Q, write two channels from one")
+{
+    writeSound (job.input, soundOf ({ seededNoise (4800) }));
+    job.settings = GENERATE (Settings { .mode = Mode::demodulate, .carrierHz = 12000.0, .bandwidthHz = 8000.0 },
+                             Settings { .mode = Mode::modulate, .bandwidthHz = 8000.0, .iq = true });
+    run();
+    CHECK (readSound (job.output).channels.size() == 2);
+}
+
+TEST_CASE_METHOD (BounceFixture, "Nothing is replaced by accident")
+{
+    writeSound (job.input, soundOf ({ seededNoise (4800) }));
+    const auto original = contentsOf (job.input);
+    writeBytes (job.output, "earlier");
+
+    SECTION ("An existing output")
+    {
+        job.replace = false;
+        checkRefused ("already exists");
+    }
+    SECTION ("The input, under another name")
+    {
+        job.deviationFile = folder / "link.wav";
+        std::filesystem::create_symlink (job.input, job.deviationFile);
+        checkRefused ("an input is never replaced");
+    }
+    SECTION ("One output by another")
+    {
+        job.deviationFile = folder.path() / "." / "out.wav";
+        checkRefused ("two outputs");
+    }
+    SECTION ("By a bounce that is cancelled")
+    {
+        job.reportFile = folder / "report.json";
+        CHECK_THROWS_AS (bounce (job, [] (double) { return false; }), BounceCancelled);
+        CHECK (folder.names() == Names { "in.wav", "out.wav" });
+    }
+    CHECK ((contentsOf (job.input) == original));
+    CHECK (contentsOf (job.output) == "earlier");
+}
+} // namespace sincere::test
