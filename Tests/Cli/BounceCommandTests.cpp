@@ -79,9 +79,11 @@ TEST_CASE_METHOD (ProgramWithInput, "Options set their controls, and those that 
         { "--learn-noise 0:00:0:00.1 --link", R"({"noise": "learnt", "link": "on"})" },
         { "--band 300:3.4k", R"({"carrier": 1850, "bandwidth": 3100})" },
         { "--band :4000", R"({"carrier": 2000, "bandwidth": 4000})" },
-        { "--repair clicks --clip-level -6", R"({"repair-clips": "on", "repair-clicks": "on", "repair-dropouts": "off"})" },
+        { "--repair clicks --clip-level -6",
+          R"({"repair-clips": "on", "repair-clicks": "on", "repair-dropouts": "off"})" },
         { "--iq", R"({"mode": "demodulate", "scheme": "cquam", "bandwidth": 20000, "iq": "on"})" },
-        { "--iq on --scheme qam --bandwidth 8k --mode modulate", R"({"mode": "modulate", "scheme": "qam", "bandwidth": 8000})" },
+        { "--iq on --scheme qam --bandwidth 8k --mode modulate",
+          R"({"mode": "modulate", "scheme": "qam", "bandwidth": 8000})" },
         { "--iq off", R"({"mode": "filter", "bandwidth": "full"})" },
         { "--tune -5k --swap-iq", R"({"mode": "demodulate", "iq": "on", "swap-iq": "on", "tune": -5000})" },
         { "--scheme qam --carrier 12k --bandwidth 8k", R"({"mode": "demodulate", "iq": "off"})" },
@@ -119,7 +121,8 @@ TEST_CASE_METHOD (ProgramWithInput, "A batch goes on past bad files, and two inp
     writeSound (folder / "last.flac", soundOf ({ seededNoise (4800) }, SF_FORMAT_FLAC | SF_FORMAT_PCM_16));
     writeBytes (folder / "bad.wav", "not audio");
     auto expected = folder.names();
-    expected.insert ({ "out/in.wav", "out/in.ogg.wav", "out/last.flac", "logs/in.wav.json", "logs/in.ogg.json", "logs/last.json" });
+    expected.insert (
+        { "out/in.wav", "out/in.ogg.wav", "out/last.flac", "logs/in.wav.json", "logs/in.ogg.json", "logs/last.json" });
 
     CHECK (run ("bounce bad.wav in.wav other/in.wav in.ogg last.flac --out-dir out --report logs --force") == 1);
     CHECK (holds (said, "bounced 3 of 5 files"));
@@ -146,8 +149,9 @@ TEST_CASE_METHOD (Program, "An interrupt leaves nothing behind")
 {
     const auto signalNumber = GENERATE (SIGINT, SIGTERM);
     constexpr auto hoursOfSilence = 2000000000;
-    writeBytes (folder / "in.wav", "RIFF" + field (hoursOfSilence + 36, 4) + "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 16))
-                                       + "data" + field (hoursOfSilence, 4));
+    writeBytes (folder / "in.wav", "RIFF" + field (hoursOfSilence + 36, 4) + "WAVE"
+                                       + riffChunk ("fmt ", pcmFormatBody (1, 16)) + "data"
+                                       + field (hoursOfSilence, 4));
     std::filesystem::resize_file (folder / "in.wav", 44 + hoursOfSilence);
 
     const auto process = start ("bounce in.wav out.flac --labels labels.txt");

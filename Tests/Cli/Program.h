@@ -19,8 +19,8 @@ public:
     /// `setUp` is a shell command to run first.
     pid_t start (const std::string& arguments, const std::string& setUp = "true") const
     {
-        const auto command = "cd '" + folder.path().string() + "' && " + setUp + " && exec '" SINCERE_PROGRAM "' " + arguments
-                             + " > '" + (logs / "said").string() + "' 2>&1";
+        const auto command = "cd '" + folder.path().string() + "' && " + setUp + " && exec '" SINCERE_PROGRAM "' "
+                             + arguments + " > '" + (logs / "said").string() + "' 2>&1";
         const auto process = fork();
         if (process == 0)
         {
@@ -43,7 +43,10 @@ public:
         return WIFEXITED (status) ? WEXITSTATUS (status) : 128 + WTERMSIG (status);
     }
 
-    int run (const std::string& arguments, const std::string& setUp = "true") { return wait (start (arguments, setUp)); }
+    int run (const std::string& arguments, const std::string& setUp = "true")
+    {
+        return wait (start (arguments, setUp));
+    }
 
 private:
     ScratchFolder logs;

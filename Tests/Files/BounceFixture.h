@@ -9,7 +9,10 @@ namespace sincere::test
 struct BounceFixture
 {
     ScratchFolder folder;
-    BounceJob job { .input = folder / "in.wav", .output = folder / "out.wav", .settings = { .window = Window::live }, .replace = true };
+    BounceJob job { .input = folder / "in.wav",
+                    .output = folder / "out.wav",
+                    .settings = { .window = Window::live },
+                    .replace = true };
 
     /// The notes, a line each.
     std::string run() const

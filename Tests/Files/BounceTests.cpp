@@ -20,7 +20,8 @@ Channels capturedBroadcast (int rateHz, double stationHz, double seconds)
     {
         const auto time = static_cast<double> (frame) / rateHz, left = 0.5 * std::sin (turn * 1000.0 * time);
         const auto angle = std::atan2 (left + 0.05 * std::sin (turn * 25.0 * time), 1.0 + left);
-        const auto sample = std::polar (0.1 * (1.0 + left), angle + turn * stationHz * time) + std::polar (0.4, -turn * stationHz * time);
+        const auto sample = std::polar (0.1 * (1.0 + left), angle + turn * stationHz * time)
+                            + std::polar (0.4, -turn * stationHz * time);
         iq[0].push_back (static_cast<float> (sample.real()));
         iq[1].push_back (static_cast<float> (sample.imag()));
     }
@@ -33,19 +34,22 @@ TEST_CASE_METHOD (BounceFixture, "A bounce is the engine's output, bit for bit, 
     Channels input;
     for (const auto channel : { 1, 2, 3 })
     {
-        auto& samples = input.emplace_back (sumOf (tone (20000, 300.0 * channel, 48000.0), seededNoise (20000, channel, 0.003)));
+        auto& samples =
+            input.emplace_back (sumOf (tone (20000, 300.0 * channel, 48000.0), seededNoise (20000, channel, 0.003)));
         std::fill_n (samples.begin() + 4000 * channel, 100, 0.0f);
     }
     writeSound (job.input, soundOf (input));
-    job.settings = GENERATE (Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = Window::master },
-                             Settings { .bandwidthHz = 9000.0, .noise = NoiseSource::automatic, .repairDropouts = true },
-                             Settings { .noise = NoiseSource::level, .link = Link::on, .window = Window::live },
-                             Settings { .window = Window::live, .repairClips = true, .repairDropouts = true, .repairClicks = true });
+    job.settings = GENERATE (
+        Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = Window::master },
+        Settings { .bandwidthHz = 9000.0, .noise = NoiseSource::automatic, .repairDropouts = true },
+        Settings { .noise = NoiseSource::level, .link = Link::on, .window = Window::live },
+        Settings { .window = Window::live, .repairClips = true, .repairDropouts = true, .repairClicks = true });
     job.deviationFile = folder / "std.wav";
     const auto expected = render (input, job.settings, { .withDeviation = true });
 
     for (const auto threads : { 1, 2 })
     {
+        CAPTURE (threads, job.settings.bandwidthHz, job.settings.repairClicks);
         job.threads = threads;
         run();
         CHECK ((readSound (job.output).channels == soundOf (expected.output).channels));
@@ -101,13 +105,16 @@ TEST_CASE_METHOD (BounceFixture, "Another sample rate keeps the duration, the al
     const auto result = readSound (job.output);
     CHECK (result.rateHz == rateHz);
     REQUIRE (result.frames() == rateHz / 2);
-    CHECK (relativeErrorDb (inner (result.narrow (0), rateHz / 20), inner (tone (rateHz / 2, 1000.0, rateHz), rateHz / 20)) < -120.0);
+    CHECK (
+        relativeErrorDb (inner (result.narrow (0), rateHz / 20), inner (tone (rateHz / 2, 1000.0, rateHz), rateHz / 20))
+        < -120.0);
 }
 
 TEST_CASE_METHOD (BounceFixture, "Below 8 kHz the band is still in Hz")
 {
     const auto wanted = tone (6000, 300.0, 2000.0, 0.3);
-    writeSound (job.input, soundOf ({ sumOf (tone (6000, 600.0, 2000.0, 0.3), wanted) }, SF_FORMAT_WAV | SF_FORMAT_FLOAT, 2000));
+    writeSound (job.input,
+                soundOf ({ sumOf (tone (6000, 600.0, 2000.0, 0.3), wanted) }, SF_FORMAT_WAV | SF_FORMAT_FLOAT, 2000));
     job.settings = { .carrierHz = 300.0, .bandwidthHz = 200.0 };
     run();
     CHECK (relativeErrorDb (inner (readSound (job.output).narrow (0), 1000), inner (wanted, 1000)) < -100.0);
@@ -123,14 +130,20 @@ TEST_CASE_METHOD (BounceFixture, "A station in an I/Q capture comes out at 48 kH
     if (swapped)
         std::swap (capture[0], capture[1]);
     writeSound (job.input, soundOf (capture, SF_FORMAT_WAV | SF_FORMAT_FLOAT, rateHz));
-    job.settings = { .mode = Mode::demodulate, .bandwidthHz = 20000.0, .scheme = Scheme::cquam, .iq = true, .swapIq = swapped, .tuneHz = tuneHz };
+    job.settings = { .mode = Mode::demodulate,
+                     .bandwidthHz = 20000.0,
+                     .scheme = Scheme::cquam,
+                     .iq = true,
+                     .swapIq = swapped,
+                     .tuneHz = tuneHz };
     job.reportFile = folder / "report.json";
     CHECK (run().empty());
 
     const auto heard = readSound (job.output);
     CHECK (heard.rateHz == 48000);
     REQUIRE (heard.frames() == 96000);
-    const auto settled = [] (const Signal& samples) { return Signal (samples.begin() + 60000, samples.begin() + 90000); };
+    const auto settled = [] (const Signal& samples)
+    { return Signal (samples.begin() + 60000, samples.begin() + 90000); };
     CHECK (relativeErrorDb (settled (heard.narrow (0)), settled (tone (96000, 1000.0, 48000.0))) < -25.0);
     CHECK (rmsOf (settled (heard.narrow (1))) < 0.02);
 

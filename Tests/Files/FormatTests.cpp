@@ -7,11 +7,13 @@ namespace sincere::test
 TEST_CASE_METHOD (BounceFixture, "Every container keeps every sample format bit for bit")
 {
     const auto extension = GENERATE ("wav", "W64", "aiff", "caf", "flac");
-    const int subtype = GENERATE (SF_FORMAT_PCM_U8, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_32, SF_FORMAT_FLOAT, SF_FORMAT_DOUBLE);
+    const int subtype = GENERATE (as<int> {}, SF_FORMAT_PCM_U8, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_32,
+                                  SF_FORMAT_FLOAT, SF_FORMAT_DOUBLE);
     const auto isWide = subtype == SF_FORMAT_PCM_32 || subtype == SF_FORMAT_FLOAT || subtype == SF_FORMAT_DOUBLE;
     CAPTURE (extension, subtype);
 
-    auto sound = soundOf ({ seededNoise (9002, 1), seededNoise (9002, 2), seededNoise (9002, 3) }, SF_FORMAT_WAV | subtype, 44100);
+    auto sound = soundOf ({ seededNoise (9002, 1), seededNoise (9002, 2), seededNoise (9002, 3) },
+                          SF_FORMAT_WAV | subtype, 44100);
     for (auto& sample : sound.channels[1])
         sample *= 1.0 + 1e-8;
     sound.channels[0][5] = -1.0;
@@ -40,8 +42,9 @@ TEST_CASE_METHOD (BounceFixture, "Every container keeps every sample format bit 
 
 TEST_CASE_METHOD (BounceFixture, "Codecs come out as libsndfile decodes them")
 {
-    const auto format = GENERATE (SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_OGG | SF_FORMAT_OPUS, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III,
-                                  SF_FORMAT_WAV | SF_FORMAT_ULAW, SF_FORMAT_WAV | SF_FORMAT_IMA_ADPCM, SF_FORMAT_CAF | SF_FORMAT_ALAC_16,
+    const auto format = GENERATE (SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_OGG | SF_FORMAT_OPUS,
+                                  SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, SF_FORMAT_WAV | SF_FORMAT_ULAW,
+                                  SF_FORMAT_WAV | SF_FORMAT_IMA_ADPCM, SF_FORMAT_CAF | SF_FORMAT_ALAC_16,
                                   SF_FORMAT_RF64 | SF_FORMAT_PCM_24, SF_FORMAT_WAV | SF_FORMAT_PCM_24 | SF_ENDIAN_BIG);
     CAPTURE (format);
     writeSound (job.input, soundOf ({ tone (20000, 440.0, 48000.0), tone (20000, 900.0, 48000.0) }, format), "Take 4");
@@ -74,7 +77,8 @@ TEST_CASE_METHOD (BounceFixture, "A recording whose header was never finalised i
     CAPTURE (statedBytes, bytes);
     const auto format = riffChunk ("fmt ", pcmFormatBody (2, 8 * bytes)), data = pcmBytes (20000, bytes);
     writeBytes (folder / "whole.wav", riffChunk ("RIFF", "WAVE" + format + riffChunk ("data", data)));
-    writeBytes (job.input, "RIFF" + field (statedBytes + 36, 4) + "WAVE" + format + "data" + field (statedBytes, 4) + data);
+    writeBytes (job.input,
+                "RIFF" + field (statedBytes + 36, 4) + "WAVE" + format + "data" + field (statedBytes, 4) + data);
 
     CHECK (holds (run(), "never finalised"));
     CHECK (haveSameSamples (job.output, folder / "whole.wav"));
@@ -82,8 +86,9 @@ TEST_CASE_METHOD (BounceFixture, "A recording whose header was never finalised i
 
 TEST_CASE_METHOD (BounceFixture, "A truncated file is refused unless it is to be salvaged")
 {
-    const auto format = GENERATE (SF_FORMAT_WAV | SF_FORMAT_PCM_16, SF_FORMAT_RF64 | SF_FORMAT_FLOAT, SF_FORMAT_W64 | SF_FORMAT_PCM_24,
-                                  SF_FORMAT_AIFF | SF_FORMAT_PCM_16, SF_FORMAT_CAF | SF_FORMAT_PCM_24, SF_FORMAT_FLAC | SF_FORMAT_PCM_16,
+    const auto format = GENERATE (SF_FORMAT_WAV | SF_FORMAT_PCM_16, SF_FORMAT_RF64 | SF_FORMAT_FLOAT,
+                                  SF_FORMAT_W64 | SF_FORMAT_PCM_24, SF_FORMAT_AIFF | SF_FORMAT_PCM_16,
+                                  SF_FORMAT_CAF | SF_FORMAT_PCM_24, SF_FORMAT_FLAC | SF_FORMAT_PCM_16,
                                   SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III);
     CAPTURE (format);
     writeSound (job.input, soundOf ({ seededNoise (96000) }, format));
@@ -114,7 +119,8 @@ TEST_CASE_METHOD (BounceFixture, "Damage inside a FLAC file, and chained Ogg str
 TEST_CASE_METHOD (BounceFixture, "A WAV whose size has wrapped past 4 GB is read to its end")
 {
     constexpr std::int64_t frames = (1ll << 30) + 1000;
-    writeBytes (job.input, riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", pcmFormatBody (2, 16)) + "data" + field (4000, 4)));
+    writeBytes (job.input,
+                riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", pcmFormatBody (2, 16)) + "data" + field (4000, 4)));
     std::filesystem::resize_file (job.input, 44 + 4 * (frames - 1));
     std::ofstream (job.input, std::ios::binary | std::ios::app) << field (0x4000, 2) << field (0x2000, 2);
 
@@ -146,8 +152,8 @@ TEST_CASE_METHOD (BounceFixture, "A WAV becomes RF64 once it passes 4 GB")
 
 TEST_CASE_METHOD (BounceFixture, "A reader seeks to the sample, also after reaching the end")
 {
-    const auto format = GENERATE (SF_FORMAT_WAV | SF_FORMAT_PCM_24, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_OGG | SF_FORMAT_VORBIS,
-                                  SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III);
+    const auto format = GENERATE (SF_FORMAT_WAV | SF_FORMAT_PCM_24, SF_FORMAT_FLAC | SF_FORMAT_PCM_16,
+                                  SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III);
     CAPTURE (format);
     writeSound (job.input, soundOf ({ seededNoise (30000) }, format));
 

@@ -10,7 +10,8 @@ namespace
 Signal swell (double amplitude)
 {
     auto samples = tone (30000, 440.0, 48000.0, amplitude);
-    std::transform (samples.begin(), samples.begin() + 20000, samples.begin(), [] (float sample) { return sample / 8.0f; });
+    std::transform (samples.begin(), samples.begin() + 20000, samples.begin(),
+                    [] (float sample) { return sample / 8.0f; });
     return samples;
 }
 
@@ -22,7 +23,7 @@ double levelChangeDb (const Path& input, const Path& output)
 
 TEST_CASE_METHOD (BounceFixture, "A result too loud for the input's format is written as float")
 {
-    const auto subtype = GENERATE (SF_FORMAT_PCM_16, SF_FORMAT_PCM_32);
+    const auto subtype = GENERATE (as<int> {}, SF_FORMAT_PCM_16, SF_FORMAT_PCM_32);
     writeSound (job.input, soundOf ({ swell (0.5) }, SF_FORMAT_WAV | subtype));
     job.settings.gainDb = 12.0;
     job.labelsFile = folder / "labels.txt";
@@ -104,7 +105,7 @@ TEST_CASE_METHOD (BounceFixture, "Sixteen bits are dithered: a level below one s
 
 TEST_CASE_METHOD (BounceFixture, "Around a repair, samples stay exact in every format")
 {
-    const auto subtype = GENERATE (SF_FORMAT_PCM_16, SF_FORMAT_PCM_32, SF_FORMAT_DOUBLE);
+    const auto subtype = GENERATE (as<int> {}, SF_FORMAT_PCM_16, SF_FORMAT_PCM_32, SF_FORMAT_DOUBLE);
     auto sound = soundOf ({ tone (24000, 440.0, 48000.0) }, SF_FORMAT_WAV | subtype);
     for (auto& sample : sound.channels[0])
         sample *= 1.0 + 1e-8;

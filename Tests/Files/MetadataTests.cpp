@@ -13,14 +13,16 @@ std::string bextChunk (std::uint64_t timeReference)
 
 std::string cueChunk (int frame)
 {
-    return riffChunk ("cue ", field (1, 4) + field (7, 4) + field (frame, 4) + "data" + field (0, 8) + field (frame, 4));
+    return riffChunk ("cue ",
+                      field (1, 4) + field (7, 4) + field (frame, 4) + "data" + field (0, 8) + field (frame, 4));
 }
 
 std::string ixmlChunk (int rateHz, std::uint64_t timeReference)
 {
-    return riffChunk ("iXML", "<BWFXML><FILE_SAMPLE_RATE>" + std::to_string (rateHz) + "</FILE_SAMPLE_RATE><BWF_TIME_REFERENCE_LOW>"
-                                  + std::to_string (timeReference & 0xffffffff) + "</BWF_TIME_REFERENCE_LOW><BWF_TIME_REFERENCE_HIGH>"
-                                  + std::to_string (timeReference >> 32) + "</BWF_TIME_REFERENCE_HIGH></BWFXML>");
+    return riffChunk (
+        "iXML", "<BWFXML><FILE_SAMPLE_RATE>" + std::to_string (rateHz) + "</FILE_SAMPLE_RATE><BWF_TIME_REFERENCE_LOW>"
+                    + std::to_string (timeReference & 0xffffffff) + "</BWF_TIME_REFERENCE_LOW><BWF_TIME_REFERENCE_HIGH>"
+                    + std::to_string (timeReference >> 32) + "</BWF_TIME_REFERENCE_HIGH></BWFXML>");
 }
 
 constexpr std::uint64_t lateEvening = 4000000000;
@@ -31,8 +33,10 @@ std::string broadcastWav()
 {
     const std::string guid ("\x01\x00\x00\x00\x00\x00\x10\x00\x80\x00\x00\xaa\x00\x38\x9b\x71", 16);
     const auto format = pcmFormatBody (4, 24, 0xfffe) + field (22, 2) + field (24, 2) + field (unusualMask, 4) + guid;
-    return riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", format) + bextChunk (lateEvening) + riffChunk ("Big!", std::string (70001, 'x'))
-                                  + riffChunk ("data", pcmBytes (4 * 4801, 3)) + ixmlChunk (48000, lateEvening) + cueChunk (2400)
+    return riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", format) + bextChunk (lateEvening)
+                                  + riffChunk ("Big!", std::string (70001, 'x'))
+                                  + riffChunk ("data", pcmBytes (4 * 4801, 3)) + ixmlChunk (48000, lateEvening)
+                                  + cueChunk (2400)
                                   + riffChunk ("LIST", "adtl" + riffChunk ("labl", field (7, 4) + "slate" + '\0'))
                                   + riffChunk ("LIST", "INFO" + riffChunk ("INAM", std::string ("Take 12") + '\0')
                                                            + riffChunk ("IPRD", std::string ("Reel 3") + '\0'))
@@ -40,17 +44,25 @@ std::string broadcastWav()
 }
 } // namespace
 
-TEST_CASE_METHOD (BounceFixture, "A broadcast WAV comes back byte for byte, also by way of W64")
+TEST_CASE_METHOD (BounceFixture, "A broadcast WAV comes back byte for byte")
 {
     writeBytes (job.input, broadcastWav());
-    if (GENERATE (false, true))
-    {
-        job.output = folder / "between.w64";
-        CHECK (run().empty());
-        job.input = std::exchange (job.output, folder / "out.wav");
-    }
     CHECK (run().empty());
     CHECK ((contentsOf (job.output) == broadcastWav()));
+}
+
+TEST_CASE_METHOD (BounceFixture, "W64 holds all that a broadcast WAV does")
+{
+    writeBytes (job.input, broadcastWav());
+    job.output = folder / "between.w64";
+    CHECK (run().empty());
+    CHECK (haveSameSamples (job.output, job.input));
+
+    job.input = std::exchange (job.output, folder / "out.wav");
+    CHECK (run().empty());
+    CHECK (AudioReader (job.output).info().metadata.speakers.mask == unusualMask);
+    for (const auto& part : { bextChunk (lateEvening).substr (8), cueChunk (2400).substr (8), std::string ("slate"), std::string ("Xyzw") })
+        CHECK (holds (contentsOf (job.output), part));
 }
 
 TEST_CASE_METHOD (BounceFixture, "Timecode and cues follow a change of sample rate")
@@ -111,12 +123,14 @@ TEST_CASE_METHOD (BounceFixture, "FLAC keeps its pictures and its own tags")
 
 TEST_CASE_METHOD (BounceFixture, "What follows the audio is not taken for audio")
 {
-    const auto audio = "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 8)) + "data" + field (1001, 4) + std::string (1001, 'a');
+    const auto audio =
+        "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 8)) + "data" + field (1001, 4) + std::string (1001, 'a');
     const auto unknown = riffChunk ("Xyzw", "kept");
     const std::string id3 ("ID3\4\0\0\0\0\0\4kept", 14);
-    const auto bytes = GENERATE_COPY (riffChunk ("RIFF", audio + unknown), riffChunk ("RIFF", audio) + unknown,
-                                      riffChunk ("RIFF", audio) + id3, riffChunk ("RIFF", audio + '\0' + unknown) + std::string (300, '\0'),
-                                      riffChunk ("RIFF", audio + '\0' + unknown + "LIST" + field (5000, 4) + "cut short"));
+    const auto bytes = GENERATE_COPY (
+        riffChunk ("RIFF", audio + unknown), riffChunk ("RIFF", audio) + unknown, riffChunk ("RIFF", audio) + id3,
+        riffChunk ("RIFF", audio + '\0' + unknown) + std::string (300, '\0'),
+        riffChunk ("RIFF", audio + '\0' + unknown + "LIST" + field (5000, 4) + "cut short"));
     writeBytes (job.input, bytes);
 
     CHECK (holds (run(), "damaged chunks") == holds (bytes, "cut short"));

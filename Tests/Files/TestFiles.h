@@ -79,7 +79,9 @@ inline Sound soundOf (const Channels& channels, int format = SF_FORMAT_WAV | SF_
 
 inline void writeSound (const Path& path, const Sound& sound, const char* title = nullptr)
 {
-    SF_INFO info { .samplerate = sound.rateHz, .channels = static_cast<int> (sound.channels.size()), .format = sound.format };
+    SF_INFO info { .samplerate = sound.rateHz,
+                   .channels = static_cast<int> (sound.channels.size()),
+                   .format = sound.format };
     auto* file = sf_open (path.string().c_str(), SFM_WRITE, &info);
     REQUIRE (file != nullptr);
     sf_command (file, SFC_SET_CLIPPING, nullptr, SF_TRUE);
@@ -133,7 +135,8 @@ inline std::string riffChunk (const std::string& id, const std::string& body)
 inline std::string pcmFormatBody (int channels, int bits, int code = 1)
 {
     const auto frameBytes = channels * bits / 8;
-    return field (code, 2) + field (channels, 2) + field (48000, 4) + field (48000 * frameBytes, 4) + field (frameBytes, 2) + field (bits, 2);
+    return field (code, 2) + field (channels, 2) + field (48000, 4) + field (48000 * frameBytes, 4)
+           + field (frameBytes, 2) + field (bits, 2);
 }
 
 /// Noise at about -20 dBFS, as samples of this many bytes.

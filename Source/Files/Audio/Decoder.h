@@ -17,6 +17,17 @@ public:
     virtual void seek (std::int64_t frame) = 0;
 };
 
+/// Counts them by reading them.
+inline std::int64_t framesUntilEnd (Decoder& decoder, int channels)
+{
+    constexpr int blockFrames = 4096;
+    std::vector<float> block (static_cast<std::size_t> (blockFrames) * channels);
+    std::int64_t frames = 0;
+    while (const auto count = decoder.read (block.data(), blockFrames))
+        frames += count;
+    return frames;
+}
+
 /// Each takes the survey from `info`, completes the rest, and changes the survey's ending if it knows better.
 std::unique_ptr<Decoder> openSndfileDecoder (const std::filesystem::path&, AudioInfo&, DamagedFile);
 std::unique_ptr<Decoder> openFlacDecoder (const std::filesystem::path&, AudioInfo&, DamagedFile);

@@ -29,13 +29,20 @@ public:
         mpg123_getstate (get(), MPG123_ENC_DELAY, &encoderDelay, nullptr);
         const auto statedFrames = encoderDelay >= 0 ? mpg123_framelength (get()) : 0;
         mpg123_scan (get());
-        if (mpg123_framelength (get()) + 1 < statedFrames)
-            info.metadata.survey.ending = Survey::Ending::truncated;
 
         info.sampleRateHz = static_cast<int> (rate);
         info.channels = channels;
         info.frames = std::max<std::int64_t> (mpg123_length (get()), 0);
         info.metadata.decodedTags = tags();
+
+        if (mpg123_framelength (get()) + 1 < statedFrames)
+        {
+            // After such a scan the encoder's delay is no longer taken off, so start afresh.
+            info.metadata.survey.ending = Survey::Ending::truncated;
+            mpg123_open (get(), pathText (path).c_str());
+            info.frames = framesUntilEnd (*this, channels);
+            mpg123_open (get(), pathText (path).c_str());
+        }
     }
 
     int read (float* samples, int frames) override

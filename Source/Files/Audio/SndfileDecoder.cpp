@@ -1,9 +1,12 @@
 #include "Files/Audio/Decoder.h"
 #include "Files/Audio/Pcm24.h"
 #include "Files/Audio/SoundFile.h"
+#include "Files/Containers/Bytes.h"
 #include "Files/FileError.h"
 
+#include <array>
 #include <bit>
+#include <utility>
 
 namespace sincere
 {
@@ -37,20 +40,43 @@ Encoding encodingOf (int subtype)
     // clang-format on
 }
 
+/// libsndfile refuses a CAF whose stated length is wrong, so its samples must be read as raw ones.
+std::optional<SF_INFO> rawFormatOfBrokenCaf (const Survey& survey)
+{
+    const auto* description = survey.find ("desc");
+    if (survey.container != Container::caf || survey.ending == Survey::Ending::sound || description == nullptr
+        || sliceOf (description->body, 8, 4) != "lpcm")
+        return std::nullopt;
+
+    constexpr std::uint64_t floatFlag = 1, littleEndianFlag = 2;
+    constexpr std::array<int, 4> integers { SF_FORMAT_PCM_S8, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_32 };
+    const auto rateHz = std::bit_cast<double> (bigEndianAt (description->body, 0, 8));
+    const auto flags = bigEndianAt (description->body, 12, 4), channels = bigEndianAt (description->body, 24, 4);
+    const auto bytes = bigEndianAt (description->body, 16, 4) / std::max<std::uint64_t> (channels, 1);
+    if (! (rateHz >= 1.0 && rateHz < 1e9) || bytes == 0 || (bytes > 4 && (flags & floatFlag) == 0))
+        return std::nullopt;
+
+    const int subtype = (flags & floatFlag) == 0 ? integers[bytes - 1] : int { bytes == 8 ? SF_FORMAT_DOUBLE : SF_FORMAT_FLOAT };
+    const int order = (flags & littleEndianFlag) != 0 ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG;
+    return SF_INFO { .samplerate = static_cast<int> (rateHz), .channels = static_cast<int> (channels), .format = SF_FORMAT_RAW | subtype | order };
+}
+
 class SndfileDecoder final : public Decoder
 {
 public:
     SndfileDecoder (const std::filesystem::path& path, AudioInfo& info, DamagedFile policy)
         : file (path, BinaryFile::Access::read, path)
     {
-        const auto stated = open();
+        auto& survey = info.metadata.survey;
+        const auto raw = rawFormatOfBrokenCaf (survey);
+        const auto stated = raw ? open (*raw, survey.audioOffset) : open();
+        vorbisChannels = (stated.format & SF_FORMAT_SUBMASK) == SF_FORMAT_VORBIS ? stated.channels : 0;
         const auto encoding = encodingOf (stated.format & SF_FORMAT_SUBMASK);
         info.sampleRateHz = stated.samplerate;
         info.channels = stated.channels;
         info.samples = encoding.samples;
         info.frames = stated.frames;
 
-        auto& survey = info.metadata.survey;
         if (survey.audioOffset > 0 && encoding.storedBytes > 0)
             readAsRawSamples (stated, encoding.storedBytes, info);
         else if (info.frames == SF_COUNT_MAX || policy == DamagedFile::salvage)
@@ -82,16 +108,18 @@ public:
 
     void seek (std::int64_t frame) override
     {
-        if (sf_seek (sound->get(), frame, SEEK_SET) != frame)
+        // In Vorbis, the first samples after a seek are slightly wrong.
+        const auto runUp = static_cast<int> (std::min<std::int64_t> (frame, vorbisChannels > 0 ? 8192 : 0));
+        std::vector<float> discarded (static_cast<std::size_t> (runUp) * vorbisChannels);
+        if (sf_seek (sound->get(), frame - runUp, SEEK_SET) < 0 || sf_readf_float (sound->get(), discarded.data(), runUp) != runUp)
             throw FileError (file.name(), "its encoding can only be read from the start; convert it first");
     }
 
 private:
-    SF_INFO open()
+    SF_INFO open (SF_INFO format = {}, std::uint64_t offset = 0)
     {
-        SF_INFO stated {};
-        sound = std::make_unique<SoundFile> (file, 0, SFM_READ, stated);
-        return stated;
+        sound = std::make_unique<SoundFile> (file, static_cast<std::int64_t> (offset), SFM_READ, format);
+        return format;
     }
 
     /// The survey knows better than the header where the samples end.
@@ -106,18 +134,13 @@ private:
         const auto isBigEndian = swapped == (std::endian::native == std::endian::little);
         format.format =
             SF_FORMAT_RAW | (format.format & SF_FORMAT_SUBMASK) | (isBigEndian ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
-        sound = std::make_unique<SoundFile> (file, static_cast<std::int64_t> (survey.audioOffset), SFM_READ, format);
+        open (format, survey.audioOffset);
         info.frames = frames;
     }
 
     void countFrames (AudioInfo& info)
     {
-        constexpr int blockFrames = 4096;
-        std::vector<float> block (static_cast<std::size_t> (blockFrames * info.channels));
-        const auto stated = info.frames;
-        info.frames = 0;
-        while (const auto count = read (block.data(), blockFrames))
-            info.frames += count;
+        const auto stated = std::exchange (info.frames, framesUntilEnd (*this, info.channels));
         if (info.frames < stated && stated != SF_COUNT_MAX)
             info.metadata.survey.ending = Survey::Ending::truncated;
         open();
@@ -132,8 +155,8 @@ private:
     BinaryFile file;
     std::unique_ptr<SoundFile> sound;
 
-    /// Zero unless the samples are little-endian and of 24 bits.
-    int pcm24Channels = 0;
+    /// Each is zero for other encodings. The 24 bits are little-endian.
+    int pcm24Channels = 0, vorbisChannels = 0;
     std::vector<unsigned char> packed;
 };
 } // namespace

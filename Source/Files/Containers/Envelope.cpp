@@ -42,11 +42,10 @@ public:
         : format (wanted), syntax (wanted.container), frames (frameCount), audioBytes (frames * format.frameBytes()),
           trailing (syntax.paddingAfter (audioBytes), '\0')
     {
-        for (const auto& chunk : format.chunks)
-        {
-            const auto isAiffId3 = chunk.id == id3ChunkId && format.container == Container::aiff;
-            (chunk.afterAudio ? trailing : leading) += syntax.framed (isAiffId3 ? "ID3 " : chunk.id, chunk.body);
-        }
+        if (format.container == Container::w64)
+            placeW64Chunks();
+        else
+            placeChunks();
     }
 
     Envelope run() const
@@ -60,6 +59,28 @@ public:
     }
 
 private:
+    void placeChunks()
+    {
+        for (const auto& chunk : format.chunks)
+        {
+            const auto isAiffId3 = chunk.id == id3ChunkId && format.container == Container::aiff;
+            (chunk.afterAudio ? trailing : leading) += syntax.framed (isAiffId3 ? "ID3 " : chunk.id, chunk.body);
+        }
+    }
+
+    /// libsndfile takes all that follows a W64's samples for more samples, and in a long header it misses padding
+    /// that a chunk's size leaves out.
+    void placeW64Chunks()
+    {
+        constexpr std::size_t longHeaderBytes = 32768;
+        trailing.clear();
+        for (const auto& chunk : format.chunks)
+        {
+            const auto padding = leading.size() + chunk.body.size() > longHeaderBytes ? syntax.paddingAfter (chunk.body.size()) : 0;
+            leading += syntax.framed (chunk.id, chunk.body + std::string (padding, '\0'));
+        }
+    }
+
     std::uint64_t formBytesAfter (const std::string& header) const
     {
         return header.size() + audioBytes + trailing.size();
