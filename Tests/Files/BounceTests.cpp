@@ -42,7 +42,8 @@ TEST_CASE_METHOD (BounceFixture, "A bounce is the engine's output, bit for bit, 
     job.settings = GENERATE (
         Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = Window::master },
         Settings { .bandwidthHz = 9000.0, .noise = NoiseSource::automatic, .repairDropouts = true },
-        Settings { .noise = NoiseSource::level, .link = Link::on, .window = Window::live },
+        Settings { .noise = NoiseSource::level, .link = Link::on, .window = Window::live, .repairClicks = true },
+        Settings { .bandwidthHz = 8000.0, .noise = NoiseSource::level, .repairClips = true, .repairDropouts = true, .repairClicks = true },
         Settings { .window = Window::live, .repairClips = true, .repairDropouts = true, .repairClicks = true });
     job.deviationFile = folder / "std.wav";
     const auto expected = render (input, job.settings, { .withDeviation = true });
@@ -63,6 +64,7 @@ TEST_CASE_METHOD (BounceFixture, "The report and the labels name each repair, wi
     std::fill_n (samples.begin() + 9600, 48, NAN);
     job.input = folder / "say \"when\".wav";
     writeSound (job.input, soundOf ({ tone (24000, 440.0, 48000.0), samples }));
+    job.settings.window = Window::mix;
     job.marked = { { 0.499, 0.6 } };
     job.reportFile = folder / "report.json";
     job.labelsFile = folder / "labels.txt";

@@ -51,6 +51,16 @@ TEST_CASE_METHOD (BounceFixture, "A broadcast WAV comes back byte for byte")
     CHECK ((contentsOf (job.output) == broadcastWav()));
 }
 
+TEST_CASE_METHOD (BounceFixture, "A long header does not hide the audio")
+{
+    const auto large = riffChunk ("Big!", std::string (70000, 'x'));
+    const auto bytes = riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 16)) + large + cueChunk (5)
+                                              + large + ixmlChunk (48000, 0) + riffChunk ("data", pcmBytes (100, 2)));
+    writeBytes (job.input, bytes);
+    run();
+    CHECK ((contentsOf (job.output) == bytes));
+}
+
 TEST_CASE_METHOD (BounceFixture, "W64 holds all that a broadcast WAV does")
 {
     writeBytes (job.input, broadcastWav());
@@ -60,8 +70,10 @@ TEST_CASE_METHOD (BounceFixture, "W64 holds all that a broadcast WAV does")
 
     job.input = std::exchange (job.output, folder / "out.wav");
     CHECK (run().empty());
+    CHECK (haveSameSamples (job.output, job.input));
     CHECK (AudioReader (job.output).info().metadata.speakers.mask == unusualMask);
-    for (const auto& part : { bextChunk (lateEvening).substr (8), cueChunk (2400).substr (8), std::string ("slate"), std::string ("Xyzw") })
+    for (const auto& part : { bextChunk (lateEvening).substr (8), cueChunk (2400).substr (8), std::string ("slate"),
+                              std::string ("Xyzw") })
         CHECK (holds (contentsOf (job.output), part));
 }
 

@@ -40,25 +40,44 @@ Encoding encodingOf (int subtype)
     // clang-format on
 }
 
-/// libsndfile refuses a CAF whose stated length is wrong, so its samples must be read as raw ones.
-std::optional<SF_INFO> rawFormatOfBrokenCaf (const Survey& survey)
+std::optional<SF_INFO> rawFormat (double rateHz, std::uint64_t channels, std::uint64_t bits, std::uint64_t frameBytes,
+                                  bool isFloating, int order)
 {
-    const auto* description = survey.find ("desc");
-    if (survey.container != Container::caf || survey.ending == Survey::Ending::sound || description == nullptr
-        || sliceOf (description->body, 8, 4) != "lpcm")
+    constexpr std::array<int, 3> integers { SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_32 };
+    const auto isUsual = isFloating ? bits == 32 || bits == 64 : bits % 8 == 0 && bits >= 16 && bits <= 32;
+    if (! isUsual || frameBytes != channels * bits / 8 || ! (rateHz >= 1.0 && rateHz < 1e9))
         return std::nullopt;
 
-    constexpr std::uint64_t floatFlag = 1, littleEndianFlag = 2;
-    constexpr std::array<int, 4> integers { SF_FORMAT_PCM_S8, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_PCM_32 };
-    const auto rateHz = std::bit_cast<double> (bigEndianAt (description->body, 0, 8));
-    const auto flags = bigEndianAt (description->body, 12, 4), channels = bigEndianAt (description->body, 24, 4);
-    const auto bytes = bigEndianAt (description->body, 16, 4) / std::max<std::uint64_t> (channels, 1);
-    if (! (rateHz >= 1.0 && rateHz < 1e9) || bytes == 0 || (bytes > 4 && (flags & floatFlag) == 0))
-        return std::nullopt;
+    const int subtype = isFloating ? int { bits == 64 ? SF_FORMAT_DOUBLE : SF_FORMAT_FLOAT } : integers[bits / 8 - 2];
+    return SF_INFO { .samplerate = static_cast<int> (rateHz),
+                     .channels = static_cast<int> (channels),
+                     .format = SF_FORMAT_RAW | subtype | order };
+}
 
-    const int subtype = (flags & floatFlag) == 0 ? integers[bytes - 1] : int { bytes == 8 ? SF_FORMAT_DOUBLE : SF_FORMAT_FLOAT };
-    const int order = (flags & littleEndianFlag) != 0 ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG;
-    return SF_INFO { .samplerate = static_cast<int> (rateHz), .channels = static_cast<int> (channels), .format = SF_FORMAT_RAW | subtype | order };
+/// libsndfile gives up on long headers and on a CAF whose stated length is wrong, so it reads plain samples as raw.
+std::optional<SF_INFO> rawFormatOf (const Survey& survey)
+{
+    if (survey.audioOffset == 0)
+        return std::nullopt;
+    if (const auto* chunk = survey.find ("fmt "); chunk != nullptr && isWaveFamily (survey.container))
+    {
+        constexpr std::uint64_t integerCode = 1, floatCode = 3, extensibleCode = 0xfffe;
+        const auto at = [&] (int offset, int width) { return littleEndianAt (chunk->body, offset, width); };
+        if (const auto code = at (0, 2) == extensibleCode ? at (24, 2) : at (0, 2);
+            code == integerCode || code == floatCode)
+            return rawFormat (static_cast<double> (at (4, 4)), at (2, 2), at (14, 2), at (12, 2), code == floatCode,
+                              SF_ENDIAN_LITTLE);
+    }
+    if (const auto* chunk = survey.find ("desc");
+        chunk != nullptr && survey.container == Container::caf && sliceOf (chunk->body, 8, 4) == "lpcm")
+    {
+        constexpr std::uint64_t floatFlag = 1, littleEndianFlag = 2;
+        const auto at = [&] (int offset, int width) { return bigEndianAt (chunk->body, offset, width); };
+        return rawFormat (std::bit_cast<double> (at (0, 8)), at (24, 4), at (28, 4), at (16, 4),
+                          (at (12, 4) & floatFlag) != 0,
+                          (at (12, 4) & littleEndianFlag) != 0 ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG);
+    }
+    return std::nullopt;
 }
 
 class SndfileDecoder final : public Decoder
@@ -68,7 +87,7 @@ public:
         : file (path, BinaryFile::Access::read, path)
     {
         auto& survey = info.metadata.survey;
-        const auto raw = rawFormatOfBrokenCaf (survey);
+        const auto raw = rawFormatOf (survey);
         const auto stated = raw ? open (*raw, survey.audioOffset) : open();
         vorbisChannels = (stated.format & SF_FORMAT_SUBMASK) == SF_FORMAT_VORBIS ? stated.channels : 0;
         const auto encoding = encodingOf (stated.format & SF_FORMAT_SUBMASK);
@@ -111,7 +130,8 @@ public:
         // In Vorbis, the first samples after a seek are slightly wrong.
         const auto runUp = static_cast<int> (std::min<std::int64_t> (frame, vorbisChannels > 0 ? 8192 : 0));
         std::vector<float> discarded (static_cast<std::size_t> (runUp) * vorbisChannels);
-        if (sf_seek (sound->get(), frame - runUp, SEEK_SET) < 0 || sf_readf_float (sound->get(), discarded.data(), runUp) != runUp)
+        if (sf_seek (sound->get(), frame - runUp, SEEK_SET) < 0
+            || sf_readf_float (sound->get(), discarded.data(), runUp) != runUp)
             throw FileError (file.name(), "its encoding can only be read from the start; convert it first");
     }
 

@@ -11,11 +11,11 @@ bool gainsFromSplitting (const BouncePlan& plan)
     const auto& settings = plan.settings;
     const auto linked =
         settings.link == Link::on || (settings.link == Link::automatic && plan.stream.inputChannels == 2);
-    const auto denoises = settings.noise != NoiseSource::off;
 
-    // Which samples `keep` discards depends on the channel's number.
-    const auto independent = ! settings.isRadio() && ! (linked && denoises) && settings.keepPercent == 100.0;
-    const auto heavy = settings.repairClips || settings.repairClicks || settings.repairDropouts || denoises
+    // A channel's number decides which samples `keep` discards, and when its noise is measured.
+    const auto independent = ! settings.isRadio() && (! linked || settings.noise == NoiseSource::off)
+                             && settings.keepPercent == 100.0 && settings.noise != NoiseSource::automatic;
+    const auto heavy = settings.repairClips || settings.repairClicks || settings.repairDropouts
                        || settings.mode == Mode::reconstruct || ! plan.marked.empty();
     return independent && heavy;
 }

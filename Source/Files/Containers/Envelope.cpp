@@ -76,7 +76,8 @@ private:
         trailing.clear();
         for (const auto& chunk : format.chunks)
         {
-            const auto padding = leading.size() + chunk.body.size() > longHeaderBytes ? syntax.paddingAfter (chunk.body.size()) : 0;
+            const auto padding =
+                leading.size() + chunk.body.size() > longHeaderBytes ? syntax.paddingAfter (chunk.body.size()) : 0;
             leading += syntax.framed (chunk.id, chunk.body + std::string (padding, '\0'));
         }
     }

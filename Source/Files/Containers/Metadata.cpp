@@ -106,6 +106,8 @@ private:
         if (chunk.id == id3ChunkId ? holdsId3()
                                    : sameFamily && (chunk.id.size() <= 4 || change.container == Container::w64))
         {
+            // A W64 has everything in front, where much of it would stop some programs reading a WAV.
+            chunk.afterAudio = chunk.afterAudio || (source.container == Container::w64 && chunk.id != "bext");
             result.chunks.push_back (std::move (chunk));
             return true;
         }
