@@ -43,7 +43,11 @@ TEST_CASE_METHOD (BounceFixture, "A bounce is the engine's output, bit for bit, 
         Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = Window::master },
         Settings { .bandwidthHz = 9000.0, .noise = NoiseSource::automatic, .repairDropouts = true },
         Settings { .noise = NoiseSource::level, .link = Link::on, .window = Window::live, .repairClicks = true },
-        Settings { .bandwidthHz = 8000.0, .noise = NoiseSource::level, .repairClips = true, .repairDropouts = true, .repairClicks = true },
+        Settings { .bandwidthHz = 8000.0,
+                   .noise = NoiseSource::level,
+                   .repairClips = true,
+                   .repairDropouts = true,
+                   .repairClicks = true },
         Settings { .window = Window::live, .repairClips = true, .repairDropouts = true, .repairClicks = true });
     job.deviationFile = folder / "std.wav";
     const auto expected = render (input, job.settings, { .withDeviation = true });

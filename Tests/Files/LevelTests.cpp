@@ -54,11 +54,16 @@ TEST_CASE_METHOD (BounceFixture, "Where float is ruled out, it is turned down ju
 
 TEST_CASE_METHOD (BounceFixture, "Rebuilt peaks are not clipped again")
 {
-    const auto clean = tone (24000, 220.0, 48000.0, 1.3);
+    // The tone passes full scale at every peak, and those samples are marked.
+    const auto clean = tone (24000, 220.0, 48000.0, 1.05);
     writeSound (job.input, soundOf ({ clean }, SF_FORMAT_WAV | SF_FORMAT_PCM_16));
-    job.settings = { .repairClips = true, .clipLevelDb = -0.01 };
+    job.settings = { .window = Window::mix };
+    for (int frame = 0; frame < 24000; ++frame)
+        if (std::abs (clean[frame]) > 0.999f)
+            job.marked.push_back ({ frame / 48000.0, (frame + 1) / 48000.0 });
+
     CHECK (holds (run(), "written as float"));
-    CHECK (relativeErrorDb (inner (readSound (job.output).narrow (0), 4000), inner (clean, 4000)) < -25.0);
+    CHECK (relativeErrorDb (inner (readSound (job.output).narrow (0), 4000), inner (clean, 4000)) < -45.0);
 }
 
 TEST_CASE_METHOD (BounceFixture, "A batch is turned down by one gain")

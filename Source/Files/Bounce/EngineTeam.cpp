@@ -2,6 +2,8 @@
 
 #include "Files/Bounce/Workers.h"
 
+#include <chrono>
+
 namespace sincere
 {
 namespace
@@ -36,13 +38,16 @@ struct EngineTeam::Member final : RepairListener
     void process (const AudioBlock& block)
     {
         const auto own = [this] (auto* channels) { return channels == nullptr ? nullptr : channels + firstChannel; };
+        const auto start = std::chrono::steady_clock::now();
         engine.process ({ own (block.input), own (block.output), block.samples, block.timelinePosition,
                           own (block.standardDeviation), own (block.alignedInput) });
+        lastBlockTime = std::chrono::steady_clock::now() - start;
     }
 
     Engine engine;
     int firstChannel;
     std::vector<RepairEvent> events;
+    std::chrono::steady_clock::duration lastBlockTime {};
 };
 
 EngineTeam::EngineTeam (const BouncePlan& plan, std::span<const NoiseSpectrum> profile, int threadCount)
@@ -75,7 +80,11 @@ RadioStatus EngineTeam::radioStatus() const noexcept
 
 void EngineTeam::process (const AudioBlock& block)
 {
-    forEachInParallel (members.size(), threads, [&] (std::size_t index) { members[index]->process (block); });
+    // Clean audio passes in less time than it takes to start a thread.
+    const auto isBusy = [] (const auto& member) { return member->lastBlockTime > std::chrono::microseconds (500); };
+    const auto busy = static_cast<std::size_t> (std::count_if (members.begin(), members.end(), isBusy));
+    forEachInParallel (members.size(), std::min (threads, busy),
+                       [&] (std::size_t index) { members[index]->process (block); });
 }
 
 void EngineTeam::finishEvents() noexcept
