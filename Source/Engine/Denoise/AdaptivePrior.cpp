@@ -11,7 +11,6 @@ namespace
 constexpr float loudestNoiseRatio = 16.0f, surePilotRatio = 1000.0f;
 
 /// Leaves the two logarithms in the weights' rows.
-template <int clues>
 SINCERE_VECTORISED void regress (const PriorRegression& regression, const float* logs, BinWeights& weights) noexcept
 {
     auto *signalToNoise = weights.noisy.data(), *trust = weights.pilot.data();
@@ -24,25 +23,28 @@ SINCERE_VECTORISED void regress (const PriorRegression& regression, const float*
         for (int hinge = 0; hinge < PriorRegression::hinges; ++hinge)
         {
             auto height = regression.hinge[hinge].back();
-#pragma GCC unroll 16
-            for (int clue = 0; clue < clues; ++clue)
+#pragma GCC unroll 32
+            for (int clue = 0; clue < Evidence::clueCount; ++clue)
                 height += regression.hinge[hinge][clue] * logs[clue * width + bin];
             height = height > 0.0f ? height : 0.0f;
             ratioSum += regression.signalToNoise[hinge] * height;
-            if constexpr (clues == Evidence::clueCount)
-                trustSum += regression.trust[hinge] * height;
+
+            trustSum += regression.trust[hinge] * height;
         }
         signalToNoise[bin] = ratioSum;
         trust[bin] = trustSum;
     }
 }
 
-/// 1 / (1 + 2^logOdds), but at most `limit`.
-inline float complementOf (float logOdds, float limit) noexcept
+inline float within (float value, float limit) noexcept
 {
-    const auto bounded = logOdds > 30.0f ? 30.0f : logOdds < -30.0f ? -30.0f : logOdds;
-    const auto complement = 1.0f / (1.0f + roughExp2 (bounded));
-    return complement < limit ? complement : limit;
+    return value > limit ? limit : value < -limit ? -limit : value;
+}
+
+/// 1 / (1 + 2^logOdds)
+inline float complementOf (float logOdds) noexcept
+{
+    return 1.0f / (1.0f + roughExp2 (within (logOdds, 30.0f)));
 }
 
 SINCERE_VECTORISED void weighFromLogarithms (const FramePowers& powers, BinWeights& weights) noexcept
@@ -54,9 +56,9 @@ SINCERE_VECTORISED void weighFromLogarithms (const FramePowers& powers, BinWeigh
 #pragma omp simd
     for (std::size_t bin = 0; bin < width; ++bin)
     {
-        const auto m = 1.0f - complementOf (ofPilot[bin], surePilotRatio * noise[bin] / (z[bin] + 1e-30f));
+        const auto m = 1.0f - within (complementOf (ofPilot[bin]), surePilotRatio * noise[bin] / (z[bin] + 1e-30f));
         const auto surprise = std::abs (y[bin] + m * (m * z[bin] - 2.0f * cross[bin]));
-        const auto removed = complementOf (ofNoisy[bin], loudestNoiseRatio * noise[bin] / (surprise + 1e-30f));
+        const auto removed = within (complementOf (ofNoisy[bin]), loudestNoiseRatio * noise[bin] / (surprise + 1e-30f));
         ofNoisy[bin] = 1.0f - removed;
         ofPilot[bin] = removed * m;
     }
@@ -66,10 +68,7 @@ SINCERE_VECTORISED void weighFromLogarithms (const FramePowers& powers, BinWeigh
 void weighAdaptively (const PriorRegression& regression, const Evidence& evidence, const FramePowers& powers,
                       BinWeights& weights) noexcept
 {
-    if (evidence.clues() == Evidence::clueCount)
-        regress<Evidence::clueCount> (regression, evidence.logarithms(), weights);
-    else
-        regress<Evidence::cluesWithoutPilot> (regression, evidence.logarithms(), weights);
+    regress (regression, evidence.logarithms(), weights);
     weighFromLogarithms (powers, weights);
 }
 } // namespace sincere

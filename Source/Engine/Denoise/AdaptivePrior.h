@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Controls/Settings.h"
+#include "Engine/Denoise/BinWeights.h"
 #include "Engine/Denoise/Evidence.h"
 
 #include <array>

@@ -1,7 +1,6 @@
 #include "Engine/Denoise/DenoisingPass.h"
 
 #include "Engine/Dsp/Decibels.h"
-#include "Engine/Dsp/Vectorised.h"
 
 namespace sincere
 {
@@ -9,78 +8,28 @@ namespace
 {
 constexpr double meanPowerMs = 150.0;
 
-/// Where the estimate keeps less than `leastGain` of a bin, moves it towards the input until it keeps that much.
-SINCERE_VECTORISED void limitReduction (const FramePowers& powers, float leastGain, BinWeights& weights) noexcept
-{
-    const auto *y = powers.noisy.data(), *cross = powers.cross.data();
-    auto *ofNoisy = weights.noisy.data(), *ofPilot = weights.pilot.data();
-    const auto width = weights.noisy.size();
-#pragma omp simd
-    for (std::size_t bin = 0; bin < width; ++bin)
-    {
-        const auto power = y[bin] + 1e-30f;
-        const auto removed = power - (ofNoisy[bin] * power + ofPilot[bin] * cross[bin]);
-        const auto allowed = (1.0f - leastGain) * power;
-        const auto larger = removed > allowed ? removed : allowed;
-        const auto kept = allowed / (larger + 1e-37f);
-        ofNoisy[bin] = 1.0f - kept * (1.0f - ofNoisy[bin]);
-        ofPilot[bin] *= kept;
-    }
-}
-
-SINCERE_VECTORISED void applyWeights (const BinWeights& weights, const Framing::Spectrum& pilot,
-                                      Framing::Spectrum& noisy) noexcept
-{
-    const auto *ofNoisy = weights.noisy.data(), *ofPilot = weights.pilot.data();
-    const auto* z = reinterpret_cast<const float*> (pilot.data());
-    auto* y = reinterpret_cast<float*> (noisy.data());
-    const auto width = noisy.size(), pilotWidth = pilot.size();
-#pragma omp simd
-    for (std::size_t bin = 0; bin < pilotWidth; ++bin)
-    {
-        y[2 * bin] = ofNoisy[bin] * y[2 * bin] + ofPilot[bin] * z[2 * bin];
-        y[2 * bin + 1] = ofNoisy[bin] * y[2 * bin + 1] + ofPilot[bin] * z[2 * bin + 1];
-    }
-#pragma omp simd
-    for (std::size_t bin = pilotWidth; bin < width; ++bin)
-    {
-        y[2 * bin] *= ofNoisy[bin];
-        y[2 * bin + 1] *= ofNoisy[bin];
-    }
-}
-
-/// For each bin S N / (S + N), which is the gain times N, plus the square of what limitReduction() will put back.
-SINCERE_VECTORISED void posteriorVariances (const FramePowers& powers, const BinWeights& weights,
-                                            const Buffer<float>& noise, float leastGain, Buffer<float>& result) noexcept
-{
-#pragma omp simd
-    for (std::size_t bin = 0; bin < result.size(); ++bin)
-    {
-        const auto power = powers.noisy[bin];
-        const auto kept = weights.noisy[bin] + weights.pilot[bin] * powers.cross[bin] / (power + 1e-30f);
-        const auto gain = kept < 0.0f ? 0.0f : kept > 1.0f ? 1.0f : kept;
-        const auto putBack = gain < leastGain ? leastGain - gain : 0.0f;
-        result[bin] = gain * noise[bin] + putBack * putBack * power;
-    }
-}
+/// The gain times N overstates the error of a cascade, which averages several estimates. This is the measured ratio.
+constexpr float cascadeCalibration = 0.8f;
 } // namespace
 
 DenoisingPass::DenoisingPass (const Timing& streamTiming, FrameShape frameShape, int channelCount,
                               const PriorRegression& fitted, const DenoisingPass* earlier, bool isLastPass)
     : timing (streamTiming), shape (frameShape), regression (&fitted), pilotPass (earlier), isLast (isLastPass),
-      startLag (earlier != nullptr ? earlier->latencySamples() : 0), framing (shape),
-      evidence (shape.bins(), earlier != nullptr), stationary (shape.bins(), timing.sampleRateHz),
-      powers (shape.bins()), weights (shape.bins()), signal (powers.noisy), scratch (signal)
+      startLag (earlier != nullptr ? earlier->latencySamples() : 0), framing (shape), evidence (shape.bins()),
+      stationary (shape.bins(), timing.sampleRateHz), powers (shape.bins()), weights (shape.bins()),
+      signal (powers.noisy), scratch (signal)
 {
     // The estimate must stay readable for one frame of the next pass, which is shorter, or for the spare latency.
     const Framing::Spectrum spectrum (signal.size());
     const auto keptSamples = isLast ? timing.denoiseSamples - latencySamples() : shape.size / 4;
-    lanes.assign (channelCount, { .estimate = Ring<float> (shape.synthesis + keptSamples + timing.tickSamples),
-                                  .noisy = spectrum,
-                                  .pilot = earlier != nullptr ? spectrum : Framing::Spectrum(),
-                                  .noise = signal,
-                                  .belief = { Evidence::Memory (shape.bins()), signal, weights },
-                                  .variances = Ring<float> ((shape.synthesis + keptSamples) / shape.hop + 3) });
+    lanes.assign (channelCount,
+                  { .estimate = Ring<float> (shape.synthesis + keptSamples + timing.tickSamples),
+                    .noisy = spectrum,
+                    .pilot = spectrum,
+                    .extrapolator = earlier == nullptr ? std::optional (Extrapolator (shape)) : std::nullopt,
+                    .noise = signal,
+                    .belief = { Evidence::Memory (shape.bins()), signal, weights },
+                    .variances = Ring<float> ((shape.synthesis + keptSamples) / shape.hop + 3) });
 }
 
 void DenoisingPass::reset() noexcept
@@ -89,6 +38,8 @@ void DenoisingPass::reset() noexcept
     {
         lane.estimate.clear();
         lane.variances.clear();
+        if (lane.extrapolator)
+            lane.extrapolator->reset();
         lane.belief.memory.reset();
         lane.belief.framesSeen = 0;
     }
@@ -156,7 +107,9 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
     {
         auto& lane = group[member];
         framing.analyse (inputs.noisy[firstChannel + member], frameEnd, lane.noisy);
-        if (pilotPass != nullptr)
+        if (lane.extrapolator)
+            lane.extrapolator->extrapolate (lane.noisy, lane.pilot);
+        else
             framing.analyse (pilotPass->estimate (firstChannel + member), frameEnd, lane.pilot);
         powers.include (lane.noisy, lane.pilot, lane.noise, 1.0f / static_cast<float> (channelCount), member == 0);
     }
@@ -165,35 +118,45 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
     weigh (inputs.model, belief, firstChannel == 0);
 
     if (isLast && inputs.wantsVariance)
-    {
-        const BinRange band (inputs.model.band, timing.sampleRateHz, shape.bins());
-        const auto bandShare = static_cast<float> (2.0 * inputs.model.band.widthHz() / timing.sampleRateHz);
-        for (auto& lane : group)
-        {
-            posteriorVariances (powers, weights, lane.noise, leastGain, scratch);
-            lane.variances[end / shape.hop] = bandShare * band.meanOf (scratch);
-        }
-    }
+        noteVariances (inputs.model, group, end);
+    if (isLast && choices->prior == Prior::adaptive)
+        dropChancePeaks (powers, leastGain, weights);
     if (isLast)
         limitReduction (powers, leastGain, weights);
-
-    if (glidingSamples > 0)
-    {
-        const auto share =
-            std::min (1.0f, 3.0f * static_cast<float> (shape.hop) / (timing.fadeSamples + 2 * shape.hop));
-        blendInto (weights.noisy, share, belief.weights.noisy);
-        blendInto (weights.pilot, share, belief.weights.pilot);
-    }
-    else
-    {
-        std::swap (weights, belief.weights);
-    }
+    glideTowardsWeights (belief);
 
     for (auto& lane : group)
     {
         applyWeights (belief.weights, lane.pilot, lane.noisy);
         framing.synthesise (lane.noisy, frameEnd, lane.estimate);
     }
+}
+
+void DenoisingPass::noteVariances (const Model& model, std::span<Lane> group, std::int64_t end) noexcept
+{
+    const BinRange band (model.band, timing.sampleRateHz, shape.bins());
+    const auto calibration = pilotPass != nullptr && choices->prior == Prior::adaptive ? cascadeCalibration : 1.0f;
+    const auto bandShare = static_cast<float> (2.0 * model.band.widthHz() / timing.sampleRateHz);
+    for (auto& lane : group)
+    {
+        posteriorVariances (powers, weights, lane.noise, leastGain, scratch);
+        lane.variances[end / shape.hop] = calibration * bandShare * band.meanOf (scratch);
+    }
+}
+
+void DenoisingPass::glideTowardsWeights (Belief& belief) noexcept
+{
+    if (glidingSamples == 0)
+    {
+        std::swap (weights, belief.weights);
+        return;
+    }
+
+    // A time constant of a third of a fade leaves 0.3% of the step after two.
+    const auto share =
+        1.0f - std::exp (-3.0f * static_cast<float> (shape.hop) / static_cast<float> (timing.fadeSamples));
+    blendInto (weights.noisy, share, belief.weights.noisy);
+    blendInto (weights.pilot, share, belief.weights.pilot);
 }
 
 void DenoisingPass::weigh (const Model& model, Belief& belief, bool isShown) noexcept
@@ -217,6 +180,7 @@ void DenoisingPass::weigh (const Model& model, Belief& belief, bool isShown) noe
         const auto unpadded = [this] (Buffer<float>& row) { return std::span (row).first (shape.bins()); };
         stationary.weigh (model, unpadded (belief.meanPower), unpadded (powers.noise),
                           unpadded (isShown ? signal : scratch), unpadded (weights.noisy));
+        std::fill (weights.pilot.begin(), weights.pilot.end(), 0.0f);
     }
     else
     {

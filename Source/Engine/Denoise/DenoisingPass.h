@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Denoise/AdaptivePrior.h"
-#include "Engine/Denoise/Framing.h"
+#include "Engine/Denoise/Extrapolator.h"
 #include "Engine/Denoise/NoiseTracker.h"
 #include "Engine/Denoise/StationaryPriors.h"
 #include "Engine/Prior/NoiseLevels.h"
@@ -57,6 +57,7 @@ private:
     {
         Ring<float> estimate;
         Framing::Spectrum noisy, pilot;
+        std::optional<Extrapolator> extrapolator;
         Buffer<float> noise;
         int trackerRevision = 0;
         Belief belief;
@@ -79,6 +80,8 @@ private:
     void followControls (const Inputs&) noexcept;
     void estimateFrame (const Inputs&, int firstChannel, int channelCount, std::int64_t end) noexcept;
     void weigh (const Model&, Belief&, bool isShown) noexcept;
+    void noteVariances (const Model&, std::span<Lane> group, std::int64_t end) noexcept;
+    void glideTowardsWeights (Belief&) noexcept;
 
     Timing timing;
     FrameShape shape;

@@ -10,7 +10,8 @@ namespace sincere
 namespace
 {
 // clang-format off
-enum RatioRow { noisyRow, cappedRow, pilotRow, unexplainedRow, threesRow, nearRow, wideRow, ratioRowCount };
+enum RatioRow { noisyRow, cappedRow, pilotRow, crossRow, threesRow,
+                noisyNines, cappedNines, pilotNines, crossNines, cappedWide, pilotWide, crossWide, ratioRowCount };
 enum MemoryRow { previousRow, recentRow, sustainedRow, lastingRow, regionRow, decidedRow, pilotMeanRow, memoryRowCount };
 // clang-format on
 
@@ -23,23 +24,27 @@ constexpr float cappedRatio = 6.0f;
 /// Ratios far below these all mean the same, and their logarithms would only add noise.
 constexpr float noisyFloor = 0.1f, estimateFloor = 0.01f;
 
-SINCERE_VECTORISED void divideByNoise (const FramePowers& powers, float* noisy, float* capped, float* pilot,
-                                       float* unexplained) noexcept
+constexpr std::ptrdiff_t ratioMargins = 2 * binsPerVector;
+
+inline float positivePart (float value) noexcept
+{
+    return value > 0.0f ? value : 0.0f;
+}
+
+SINCERE_VECTORISED void divideByNoise (const FramePowers& powers, float* ratios, std::ptrdiff_t width) noexcept
 {
     const auto *y = powers.noisy.data(), *z = powers.pilot.data(), *cross = powers.cross.data();
     const auto* noise = powers.noise.data();
-    const auto count = powers.noisy.size();
+    const auto stride = width + ratioMargins;
 #pragma omp simd
-    for (std::size_t bin = 0; bin < count; ++bin)
+    for (std::ptrdiff_t bin = 0; bin < width; ++bin)
     {
-        const auto loudest = y[bin] > z[bin] ? y[bin] : z[bin];
-        const auto least = loudest * (1.0f / largestRatio) + 1e-30f;
-        const auto scale = 1.0f / (noise[bin] + least);
-        const auto ratio = y[bin] * scale, rest = (y[bin] + z[bin] - 2.0f * cross[bin]) * scale;
-        noisy[bin] = ratio;
-        capped[bin] = ratio < cappedRatio ? ratio : cappedRatio;
-        pilot[bin] = z[bin] * scale;
-        unexplained[bin] = rest > 0.0f ? rest : 0.0f;
+        const auto scale = 1.0f / (noise[bin] + (y[bin] + z[bin]) * (1.0f / largestRatio) + 1e-30f);
+        const auto ratio = y[bin] * scale;
+        ratios[noisyRow * stride + bin] = ratio;
+        ratios[cappedRow * stride + bin] = ratio < cappedRatio ? ratio : cappedRatio;
+        ratios[pilotRow * stride + bin] = z[bin] * scale;
+        ratios[crossRow * stride + bin] = cross[bin] * scale;
     }
 }
 
@@ -50,52 +55,47 @@ SINCERE_VECTORISED void addSpacedNeighbours (const float* row, int spacing, floa
         sums[bin] = row[bin - spacing] + row[bin] + row[bin + spacing];
 }
 
-SINCERE_VECTORISED void noisyClues (const float* noisy, const float* nearSums, const float* wideSums, float* memory,
-                                    float* logs, std::ptrdiff_t width) noexcept
+SINCERE_VECTORISED void noteClues (const float* ratios, float* memory, float* logs, std::ptrdiff_t width) noexcept
 {
+    constexpr auto ninth = 1.0f / 9.0f, twentySeventh = 1.0f / 27.0f;
+    const auto stride = width + ratioMargins;
 #pragma omp simd
     for (std::ptrdiff_t bin = 0; bin < width; ++bin)
     {
-        const auto note = [&] (Evidence::Clue clue, float ratio) { logs[clue * width + bin] = roughLog2 (ratio); };
+        const auto at = [&] (RatioRow row) { return ratios[row * stride + bin]; };
+        const auto remembered = [&] (MemoryRow row) -> float& { return memory[row * width + bin]; };
         const auto follow = [&] (MemoryRow row, float ratio, float share)
-        {
-            auto& mean = memory[row * width + bin];
-            return mean += share * (ratio - mean);
-        };
-        const auto ratio = noisy[bin], wide = wideSums[bin] * (1.0f / 27.0f);
+        { return remembered (row) += share * (ratio - remembered (row)); };
+        const auto note = [&] (Evidence::Clue clue, float ratio) { logs[clue * width + bin] = roughLog2 (ratio); };
+
+        const auto ratio = at (noisyRow), region = twentySeventh * at (cappedWide);
         note (Evidence::now, noisyFloor + ratio);
-        note (Evidence::beside, noisyFloor + 0.5f * (noisy[bin - 1] + noisy[bin + 1]));
-        note (Evidence::nearby, noisyFloor + nearSums[bin] * (1.0f / 9.0f));
-        note (Evidence::region, noisyFloor + wide);
-        note (Evidence::previous, noisyFloor + memory[previousRow * width + bin]);
+        note (Evidence::beside, noisyFloor + 0.5f * (ratios[bin - 1] + ratios[bin + 1]));
+        note (Evidence::nearby, noisyFloor + ninth * at (noisyNines));
+        note (Evidence::region, noisyFloor + region);
+        note (Evidence::previous, noisyFloor + remembered (previousRow));
         note (Evidence::recent, noisyFloor + follow (recentRow, ratio, 0.3f));
         note (Evidence::sustained, noisyFloor + follow (sustainedRow, ratio, 0.05f));
-        note (Evidence::lasting, noisyFloor + follow (lastingRow, ratio < cappedRatio ? ratio : cappedRatio, 0.01f));
-        note (Evidence::recentRegion, noisyFloor + follow (regionRow, wide, 0.2f));
-        memory[previousRow * width + bin] = ratio;
+        note (Evidence::lasting, noisyFloor + follow (lastingRow, at (cappedRow), 0.01f));
+        note (Evidence::recentRegion, noisyFloor + follow (regionRow, region, 0.2f));
+        remembered (previousRow) = ratio;
 
         // Ephraim and Malah's decision-directed estimate of S / N.
-        const auto decided = 0.9f * memory[decidedRow * width + bin] + (ratio > 1.0f ? 0.1f * (ratio - 1.0f) : 0.0f);
+        const auto decided = 0.9f * remembered (decidedRow) + 0.1f * positivePart (ratio - 1.0f);
         const auto gain = decided / (1.0f + decided);
         note (Evidence::decided, estimateFloor + decided);
-        memory[decidedRow * width + bin] = gain * gain * ratio;
-    }
-}
+        remembered (decidedRow) = gain * gain * ratio;
 
-SINCERE_VECTORISED void pilotClues (const float* pilot, const float* pilotSums, const float* unexplained,
-                                    const float* unexplainedSums, float* mean, float* logs,
-                                    std::ptrdiff_t width) noexcept
-{
-#pragma omp simd
-    for (std::ptrdiff_t bin = 0; bin < width; ++bin)
-    {
-        const auto note = [&] (Evidence::Clue clue, float ratio) { logs[clue * width + bin] = roughLog2 (ratio); };
-        mean[bin] += 0.2f * (pilot[bin] - mean[bin]);
-        note (Evidence::pilotNow, estimateFloor + pilot[bin]);
-        note (Evidence::pilotNearby, estimateFloor + pilotSums[bin] * (1.0f / 9.0f));
-        note (Evidence::pilotRecent, estimateFloor + mean[bin]);
-        note (Evidence::unexplained, noisyFloor + unexplained[bin]);
-        note (Evidence::unexplainedNearby, noisyFloor + unexplainedSums[bin] * (1.0f / 9.0f));
+        note (Evidence::pilotNow, estimateFloor + at (pilotRow));
+        note (Evidence::pilotNearby, estimateFloor + ninth * at (pilotNines));
+        note (Evidence::pilotRecent, estimateFloor + follow (pilotMeanRow, at (pilotRow), 0.2f));
+        note (Evidence::unexplained, noisyFloor + positivePart (ratio + at (pilotRow) - 2.0f * at (crossRow)));
+        note (Evidence::unexplainedNearby,
+              noisyFloor + ninth * positivePart (at (noisyNines) + at (pilotNines) - 2.0f * at (crossNines)));
+        note (Evidence::agreementNearby,
+              (noisyFloor + positivePart (at (crossNines))) / (noisyFloor + at (pilotNines)));
+        note (Evidence::agreementInRegion,
+              (noisyFloor + positivePart (at (crossWide))) / (noisyFloor + at (pilotWide)));
     }
 }
 } // namespace
@@ -113,48 +113,39 @@ void Evidence::Memory::reset() noexcept
     std::fill (estimates, rows.end(), 0.0f);
 }
 
-Evidence::Evidence (int binCount, bool withPilot)
-    : bins (binCount), width (paddedBinCount (bins)), hasPilot (withPilot),
-      ratioRows (ratioRowCount * (width + 2 * binsPerVector)), logs (clues() * width)
+Evidence::Evidence (int binCount)
+    : bins (binCount), width (paddedBinCount (bins)), ratioRows (ratioRowCount * (width + ratioMargins)),
+      logs (clueCount * width)
 {
 }
 
 void Evidence::gather (const FramePowers& powers, Memory& memory) noexcept
 {
-    divideByNoise (powers, ratios (noisyRow), ratios (cappedRow), ratios (pilotRow), ratios (unexplainedRow));
-
-    sumOfNine (ratios (cappedRow), ratios (nearRow));
-    sumOfThree (ratios (nearRow), 9, ratios (wideRow));
-    sumOfNine (ratios (noisyRow), ratios (nearRow));
-    noisyClues (ratios (noisyRow), ratios (nearRow), ratios (wideRow), memory.rows.data(), logs.data(), width);
-    if (! hasPilot)
-        return;
-
-    sumOfNine (ratios (pilotRow), ratios (nearRow));
-    sumOfNine (ratios (unexplainedRow), ratios (wideRow));
-    pilotClues (ratios (pilotRow), ratios (nearRow), ratios (unexplainedRow), ratios (wideRow),
-                &memory.rows[pilotMeanRow * width], logs.data(), width);
+    divideByNoise (powers, row (0), width);
+    for (int ratio = noisyRow; ratio <= crossRow; ++ratio)
+    {
+        sumOfThree (ratio, 1, threesRow);
+        sumOfThree (threesRow, 3, noisyNines + ratio);
+    }
+    for (int nines = cappedNines; nines <= crossNines; ++nines)
+        sumOfThree (nines, 9, cappedWide + nines - cappedNines);
+    noteClues (row (0), memory.rows.data(), logs.data(), width);
 }
 
-float* Evidence::ratios (int row) noexcept
+float* Evidence::row (int index) noexcept
 {
-    return &ratioRows[row * (width + 2 * binsPerVector) + binsPerVector];
+    return &ratioRows[index * (width + ratioMargins) + ratioMargins / 2];
 }
 
-void Evidence::sumOfThree (float* row, int spacing, float* sums) const noexcept
+void Evidence::sumOfThree (int from, int spacing, int to) noexcept
 {
     // A real signal's spectrum is mirrored at both ends.
+    auto* values = row (from);
     for (int beyond = 1; beyond <= spacing; ++beyond)
     {
-        row[-beyond] = row[beyond];
-        row[bins - 1 + beyond] = row[bins - 1 - beyond];
+        values[-beyond] = values[beyond];
+        values[bins - 1 + beyond] = values[bins - 1 - beyond];
     }
-    addSpacedNeighbours (row, spacing, sums, width);
-}
-
-void Evidence::sumOfNine (float* row, float* sums) noexcept
-{
-    sumOfThree (row, 1, ratios (threesRow));
-    sumOfThree (ratios (threesRow), 3, sums);
+    addSpacedNeighbours (values, spacing, row (to), width);
 }
 } // namespace sincere

@@ -10,7 +10,8 @@ namespace sincere
 class Evidence
 {
 public:
-    /// The pilot's clues come last, and only passes that have a pilot use them.
+    /// `now` is the bin, `beside` its two neighbours, `nearby` 9 bins and `region` 27. `recent`, `sustained` and
+    /// `lasting` remember 3, 20 and 100 frames. `unexplained` is |Y - Z|^2, and `agreement` Re (Y* Z) / |Z|^2.
     enum Clue
     {
         now,
@@ -28,9 +29,10 @@ public:
         pilotRecent,
         unexplained,
         unexplainedNearby,
+        agreementNearby,
+        agreementInRegion,
         clueCount
     };
-    static constexpr int cluesWithoutPilot = pilotNow;
 
     /// What one channel, or one set of linked channels, remembers of earlier frames.
     struct Memory
@@ -41,9 +43,7 @@ public:
         Buffer<float> rows;
     };
 
-    Evidence (int binCount, bool withPilot);
-
-    int clues() const noexcept { return hasPilot ? clueCount : cluesWithoutPilot; }
+    explicit Evidence (int binCount);
 
     void gather (const FramePowers&, Memory&) noexcept;
 
@@ -52,12 +52,11 @@ public:
 
 private:
     /// A row with a margin on each side.
-    float* ratios (int row) noexcept;
-    void sumOfThree (float* row, int spacing, float* sums) const noexcept;
-    void sumOfNine (float* row, float* sums) noexcept;
+    float* row (int index) noexcept;
+    void sumOfThree (int from, int spacing, int to) noexcept;
 
     int bins, width;
-    bool hasPilot;
+
     Buffer<float> ratioRows, logs;
 };
 } // namespace sincere

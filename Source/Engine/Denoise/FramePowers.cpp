@@ -6,25 +6,21 @@ namespace sincere
 {
 namespace
 {
-SINCERE_VECTORISED void includeProducts (const std::complex<float>* first, const std::complex<float>* second,
-                                         float share, float kept, Buffer<float>& mean) noexcept
+SINCERE_VECTORISED void includeChannel (const float* y, const float* z, const float* levels, float share, float kept,
+                                        FramePowers& powers) noexcept
 {
-    const auto* a = reinterpret_cast<const float*> (first);
-    const auto* b = reinterpret_cast<const float*> (second);
-    auto* result = mean.data();
-    const auto count = mean.size();
+    auto *noisy = powers.noisy.data(), *pilot = powers.pilot.data(), *cross = powers.cross.data();
+    auto* noise = powers.noise.data();
+    const auto width = powers.noisy.size();
 #pragma omp simd
-    for (std::size_t bin = 0; bin < count; ++bin)
-        result[bin] = kept * result[bin] + share * (a[2 * bin] * b[2 * bin] + a[2 * bin + 1] * b[2 * bin + 1]);
-}
-
-SINCERE_VECTORISED void includeLevels (const float* levels, float share, float kept, Buffer<float>& mean) noexcept
-{
-    auto* result = mean.data();
-    const auto count = mean.size();
-#pragma omp simd
-    for (std::size_t bin = 0; bin < count; ++bin)
-        result[bin] = kept * result[bin] + share * levels[bin];
+    for (std::size_t bin = 0; bin < width; ++bin)
+    {
+        const auto yRe = y[2 * bin], yIm = y[2 * bin + 1], zRe = z[2 * bin], zIm = z[2 * bin + 1];
+        noisy[bin] = kept * noisy[bin] + share * (yRe * yRe + yIm * yIm);
+        pilot[bin] = kept * pilot[bin] + share * (zRe * zRe + zIm * zIm);
+        cross[bin] = kept * cross[bin] + share * (yRe * zRe + yIm * zIm);
+        noise[bin] = kept * noise[bin] + share * levels[bin];
+    }
 }
 } // namespace
 
@@ -32,13 +28,8 @@ void FramePowers::include (std::span<const std::complex<float>> noisySpectrum,
                            std::span<const std::complex<float>> pilotSpectrum, std::span<const float> noiseLevels,
                            float share, bool isFirst) noexcept
 {
-    const auto kept = isFirst ? 0.0f : 1.0f;
-    includeProducts (noisySpectrum.data(), noisySpectrum.data(), share, kept, noisy);
-    includeLevels (noiseLevels.data(), share, kept, noise);
-    if (pilotSpectrum.empty())
-        return;
-
-    includeProducts (pilotSpectrum.data(), pilotSpectrum.data(), share, kept, pilot);
-    includeProducts (noisySpectrum.data(), pilotSpectrum.data(), share, kept, cross);
+    includeChannel (reinterpret_cast<const float*> (noisySpectrum.data()),
+                    reinterpret_cast<const float*> (pilotSpectrum.data()), noiseLevels.data(), share,
+                    isFirst ? 0.0f : 1.0f, *this);
 }
 } // namespace sincere

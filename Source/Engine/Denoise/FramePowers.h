@@ -16,7 +16,7 @@ inline int paddedBinCount (int bins) noexcept
 }
 
 /// What a prior may know of one frame: spectral levels by bin, averaged over the channels that share their gains.
-/// Y is the noisy spectrum. Z is the pilot, the previous pass's estimate, and zero in the first pass.
+/// Y is the noisy spectrum. Z is the pilot, an estimate from the previous pass or from earlier frames.
 struct FramePowers
 {
     explicit FramePowers (int binCount)
@@ -24,7 +24,7 @@ struct FramePowers
     {
     }
 
-    /// Adds a channel's share to the averages; the first one replaces them. Each row is padded, or the pilot empty.
+    /// Adds a channel's share to the averages; the first one replaces them. Each row is padded.
     void include (std::span<const std::complex<float>> noisySpectrum,
                   std::span<const std::complex<float>> pilotSpectrum, std::span<const float> noiseLevels, float share,
                   bool isFirst) noexcept;
@@ -35,11 +35,4 @@ struct FramePowers
     Buffer<float> noisy, pilot, cross, noise;
 };
 
-/// The estimate of each bin is `noisy` * Y + `pilot` * Z.
-struct BinWeights
-{
-    explicit BinWeights (int bins) : noisy (paddedBinCount (bins)), pilot (noisy) {}
-
-    Buffer<float> noisy, pilot;
-};
 } // namespace sincere

@@ -63,12 +63,13 @@ Framing::Framing (FrameShape frameShape)
     for (int n = 0; n < shape.synthesis; ++n)
         overlap[n % shape.hop] += synthesisTaper[n];
     for (int n = 0; n < shape.synthesis; ++n)
-        synthesisTaper[n] /= overlap[n % shape.hop] * analysisTaper[shape.size - shape.synthesis + n] * shape.size;
+        synthesisTaper[n] /=
+            overlap[n % shape.hop] * analysisTaper[shape.size - shape.synthesis + n] * (0.5f * shape.size);
 
     Spectrum spectrum (shape.bins());
     fft.forward (analysisTaper.data(), spectrum.data());
     for (auto& bin : spectrum)
-        bin = std::norm (bin) / (static_cast<float> (shape.size) * shape.size);
+        bin = std::norm (bin) / (0.25f * shape.size * shape.size);
     fft.inverse (spectrum.data(), taperCorrelation.data());
 }
 
@@ -84,7 +85,7 @@ void Framing::analyse (const Ring<float>& stream, std::int64_t end, Spectrum& sp
     fft.forward (frame.data(), spectrum.data());
 }
 
-void Framing::synthesise (Spectrum& spectrum, std::int64_t end, Ring<float>& stream) noexcept
+void Framing::synthesise (const Spectrum& spectrum, std::int64_t end, Ring<float>& stream) noexcept
 {
     fft.inverse (spectrum.data(), frame.data());
 

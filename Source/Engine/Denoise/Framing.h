@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Dsp/RealFft.h"
+#include "Engine/Denoise/PackedFft.h"
 #include "Engine/Dsp/Ring.h"
 #include "Engine/Timing.h"
 
@@ -30,15 +30,15 @@ public:
     /// The frame that ends just before `end`.
     void analyse (const Ring<float>& stream, std::int64_t end, Spectrum&) noexcept;
 
-    /// Adds the frame to those before it, which completes the oldest hop of its synthesis. Overwrites the spectrum.
-    void synthesise (Spectrum&, std::int64_t end, Ring<float>& stream) noexcept;
+    /// Adds the frame to those before it, which completes the oldest hop of its synthesis.
+    void synthesise (const Spectrum&, std::int64_t end, Ring<float>& stream) noexcept;
 
     /// Raises the levels near a strong hum or rumble to what leaks from it under the analysis taper.
     void addLeakage (std::span<float> levels, Spectrum& scratch) noexcept;
 
 private:
     FrameShape shape;
-    RealFft<float> fft;
+    PackedFft fft;
     Buffer<float> analysisTaper, synthesisTaper, taperCorrelation, frame;
 };
 } // namespace sincere

@@ -4,30 +4,27 @@
 #include "Engine/Prior/Tapers.h"
 
 #include <cmath>
-#include <cstdlib>
 
 namespace sincere
 {
 namespace
 {
-float P (const char* n, float d)
-{
-    auto* s = getenv (n);
-    return s ? atof (s) : d;
-}
-constexpr int framesAveraged = 3;
-const float retainedPerFrame = P ("RET", 0.985f);
-const int narrowestBandBins = P ("NB", 3);
-constexpr int mostBinsCounted = 32;
+/// Frames last from half of this up to all of it, and overlap by half.
+constexpr double longestTrackingFrameMs = 130.0;
+constexpr int framesAveraged = 3, narrowestBandBins = 3, mostBinsCounted = 32;
+
+/// About three seconds of memory.
+constexpr float retainedPerFrame = 0.985f;
 
 /// A step is a third of a doubling, about 1 dB, from -220 dBFS up.
 constexpr int histogramSteps = 256;
 constexpr float stepsPerDoubling = 3.0f, lowestDoubling = -73.0f;
 
-const float lowQuantile = P ("Q", 0.05f), quantileOffset = P ("QO", 5.6f), meanOffset = P ("MO", 2.1f),
-            top = P ("TOP", 1.76f);
-const float stiffness = P ("ST", 1), shapePower = P ("SP", 4), belowWeight = P ("BW", 1), bias = P ("BI", 0),
-            minW = P ("MW", 0.001f);
+/// Noise averaged over three frames has a gamma distribution. 5% of it lies 5.6 steps or more below its mean.
+constexpr float lowQuantile = 0.05f, stepsFromQuantile = 5.6f;
+
+/// 82.6% of it lies below 1.5 times its mean, and that part averages 0.796 times the mean.
+constexpr float stepsToPeakEnd = 1.76f, shareInPeak = 0.826f, meanOfPeak = 0.796f;
 
 float stepOf (float level) noexcept
 {
@@ -47,7 +44,8 @@ int strideOver (int bins) noexcept
 
 NoiseTracker::NoiseTracker (const Timing& timing, int channelCount)
     : tick (timing.tickSamples),
-      periodogram (static_cast<int> (std::bit_floor (static_cast<unsigned> (timing.samplesIn (P ("FR", 130.0)))))),
+      periodogram (
+          static_cast<int> (std::bit_floor (static_cast<unsigned> (timing.samplesIn (longestTrackingFrameMs))))),
       taper (hannTaper (periodogram.size())), frame (taper.size())
 {
     // The first and last bins are real, so their levels scatter differently.
@@ -152,53 +150,63 @@ NoiseTracker::Reading NoiseTracker::read (Channel& channel, int band) const noex
 
     // Where signal covers most of the band, the quantile lies higher in the noise's peak. The mean level of the
     // peak's lower side corrects for that.
-    auto level = quantile + quantileOffset;
+    auto level = quantile + stepsFromQuantile;
     float below = 0.0f;
     for (int round = 0; round < 4; ++round)
     {
         float sum = 0.0f;
         below = 0.0f;
-        const auto limit = std::min (level + top, float { histogramSteps });
+        const auto limit = std::min (level + stepsToPeakEnd, float { histogramSteps });
         for (step = std::max (lowest, static_cast<int> (level) - 12); step < limit; ++step)
         {
             const auto part = counts[step] * std::min (1.0f, limit - static_cast<float> (step));
             below += part;
             sum += part * levelAt (static_cast<float> (step) + 0.5f);
         }
-        level = std::max (quantile, stepOf (sum / (below + 1e-9f) * (1.0f / 0.796f)));
+        level = std::max (quantile, stepOf (sum / (below + 1e-9f) * (1.0f / meanOfPeak)));
     }
 
-    const auto share = std::min (1.0f, below / (0.826f * total));
-    return { level, std::min (total * (1.0f / 30.0f), 8.0f) * (std::pow (share, shapePower) + minW) };
+    // The reading is believed where the peak holds nearly all of the band, and is as wide as noise makes it:
+    // a steady tone's is narrower.
+    const auto width = std::clamp (0.5f * (level - quantile) - 1.0f, 0.1f, 1.0f);
+    const auto share = width * std::min (1.0f, below / (shareInPeak * total) + 0.3f / std::sqrt (total));
+    const auto belief = std::pow (share, 6.0f), support = std::min (total / 30.0f, 8.0f);
+    return { level, support * (belief * belief + 0.001f * share * share), belief * std::min (1.0f, 0.5f * support) };
 }
 
 void NoiseTracker::joinBands (Channel& channel) noexcept
 {
-    // The curve minimises the weighted squared distances to the readings plus its own squared steps. Signal only
-    // ever raises a reading, so those that lie under the curve are believed.
-    const auto last = static_cast<int> (bands.size()) - 1;
-    for (int band = 0; band <= last; ++band)
+    // Signal only ever raises a reading, so one that lies under the curve is believed after all.
+    for (std::size_t band = 0; band < bands.size(); ++band)
         weights[band] = readings[band].weight;
-
     for (int round = 0; round < 4; ++round)
     {
-        for (int band = 0; band <= last; ++band)
-        {
-            const auto carried = band > 0 ? stiffness / (pivots[band - 1] + stiffness) : 0.0f;
-            pivots[band] = weights[band] + (band > 0 ? carried * pivots[band - 1] : 0.0f);
-            curve[band] = weights[band] * readings[band].levelDb + (band > 0 ? carried * curve[band - 1] : 0.0f);
-        }
-        curve[last] /= pivots[last];
-        for (int band = last - 1; band >= 0; --band)
-            curve[band] = (curve[band] + stiffness * curve[band + 1]) / (pivots[band] + stiffness);
-
-        for (int band = 0; band <= last; ++band)
-            weights[band] = readings[band].weight
-                            + belowWeight * std::clamp ((curve[band] - readings[band].levelDb) * 0.5f, 0.0f, 4.0f);
+        fitCurve();
+        for (std::size_t band = 0; band < bands.size(); ++band)
+            weights[band] = readings[band].weight + std::clamp (0.5f * (curve[band] - readings[band].step), 0.0f, 4.0f);
     }
 
-    for (int band = 0; band <= last; ++band)
-        channel.floor[band] = levelAt (std::min (curve[band], readings[band].levelDb + 3.0f) + bias);
+    for (std::size_t band = 0; band < bands.size(); ++band)
+    {
+        const auto& reading = readings[band];
+        channel.floor[band] =
+            levelAt (std::min (std::lerp (curve[band], reading.step, reading.belief), reading.step + 3.0f));
+    }
+}
+
+void NoiseTracker::fitCurve() noexcept
+{
+    // Minimises the weighted squared distances to the readings plus the curve's squared steps: a tridiagonal system.
+    float pivot = 0.0f, sum = 0.0f;
+    for (std::size_t band = 0; band < bands.size(); ++band)
+    {
+        curve[band] = sum = weights[band] * readings[band].step + sum / (pivot + 1.0f);
+        pivots[band] = pivot = weights[band] + pivot / (pivot + 1.0f);
+    }
+
+    curve.back() /= pivot;
+    for (auto band = bands.size() - 1; band-- > 0;)
+        curve[band] = (curve[band] + curve[band + 1]) / (pivots[band] + 1.0f);
 }
 
 void NoiseTracker::fillLevels (int channel, std::span<float> levels) const noexcept

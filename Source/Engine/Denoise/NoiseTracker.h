@@ -33,10 +33,10 @@ private:
         int first, count;
     };
 
-    /// What one band's histogram says.
+    /// What one band's histogram says: the floor, its weight among the bands, and how far it can stand alone.
     struct Reading
     {
-        float levelDb, weight;
+        float step, weight, belief;
     };
 
     struct Channel
@@ -58,6 +58,7 @@ private:
     void count (Channel&) const noexcept;
     Reading read (Channel&, int band) const noexcept;
     void joinBands (Channel&) noexcept;
+    void fitCurve() noexcept;
 
     int tick;
     Periodogram periodogram;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "Engine/Denoise/FramePowers.h"
 #include "Engine/Model.h"
 #include "Engine/Prior/SquaredExponential.h"
 

@@ -9,14 +9,10 @@ namespace sincere::fitting
 {
 namespace
 {
-float P (const char* n, float d)
-{
-    auto* s = getenv (n);
-    return s ? atof (s) : d;
-}
+
 constexpr int columns = Evidence::clueCount + 1, hinges = PriorRegression::hinges;
-const int batchSize = 1024, stepCount = P ("STEPS", 8000);
-const float peakStepSize = P ("LR", 0.02f), fourthPowerWeight = P ("K4", 100.0f);
+constexpr int batchSize = 1024, stepCount = 7000;
+constexpr float peakStepSize = 0.02f;
 
 using Row = std::array<float, columns>;
 using Coefficients = std::array<float, sizeof (PriorRegression) / sizeof (float)>;
@@ -46,8 +42,7 @@ std::array<Row, columns> whiten (std::vector<Example>& examples)
         for (int done = column + 1; done < columns; ++done)
             addColumn (done, -meanProduct (column, done));
 
-        const auto variance = meanProduct (column, column);
-        addColumn (column, variance > 0.0f ? 1.0f / std::sqrt (variance) - 1.0f : -1.0f);
+        addColumn (column, 1.0f / std::sqrt (meanProduct (column, column)) - 1.0f);
     }
     return basis;
 }
@@ -73,13 +68,10 @@ void addGradient (const PriorRegression& regression, const Example& example, Pri
     const auto gain = fromLogOdds (dotProduct (regression.signalToNoise, heights));
     const auto trust = fromLogOdds (dotProduct (regression.trust, heights));
     const auto surprise = example.noisy - trust * example.pilot;
-    const auto error = trust * example.pilot + gain * surprise - example.clean;
+    const auto error = trust * example.pilot + gain * surprise - example.target;
 
-    const auto weight =
-        example.weight
-        * (1.0f + (example.isNoiseAlone ? fourthPowerWeight * std::min (std::norm (error), 1.0f) : 0.0f));
     const auto along = [&] (std::complex<float> change)
-    { return weight * (error.real() * change.real() + error.imag() * change.imag()); };
+    { return example.weight * (error.real() * change.real() + error.imag() * change.imag()); };
     const auto byRatio = along (surprise) * gain * (1.0f - gain);
     const auto byTrust = along (example.pilot) * (1.0f - gain) * trust * (1.0f - trust);
 
@@ -137,8 +129,7 @@ PriorRegression fitRegression (std::vector<Example> examples, Random& random)
                 original[term] += hinge[column] * basis[column][term];
         hinge = original;
     }
-    if (basis[Evidence::pilotNow] == Row {})
-        regression.trust = {};
+
     return regression;
 }
 } // namespace sincere::fitting

@@ -11,6 +11,9 @@ constexpr double examplesPerLesson = 6000.0;
 /// The share of the noise's power that the default max-reduction leaves.
 constexpr float leftByDefault = 0.004f;
 
+/// A plain step along the gradient of the output's error converges slowly; this much further gets there in one.
+constexpr float overRelaxation = 2.0f;
+
 /// A whole lesson, with silence before and after.
 Ring<float> wholeStream (std::span<const float> samples)
 {
@@ -19,111 +22,152 @@ Ring<float> wholeStream (std::span<const float> samples)
     return stream;
 }
 
-Ring<float> pilotFor (const Ring<float>& noisy, std::int64_t length, const Timing& timing, const Model& model,
-                      std::span<const PriorRegression> earlier)
+/// What each of the fitted passes makes of the lesson.
+std::vector<Ring<float>> estimatesOf (const Lesson& lesson, const Timing& timing, const Model& model,
+                                      std::span<const PriorRegression> fitted)
 {
+    const auto noisy = wholeStream (lesson.noisy);
     const auto shapes = denoisingShapes (timing);
     const NoiseTracker unusedTracker (timing, 1);
     std::vector<DenoisingPass> passes;
-    passes.reserve (earlier.size());
-    for (std::size_t index = 0; index < earlier.size(); ++index)
-        passes.emplace_back (timing, shapes[index], 1, earlier[index], index > 0 ? &passes.back() : nullptr, false);
+    passes.reserve (fitted.size());
+    for (std::size_t index = 0; index < fitted.size(); ++index)
+        passes.emplace_back (timing, shapes[index], 1, fitted[index], index > 0 ? &passes.back() : nullptr, false);
 
-    Ring<float> pilot (noisy.capacity());
-    for (std::int64_t end = timing.tickSamples; ! passes.empty() && end < length + timing.denoiseSamples;
+    std::vector estimates (passes.size(), Ring<float> (noisy.capacity()));
+    for (std::int64_t end = timing.tickSamples; end < std::ssize (lesson.noisy) + timing.denoiseSamples;
          end += timing.tickSamples)
-    {
-        for (auto& pass : passes)
-            pass.advance ({ { &noisy, 1 }, model, unusedTracker }, end);
-        const auto finished = end - passes.back().latencySamples();
-        for (auto position = finished - timing.tickSamples; position < finished; ++position)
-            pilot[position] = passes.back().estimate (0)[position];
-    }
-    return pilot;
+        for (std::size_t index = 0; index < passes.size(); ++index)
+        {
+            passes[index].advance ({ { &noisy, 1 }, model, unusedTracker }, end);
+            const auto finished = end - passes[index].latencySamples();
+            for (auto position = finished - timing.tickSamples; position < finished; ++position)
+                estimates[index][position] = passes[index].estimate (0)[position];
+        }
+    return estimates;
 }
 
 /// Bins with signal, or with a peak of noise that could be taken for it, are where a prior can go wrong.
-float interestOf (float noisy, float pilot, float clean)
+float interestOf (float noisyRatio, float cleanRatio)
 {
-    return std::min (noisy + 5.0f * pilot + 0.3f, 10.0f) * (0.15f + clean / (1.0f + clean));
+    return std::min (noisyRatio + 0.3f, 10.0f) * (0.15f + cleanRatio / (1.0f + cleanRatio));
 }
 
-void addExamples (const Lesson& lesson, Window window, std::span<const PriorRegression> earlier, Random& random,
-                  std::vector<Example>& examples)
+/// Walks through one lesson, frame by frame, as one pass does.
+class LessonSampler
 {
-    const Timing timing (window, lesson.sampleRateHz);
-    const Model model { .settings = { .noise = NoiseSource::learnt }, .noiseProfile = { &lesson.profile, 1 } };
-    const auto shape = denoisingShapes (timing)[earlier.size()];
-    const auto length = std::ssize (lesson.noisy);
-    const auto noisyStream = wholeStream (lesson.noisy), cleanStream = wholeStream (lesson.clean);
-    const auto pilotStream = pilotFor (noisyStream, length, timing, model, earlier);
-
-    Framing framing (shape);
-    FramePowers powers (shape.bins());
-    const auto width = powers.noisy.size();
-    Framing::Spectrum noisy (width), pilot (width), clean (width);
-    Buffer<float> paddedNoise (width);
-    const auto noise = std::span (paddedNoise).first (shape.bins());
-    statedNoiseLevels (model, 0, lesson.sampleRateHz, noise);
-    framing.addLeakage (noise, noisy);
-
-    double idealError = 0.0, totalInterest = 0.0;
-    for (std::int64_t end = shape.hop; end <= length; end += shape.hop)
+public:
+    LessonSampler (const Lesson& lesson, const Timing& timing, std::size_t passIndex,
+                   std::span<const PriorRegression> fitted)
+        : pass (passIndex), regression (pass < fitted.size() ? &fitted[pass] : nullptr),
+          shape (denoisingShapes (timing)[pass]), length (std::ssize (lesson.noisy)),
+          noisyStream (wholeStream (lesson.noisy)), cleanStream (wholeStream (lesson.clean))
     {
-        framing.analyse (cleanStream, end, clean);
-        for (int bin = 0; bin < shape.bins(); ++bin)
+        const Model model { .settings = { .noise = NoiseSource::learnt }, .noiseProfile = { &lesson.profile, 1 } };
+        estimates = estimatesOf (lesson, timing, model, fitted);
+        statedNoiseLevels (model, 0, lesson.sampleRateHz, std::span (noise).first (shape.bins()));
+        framing.addLeakage (std::span (noise).first (shape.bins()), noisy);
+    }
+
+    /// Systematic sampling, with a chance in proportion to the bin's interest.
+    void addExamples (std::vector<Example>& examples, Random& random)
+    {
+        const auto [idealError, totalInterest] = totals();
+        auto untilNext = between (random, 0.0, 1.0);
+        for (std::int64_t end = shape.hop; end <= length; end += shape.hop)
         {
-            const auto ratio = std::norm (clean[bin]) / noise[bin];
-            idealError += noise[bin] * (ratio / (1.0f + ratio) + leftByDefault);
-            totalInterest += noise[bin] * interestOf (ratio + 1.0f, ratio, ratio);
+            analyse (end);
+            for (int bin = 0; bin < shape.bins(); ++bin)
+            {
+                const auto level = noise[bin];
+                const auto interest = level * interestOf (powers.noisy[bin] / level, std::norm (clean[bin]) / level);
+                const auto chance = std::min (1.0, interest * examplesPerLesson / totalInterest);
+                untilNext -= chance;
+                if (untilNext > 0.0)
+                    continue;
+                untilNext += 1.0;
+                examples.push_back (exampleAt (bin, static_cast<float> (level / (chance * idealError))));
+            }
         }
     }
 
-    // Systematic sampling, with a chance in proportion to the bin's interest.
-    Evidence evidence (shape.bins(), ! earlier.empty());
-    Evidence::Memory memory (shape.bins());
-    auto untilNext = between (random, 0.0, 1.0);
-    for (std::int64_t end = shape.hop; end <= length; end += shape.hop)
+private:
+    /// The error that the true spectrum as prior would leave, and the expected sum of interest.
+    std::pair<double, double> totals()
+    {
+        double idealError = 0.0, totalInterest = 0.0;
+        for (std::int64_t end = shape.hop; end <= length; end += shape.hop)
+        {
+            framing.analyse (cleanStream, end, clean);
+            for (int bin = 0; bin < shape.bins(); ++bin)
+            {
+                const auto ratio = std::norm (clean[bin]) / noise[bin];
+                idealError += noise[bin] * (ratio / (1.0f + ratio) + leftByDefault);
+                totalInterest += noise[bin] * interestOf (ratio + 1.0f, ratio);
+            }
+        }
+        return { idealError, totalInterest };
+    }
+
+    void analyse (std::int64_t end)
     {
         framing.analyse (noisyStream, end, noisy);
-        framing.analyse (pilotStream, end, pilot);
         framing.analyse (cleanStream, end, clean);
-        powers.include (noisy, pilot, paddedNoise, 1.0f, true);
+        if (pass == 0)
+            extrapolator.extrapolate (noisy, pilot);
+        else
+            framing.analyse (estimates[pass - 1], end, pilot);
+        powers.include (noisy, pilot, noise, 1.0f, true);
         evidence.gather (powers, memory);
 
-        for (int bin = 0; bin < shape.bins(); ++bin)
+        if (regression != nullptr)
         {
-            const auto level = noise[bin];
-            const auto interest =
-                level
-                * interestOf (powers.noisy[bin] / level, powers.pilot[bin] / level, std::norm (clean[bin]) / level);
-            const auto chance = std::min (1.0, interest * examplesPerLesson / totalInterest);
-            untilNext -= chance;
-            if (untilNext > 0.0)
-                continue;
-
-            untilNext += 1.0;
-            const auto scale = 1.0f / std::sqrt (level);
-            Example example { .noisy = scale * noisy[bin],
-                              .pilot = scale * pilot[bin],
-                              .clean = scale * clean[bin],
-                              .weight = static_cast<float> (level / (chance * idealError)),
-                              .isNoiseAlone = lesson.isNoiseAlone };
-            for (int clue = 0; clue < evidence.clues(); ++clue)
-                example.clues[clue] = evidence.logarithms()[clue * width + bin];
-            example.clues.back() = 1.0f;
-            examples.push_back (example);
+            framing.analyse (estimates[pass], end, output);
+            weighAdaptively (*regression, evidence, powers, weights);
         }
     }
-}
+
+    Example exampleAt (int bin, float weight) const
+    {
+        auto target = clean[bin];
+        if (regression != nullptr)
+            target = weights.noisy[bin] * noisy[bin] + weights.pilot[bin] * pilot[bin]
+                     - overRelaxation * (output[bin] - clean[bin]);
+
+        const auto scale = 1.0f / std::sqrt (noise[bin]);
+        Example example {
+            .noisy = scale * noisy[bin], .pilot = scale * pilot[bin], .target = scale * target, .weight = weight
+        };
+        for (int clue = 0; clue < Evidence::clueCount; ++clue)
+            example.clues[clue] = evidence.logarithms()[clue * noise.size() + bin];
+        example.clues.back() = 1.0f;
+        return example;
+    }
+
+    std::size_t pass;
+    const PriorRegression* regression;
+    FrameShape shape;
+    std::int64_t length;
+    Ring<float> noisyStream, cleanStream;
+    std::vector<Ring<float>> estimates;
+
+    Framing framing { shape };
+    Extrapolator extrapolator { shape };
+    Evidence evidence { shape.bins() };
+    Evidence::Memory memory { shape.bins() };
+    FramePowers powers { shape.bins() };
+    BinWeights weights { shape.bins() };
+    Buffer<float> noise = powers.noise;
+    Framing::Spectrum noisy = Framing::Spectrum (noise.size()), pilot = noisy, clean = noisy, output = noisy;
+};
 } // namespace
 
-std::vector<Example> collectExamples (std::span<const Lesson> lessons, Window window,
-                                      std::span<const PriorRegression> earlier, Random& random)
+std::vector<Example> collectExamples (std::span<const Lesson> lessons, Window window, std::size_t pass,
+                                      std::span<const PriorRegression> fitted, Random& random)
 {
     std::vector<Example> examples;
     for (const auto& lesson : lessons)
-        addExamples (lesson, window, earlier, random, examples);
+        LessonSampler (lesson, Timing (window, lesson.sampleRateHz), pass, fitted).addExamples (examples, random);
     std::shuffle (examples.begin(), examples.end(), random);
     return examples;
 }

@@ -8,16 +8,16 @@ namespace sincere::fitting
 /// One bin of one frame. The spectra are in units of the noise's standard deviation.
 struct Example
 {
-    /// The clues, then a 1 for the bias. Those that the pass lacks are zero.
+    /// The clues, then a 1 for the bias.
     std::array<float, Evidence::clueCount + 1> clues {};
-    std::complex<float> noisy, pilot, clean;
+    std::complex<float> noisy, pilot, target;
 
     /// What its squared error counts for. Weights add up so that every lesson counts alike in dB.
     float weight = 0.0f;
-    bool isNoiseAlone = false;
 };
 
-/// A sample of the bins that the next pass of this window meets, after the passes that are already fitted.
-std::vector<Example> collectExamples (std::span<const Lesson>, Window, std::span<const PriorRegression> earlier,
-                                      Random&);
+/// A sample of the bins that one pass of this window meets. `fitted` holds the passes before it, and the targets are
+/// then the clean spectra. If it holds this pass too, they are corrected for how its errors cancel between frames.
+std::vector<Example> collectExamples (std::span<const Lesson>, Window, std::size_t pass,
+                                      std::span<const PriorRegression> fitted, Random&);
 } // namespace sincere::fitting

@@ -3,9 +3,10 @@
 #include "Engine/Denoise/NoiseLearner.h"
 #include "Engine/Dsp/Decibels.h"
 #include "Engine/Prior/Tapers.h"
+#include "Files/Audio/AudioReader.h"
 
 #include <numbers>
-#include <sndfile.hh>
+
 #include <stdexcept>
 
 namespace sincere::fitting
@@ -133,17 +134,18 @@ Lesson withNoise (std::vector<float> clean, double sampleRateHz, Random& random)
 
 Lesson excerptOf (const std::string& path, Random& random)
 {
-    SndfileHandle file (path);
-    if (file.error() != 0 || file.samplerate() > lessonSamples)
-        throw std::runtime_error ("Cannot use " + path);
+    AudioReader file (path);
+    const auto& info = file.info();
+    if (info.sampleRateHz > lessonSamples)
+        throw std::runtime_error (path + " has too high a sample rate");
 
-    const auto length = std::min<sf_count_t> (lessonSamples, file.frames());
-    std::vector<float> frames (length * file.channels()), clean (length);
-    file.seek (static_cast<sf_count_t> (random() % (file.frames() - length + 1)), SEEK_SET);
-    file.readf (frames.data(), length);
-    for (sf_count_t n = 0; n < length; ++n)
-        clean[n] = frames[n * file.channels()];
-    return withNoise (std::move (clean), file.samplerate(), random);
+    const auto length = static_cast<int> (std::min<std::int64_t> (lessonSamples, info.frames));
+    std::vector<float> first (length), others (length);
+    std::vector<float*> channels (info.channels, others.data());
+    channels.front() = first.data();
+    file.seek (static_cast<std::int64_t> (random() % (info.frames - length + 1)));
+    file.read (channels.data(), length);
+    return withNoise (std::move (first), info.sampleRateHz, random);
 }
 } // namespace
 
@@ -156,10 +158,7 @@ std::vector<Lesson> makeLessons (std::span<const std::string> recordings, Random
         lessons.push_back (excerptOf (recordings[index], random));
         lessons.push_back (withNoise (syntheticTune (random), tuneRateHz, random));
         if (index % 3 == 0)
-        {
             lessons.push_back (withNoise (std::vector<float> (lessonSamples), tuneRateHz, random));
-            lessons.back().isNoiseAlone = true;
-        }
     }
     return lessons;
 }

@@ -20,7 +20,6 @@ struct Lesson
     double sampleRateHz = 44100.0;
     std::vector<float> clean, noisy;
     NoiseSpectrum profile;
-    bool isNoiseAlone = false;
 };
 
 /// Excerpts of each recording, half as many synthetic tunes, and some noise alone.

@@ -17,13 +17,18 @@ void printRow (const char* before, std::span<const float> row, const char* after
 
 void fitAndPrint (const char* name, Window window, std::span<const Lesson> lessons, Random& random)
 {
-    const auto passCount = denoisingShapes (Timing (window, 48000.0)).size();
-    std::printf ("constexpr std::array<PriorRegression, %zu> %s { {\n", passCount, name);
+    const auto shapes = denoisingShapes (Timing (window, 48000.0));
+    std::printf ("constexpr std::array<PriorRegression, %zu> %s { {\n", shapes.size(), name);
 
     std::vector<PriorRegression> fitted;
-    while (fitted.size() < passCount)
+    while (fitted.size() < shapes.size())
     {
-        fitted.push_back (fitRegression (collectExamples (lessons, window, fitted, random), random));
+        const auto pass = fitted.size();
+        fitted.push_back (fitRegression (collectExamples (lessons, window, pass, fitted, random), random));
+
+        // The correction takes synthesis for the transpose of analysis, which needs nearly symmetric frames.
+        if (2 * shapes[pass].synthesis > shapes[pass].size)
+            fitted.back() = fitRegression (collectExamples (lessons, window, pass, fitted, random), random);
         const auto& hinges = fitted.back().hinge;
         for (const auto& hinge : hinges)
             printRow (&hinge == &hinges.front() ? "    { { { " : "          ", hinge,

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "Engine/Denoise/Framing.h"
+
+namespace sincere
+{
+/// The first pass's pilot: each bin's past, turned on by the phase that it has lately gained from frame to frame.
+/// A steady partial adds up over more than one frame this way, at no cost in latency.
+class Extrapolator
+{
+public:
+    explicit Extrapolator (FrameShape);
+
+    void reset() noexcept;
+
+    /// What the earlier frames expect of this one, which it then takes in. Both rows are padded.
+    void extrapolate (const Framing::Spectrum& noisy, Framing::Spectrum& pilot) noexcept;
+
+private:
+    float newShare, retainedTurn;
+    Buffer<float> rows;
+};
+} // namespace sincere

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "Engine/Dsp/Buffer.h"
+#include "Engine/Dsp/ComplexFft.h"
+
+namespace sincere
+{
+/// The transform of a RealFft, through a complex one of half the size with even and odd samples as its two parts.
+/// That is faster than FFTW's estimated real plans, at the price of scratch memory for each user.
+class PackedFft
+{
+public:
+    explicit PackedFft (int size);
+
+    /// All arrays must be aligned as a Buffer is. Forward then inverse multiplies by half the size.
+    void forward (const float* samples, std::complex<float>* spectrum) noexcept;
+    void inverse (const std::complex<float>* spectrum, float* samples) noexcept;
+
+private:
+    int half;
+    ComplexFft fft;
+    Buffer<std::complex<float>> twiddles, packed, reversed;
+};
+} // namespace sincere
