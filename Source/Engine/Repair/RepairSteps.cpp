@@ -1,3 +1,4 @@
+#include "Engine/Repair/Clicks/ClickDetector.h"
 #include "Engine/Repair/Clips/ClipDetector.h"
 #include "Engine/Repair/Clips/ClipSolver.h"
 #include "Engine/Repair/Dropouts/HeldRunDetector.h"
@@ -26,6 +27,7 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
     steps.push_back (std::make_unique<RepeatDetector> (timing));
 
     // Clicks last among the detectors, as the edges of any other damage look like one.
+    steps.push_back (std::make_unique<ClickDetector> (timing));
 
     // Solvers for missing samples.
     if (timing.window != Window::live)

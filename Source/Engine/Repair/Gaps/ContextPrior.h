@@ -20,8 +20,9 @@ public:
     /// The span's present estimate, to read and to change between rounds.
     std::span<double> span() noexcept { return std::span (frame).subspan (spanOffset, spanSize); }
 
-    /// Starts a round. `missingLags`, which may be empty and must stay in place, is the autocorrelation of the
-    /// estimate's expected error. Without it the prior would learn that the span is as smooth as its mean.
+    /// Starts a round. `missingLags`, which must stay in place, is the autocorrelation of the estimate's expected
+    /// error, and keeps the prior from learning that the span is as tame as its mean. If it is empty the estimate
+    /// is not trusted, and the prior is learnt from the two sides alone.
     void start (std::span<const double> missingLags) noexcept;
 
     bool isFinished() const noexcept { return stage == Stage::finished; }
@@ -39,6 +40,7 @@ private:
     // clang-format on
     static constexpr int stepsInRound = static_cast<int> (Stage::finished);
 
+    void transformSides() noexcept;
     void transformMissingLags() noexcept;
     void invertLevels() noexcept;
 
@@ -48,7 +50,6 @@ private:
     Buffer<std::complex<double>> spectrum, levels;
     std::span<const double> errorLags;
     int frameSize = 0, spanOffset = 0, spanSize = 0;
-    double taperEnergy = 0.0;
     Stage stage = Stage::finished;
 };
 } // namespace sincere

@@ -9,13 +9,14 @@ namespace sincere
 namespace
 {
 constexpr int fillerOrder = ShortPrior::mostTaps - 1;
+constexpr double fillerFloorDb = -90.0;
 
 /// What a gap that is too long may hide when only silence led up to it: programme at -20 dBFS.
 constexpr float unheardPower = 0.01f;
 } // namespace
 
 GapFiller::GapFiller (const Timing& timing)
-    : lags (timing), tickSamples (timing.tickSamples), prior (timing, fillerOrder, -90.0),
+    : lags (timing), tickSamples (timing.tickSamples), prior (timing, fillerOrder, fillerFloorDb),
       posterior (lags.filledLagSamples - lags.markedLagSamples + tickSamples),
       samples (lags.filledLagSamples - lags.markedLagSamples + tickSamples + fillerOrder), errors (samples.size()),
       unknowns (samples.size())

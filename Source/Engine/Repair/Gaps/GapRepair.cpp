@@ -22,8 +22,9 @@ int longestFrameFor (const Timing& timing, int longestSpan) noexcept
 
 GapRepair::GapRepair (const Timing& timing, int longestSpan, int mostIslandSamples)
     : samplesPerMs (timing.sampleRateHz / 1000.0), longestFrame (longestFrameFor (timing, longestSpan)),
-      prior (longestFrame), posterior (longestSpan, mostIslandSamples), samples (longestFrame),
-      islands (mostIslandSamples), mean (longestSpan), meanSum (longestSpan), varianceSum (longestSpan)
+      prior (longestFrame), posterior (longestSpan, mostIslandSamples),
+      blend (timing.window == Window::master ? 192 : 128), samples (longestFrame), islands (mostIslandSamples),
+      mean (longestSpan), meanSum (longestSpan), varianceSum (longestSpan)
 {
 }
 
@@ -42,7 +43,8 @@ SampleRange GapRepair::frameFor (const Plan& planned, std::size_t index) const n
 double GapRepair::nanosecondsFor (const Plan& planned) const noexcept
 {
     const auto spanLength = static_cast<int> (planned.span.length());
-    auto total = nanosecondsPerSpanSample * spanLength;
+    auto total = 2.0 * nanosecondsPerSpanSample * spanLength;
+    total += spanLength <= blend.longestSpan() ? 2.0 * ClickBlend::nanosecondsForStep (spanLength) : 0.0;
     for (std::size_t index = 0; index < contextsMs.size(); ++index)
     {
         const auto frameLength = static_cast<int> (frameFor (planned, index).length());
@@ -59,7 +61,9 @@ double GapRepair::nanosecondsForStep() const noexcept
 {
     if (stage == Stage::frame)
         return nanosecondsPerFrameSample * static_cast<double> (frameFor (plan, context).length());
-    if (stage == Stage::write)
+    if (stage == Stage::blend)
+        return ClickBlend::nanosecondsForStep (static_cast<int> (plan.span.length()));
+    if (stage == Stage::average || stage == Stage::write)
         return nanosecondsPerSpanSample * static_cast<double> (plan.span.length());
     return stage == Stage::prior ? prior.nanosecondsForStep() : posterior.nanosecondsForStep();
 }
@@ -75,6 +79,10 @@ void GapRepair::start (const Track& track, const Plan& planned) noexcept
             islands[island++] = n;
     }
     weightSum = energySum = 0.0;
+    isClick =
+        plan.span.length() <= blend.longestSpan() && ! track.hasDamage (plan.span, Damage::missing | Damage::dropout);
+    if (isClick)
+        blend.start (static_cast<int> (plan.span.length()));
     chooseContextFrom (0);
 }
 
@@ -82,7 +90,7 @@ void GapRepair::chooseContextFrom (std::size_t index) noexcept
 {
     for (context = index; context < contextsMs.size() && plan.effort[context] == 0;)
         ++context;
-    stage = context < contextsMs.size() ? Stage::frame : Stage::write;
+    stage = context < contextsMs.size() ? Stage::frame : Stage::average;
 }
 
 void GapRepair::step (Track& track) noexcept
@@ -105,6 +113,14 @@ void GapRepair::step (Track& track) noexcept
             if (posterior.isFinished())
                 finishRound();
             break;
+        case Stage::average:
+            finishAverage (track);
+            stage = isClick ? Stage::blend : Stage::write;
+            break;
+        case Stage::blend:
+            blend.step();
+            stage = blend.isFinished() ? Stage::write : stage;
+            break;
         default:
             write (track);
             stage = Stage::idle;
@@ -118,7 +134,9 @@ void GapRepair::loadFrame (const Track& track) noexcept
     track.estimate().read (range.start, frame);
     prior.setFrame (frame, static_cast<int> (plan.span.start - range.start), static_cast<int> (plan.span.length()));
     std::copy_n (mean.begin(), plan.span.length(), prior.span().begin());
-    prior.start (weightSum > 0.0 ? posterior.missingLags() : std::span<const double>());
+    static constexpr std::array noError { 0.0 };
+    const auto firstLags = std::span (noError).first (plan.isShort ? 1 : 0);
+    prior.start (weightSum > 0.0 ? posterior.missingLags() : firstLags);
     roundsLeft = plan.effort[context];
 }
 
@@ -144,7 +162,8 @@ void GapRepair::addToAverage() noexcept
     // A longer context is surer of itself than it should be, as it takes more of the audio to be stationary.
     const auto variance = posterior.variance();
     const auto contextLength = contextSamples (context, plan.span.length());
-    const auto weight = 1.0 / (std::reduce (variance.begin(), variance.end()) * std::sqrt (contextLength));
+    const auto doubt = std::reduce (variance.begin(), variance.end()) * std::pow (contextLength, 0.7);
+    const auto weight = 1.0 / (doubt * doubt);
     for (std::size_t n = 0; n < variance.size(); ++n)
     {
         meanSum[n] += weight * mean[n];
@@ -152,16 +171,37 @@ void GapRepair::addToAverage() noexcept
         energySum += weight * mean[n] * mean[n];
     }
     weightSum += weight;
+    if (isClick)
+        blend.addCovariance (posterior.fullCovariance(), weight);
+}
+
+void GapRepair::finishAverage (const Track& track) noexcept
+{
+    const auto length = plan.span.length();
+    const auto sums = std::span (meanSum).first (length);
+    const auto disagreement =
+        energySum - std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0) / weightSum;
+    // Set so that 95% intervals cover about 95% of real audio. With few contexts their disagreement says little.
+    const auto contexts =
+        std::count_if (plan.effort.begin(), plan.effort.end(), [] (int rounds) { return rounds > 0; });
+    const auto calibration = plan.isShort ? 1.7 : contexts < 3 ? 1.0 : 0.75;
+    widening = calibration
+               + 1.5 * std::max (disagreement, 0.0) / std::reduce (varianceSum.begin(), varianceSum.begin() + length);
+    if (! isClick)
+        return;
+
+    for (int n = 0; n < length; ++n)
+    {
+        const auto position = plan.span.start + n;
+        mean[n] =
+            track.damageAt (position) == Damage::click ? track.received()[position] - meanSum[n] / weightSum : 0.0;
+    }
+    blend.setExcess (std::span (mean).first (length), widening / weightSum);
 }
 
 void GapRepair::write (Track& track) const noexcept
 {
     const auto span = plan.span;
-    const auto means = std::span (meanSum).first (span.length());
-    const auto disagreement =
-        energySum - std::transform_reduce (means.begin(), means.end(), means.begin(), 0.0) / weightSum;
-    const auto widening =
-        1.0 + std::max (disagreement, 0.0) / std::reduce (varianceSum.begin(), varianceSum.begin() + span.length());
     if (! std::isfinite (widening))
         return;
 
@@ -173,7 +213,9 @@ void GapRepair::write (Track& track) const noexcept
         const auto position = span.start + n;
         const auto variance = static_cast<float> (std::min (widening * varianceSum[n] / weightSum, limit * limit));
         if (isAmong (track.damageAt (position), Damage::gap))
-            track.setPosterior (position, static_cast<float> (std::clamp (means[n] / weightSum, -limit, limit)),
+            track.setPosterior (position,
+                                static_cast<float> (std::clamp (
+                                    meanSum[n] / weightSum + (isClick ? blend.correction (n) : 0.0), -limit, limit)),
                                 isWhole ? variance : std::max (variance, track.varianceAt (position)));
     }
 }

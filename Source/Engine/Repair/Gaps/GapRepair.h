@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Repair/Gaps/ClickBlend.h"
 #include "Engine/Repair/Gaps/ContextPrior.h"
 #include "Engine/Repair/Gaps/SpanPosterior.h"
 #include "Engine/Repair/Track.h"
@@ -10,11 +11,11 @@ namespace sincere
 ///
 /// A long context resolves steady partials and a short one follows change, so the span is solved under several, from
 /// long to short. Under each, learning the prior alternates with solving (expectation-maximisation). The answers are
-/// averaged by their precision, and their disagreement is added to the variance.
+/// averaged in favour of the surer, and their disagreement is added to the variance.
 class GapRepair
 {
 public:
-    static constexpr std::array contextsMs { 270.0, 90.0, 34.0, 11.0 };
+    static constexpr std::array contextsMs { 330.0, 110.0, 38.0, 12.0 };
 
     /// How many rounds to spend under each context.
     using Effort = std::array<int, contextsMs.size()>;
@@ -28,6 +29,9 @@ public:
         /// The audio that may serve as context.
         SampleRange usable;
         Effort effort {};
+
+        /// So short that the first estimate is fit to learn from.
+        bool isShort = false;
     };
 
     GapRepair (const Timing&, int longestSpan, int mostIslandSamples);
@@ -44,7 +48,7 @@ public:
 
 private:
     // clang-format off
-    enum class Stage { frame, prior, posterior, write, idle };
+    enum class Stage { frame, prior, posterior, average, blend, write, idle };
     // clang-format on
 
     int contextSamples (std::size_t index, std::int64_t spanLength) const noexcept;
@@ -53,22 +57,25 @@ private:
     void loadFrame (const Track&) noexcept;
     void finishRound() noexcept;
     void addToAverage() noexcept;
+    void finishAverage (const Track&) noexcept;
     void write (Track&) const noexcept;
 
     double samplesPerMs;
     int longestFrame;
     ContextPrior prior;
     SpanPosterior posterior;
+    ClickBlend blend;
     Buffer<float> samples;
     std::vector<int> islands;
 
     /// The latest mean; then weighted sums over contexts of means and variances, and of the means' energy.
     std::vector<double> mean, meanSum, varianceSum;
-    double weightSum = 0.0, energySum = 0.0;
+    double weightSum = 0.0, energySum = 0.0, widening = 1.0;
 
     Plan plan;
     Stage stage = Stage::idle;
     std::size_t context = 0;
     int roundsLeft = 0;
+    bool isClick = false;
 };
 } // namespace sincere
