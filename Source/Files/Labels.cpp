@@ -48,6 +48,20 @@ std::optional<TimeRange> timesIn (std::string_view line)
     return std::nullopt;
 }
 
+/// A title or column names, as opposed to a label whose start is misspelt.
+bool isHeading (std::string_view line)
+{
+    for (const std::string_view separators : { "\t;,", " " })
+    {
+        auto rest = line;
+        takeField (rest, separators);
+        const auto second = takeField (rest, separators);
+        if (secondsFromText (second) && (separators != " " || second.find_first_of (".,") != std::string_view::npos))
+            return false;
+    }
+    return std::isalpha (line.front(), std::locale::classic());
+}
+
 /// Only the times are read and they are ASCII, which every encoding spells alike once marks and zeros are gone.
 void reduceToPlainLines (std::string& text)
 {
@@ -100,7 +114,7 @@ std::vector<TimeRange> parseLabels (std::string text)
             throw std::invalid_argument (textOf ("line ", number, " ends before it starts"));
         if (range)
             ranges.push_back (*range);
-        else if (ranges.empty() && content.find_first_of ("0123456789.+-") != 0)
+        else if (ranges.empty() && isHeading (content))
             hasHeading = true;
         else
             throw std::invalid_argument (

@@ -36,9 +36,10 @@ TEST_CASE ("A label that cannot be read is named by its line")
     CHECK (message.starts_with ("line 2 "));
 }
 
-TEST_CASE ("An empty file has no labels, and prose is not labels")
+TEST_CASE ("An empty file has no labels, but a misspelt start is no heading and prose is not labels")
 {
     CHECK (parseLabels ("\n").empty());
+    CHECK_THROWS_AS (parseLabels ("n/a\t1.5\n2\t3\n"), std::invalid_argument);
     CHECK_THROWS_AS (parseLabels ("Dear all,\nplease fix the take.\n"), std::invalid_argument);
 }
 
