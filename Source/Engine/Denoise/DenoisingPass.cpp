@@ -9,7 +9,7 @@ namespace
 constexpr double meanPowerMs = 150.0;
 
 /// The gain times N overstates the error of a cascade, which averages several estimates. This is the measured ratio.
-constexpr float cascadeCalibration = 0.8f;
+constexpr float cascadeCalibration = 0.85f;
 } // namespace
 
 DenoisingPass::DenoisingPass (const Timing& streamTiming, FrameShape frameShape, int channelCount,
@@ -79,6 +79,10 @@ void DenoisingPass::followControls (const Inputs& inputs) noexcept
         const auto isTracked = settings.noise == NoiseSource::automatic;
         if (noiseChanged || (isTracked && lane.trackerRevision != inputs.tracker.revision (channel)))
         {
+            // Ratios to a noise that was still unknown would linger as evidence of signal.
+            if (noise[noise.size() / 2] == 0.0f)
+                lane.belief.memory.reset();
+
             if (isTracked)
                 inputs.tracker.fillLevels (channel, noise);
             else

@@ -15,33 +15,53 @@ constexpr double learningFrameSeconds = 0.17, shortestLessonSeconds = 0.005;
 /// Louder samples are not audio, and their squares could overflow.
 constexpr float loudestNoise = 1e6f;
 
-/// Replaces each cell by the mean of the widest neighbourhood that agrees with all narrower ones to within their
-/// sampling error (Lepski's rule). Hiss comes out smooth from a short lesson, and hum keeps its lines.
-void smoothWhereLevel (std::span<float> cells, double independentValuesPerHz) noexcept
+/// A steady tone looks like signal to the denoiser unless the noise is said to be clearly stronger.
+constexpr float humMargin = 4.0f;
+
+/// The cells within `reach` of one, or fewer at the ends, where it stays in the middle.
+struct Neighbourhood
 {
-    const auto edges = NoiseSpectrum::edgesHz();
-    const auto count = static_cast<int> (cells.size());
-    std::array<float, NoiseSpectrum::points> raw {};
-    std::copy (cells.begin(), cells.end(), raw.begin());
-
-    for (int cell = 0; cell < count; ++cell)
+    Neighbourhood (std::span<const float> all, int cell, int reach, double secondsHeard) noexcept
     {
-        double lowest = 0.0, highest = HUGE_VAL;
-        for (const auto wanted : { 0, 1, 2, 4, 8, 16 })
-        {
-            const auto reach = std::min ({ wanted, cell, count - 1 - cell });
-            const auto first = raw.begin() + (cell - reach);
-            const auto mean = std::accumulate (first, first + 2 * reach + 1, 0.0) / (2 * reach + 1);
-            if (mean < lowest || mean > highest)
-                break;
-            cells[cell] = static_cast<float> (mean);
-
-            const auto widthHz = edges[cell + reach + 1] - edges[cell - reach] + 1.0 / learningFrameSeconds;
-            const auto tolerance = 1.0 + 4.0 / std::sqrt (independentValuesPerHz * widthHz);
-            lowest = std::max (lowest, mean / tolerance);
-            highest = std::min (highest, mean * tolerance);
-        }
+        reach = std::min ({ reach, cell, static_cast<int> (all.size()) - 1 - cell });
+        cells = all.subspan (cell - reach, 2 * reach + 1);
+        const auto edges = NoiseSpectrum::edgesHz();
+        const auto widthHz = edges[cell + reach + 1] - edges[cell - reach] + 1.0 / learningFrameSeconds;
+        tolerance = 1.0 + 4.0 / std::sqrt (secondsHeard * widthHz);
     }
+
+    std::span<const float> cells;
+
+    /// The factor by which sampling error can put their mean out.
+    double tolerance;
+};
+
+/// The mean of the widest neighbourhood that agrees with all narrower ones (Lepski's rule), so that hiss comes out
+/// smooth from a short lesson.
+float smoothedCell (std::span<const float> raw, int cell, double secondsHeard) noexcept
+{
+    double lowest = 0.0, highest = HUGE_VAL, accepted = 0.0;
+    for (const auto reach : { 0, 1, 2, 4, 8, 16 })
+    {
+        const Neighbourhood around (raw, cell, reach, secondsHeard);
+        const auto mean =
+            std::reduce (around.cells.begin(), around.cells.end(), 0.0) / static_cast<double> (around.cells.size());
+        if (mean < lowest || mean > highest)
+            break;
+        accepted = mean;
+        lowest = std::max (lowest, mean / around.tolerance);
+        highest = std::min (highest, mean * around.tolerance);
+    }
+    return static_cast<float> (accepted);
+}
+
+/// Whether the cell stands far above the median of its neighbours.
+bool isHumLine (std::span<const float> raw, int cell, double secondsHeard) noexcept
+{
+    const auto limit = raw[cell] / (2.5 * Neighbourhood (raw, cell, 0, secondsHeard).tolerance);
+    const auto around = Neighbourhood (raw, cell, 12, secondsHeard).cells;
+    return 2 * std::count_if (around.begin(), around.end(), [limit] (float other) { return other < limit; })
+           > std::ssize (around);
 }
 } // namespace
 
@@ -143,11 +163,17 @@ void NoiseLearner::summarise (const Channel& channel, NoiseSpectrum& spectrum) n
 
     const auto edges = NoiseSpectrum::edgesHz();
     const auto cellsHeard = std::upper_bound (edges.begin(), edges.end(), rateHz / 2.0) - edges.begin() - 1;
-    const auto cells = std::span (spectrum.powerPerHz).first (cellsHeard);
-    meanOverCells (levels, rateHz / periodogram.size(), edges, cells);
-    for (auto& cell : cells)
-        cell *= static_cast<float> (2.0 / (rateHz * weight));
-    smoothWhereLevel (cells, static_cast<double> (channel.audibleSamples + 1) / rateHz);
+    NoiseSpectrum measured;
+    const auto raw = std::span (measured.powerPerHz).first (cellsHeard),
+               cells = std::span (spectrum.powerPerHz).first (cellsHeard);
+    meanOverCells (levels, rateHz / periodogram.size(), edges, raw);
+
+    const auto secondsHeard = static_cast<double> (channel.audibleSamples + 1) / rateHz;
+    const auto perHz = static_cast<float> (2.0 / (rateHz * weight));
+    for (int cell = 0; cell < cellsHeard; ++cell)
+        cells[cell] =
+            perHz
+            * (isHumLine (raw, cell, secondsHeard) ? humMargin * raw[cell] : smoothedCell (raw, cell, secondsHeard));
 
     // Above what was heard, the best guess for a higher sample rate is that the noise goes on.
     std::fill (spectrum.powerPerHz.begin() + cellsHeard, spectrum.powerPerHz.end(),

@@ -13,8 +13,7 @@ namespace
 constexpr double longestTrackingFrameMs = 130.0;
 constexpr int framesAveraged = 3, narrowestBandBins = 3, mostBinsCounted = 32;
 
-/// About three seconds of memory.
-constexpr float retainedPerFrame = 0.985f;
+constexpr double floorMemoryMs = 3000.0;
 
 /// A step is a third of a doubling, about 1 dB, from -220 dBFS up.
 constexpr int histogramSteps = 256;
@@ -46,6 +45,7 @@ NoiseTracker::NoiseTracker (const Timing& timing, int channelCount)
     : tick (timing.tickSamples),
       periodogram (
           static_cast<int> (std::bit_floor (static_cast<unsigned> (timing.samplesIn (longestTrackingFrameMs))))),
+      retainedPerFrame (std::exp (-0.5f * periodogram.size() / static_cast<float> (timing.samplesIn (floorMemoryMs)))),
       taper (hannTaper (periodogram.size())), frame (taper.size())
 {
     // The first and last bins are real, so their levels scatter differently.
@@ -103,9 +103,21 @@ bool NoiseTracker::measure (Channel& channel, const Ring<float>& input, std::int
     }
 
     const auto bins = periodogram.bins();
-    const auto slot = end / (periodogram.size() / 2) % framesAveraged;
-    periodogram.measure (frame, taper, std::span (channel.frames).subspan (slot * bins, bins));
+    const auto slot = [&] (int framesAgo)
+    { return &channel.frames[(end / (periodogram.size() / 2) + framesAveraged - framesAgo) % framesAveraged * bins]; };
+    periodogram.measure (frame, taper, { slot (0), static_cast<std::size_t> (bins) });
     channel.usableFrames = std::min (channel.usableFrames + 1, framesAveraged);
+
+    // So that there is a floor at once, the bins on either side stand in for the two frames before the first.
+    if (channel.framesCounted == 0.0f)
+    {
+        for (int bin = 0; bin < bins; ++bin)
+        {
+            slot (1)[bin] = slot (0)[bin >= 2 ? bin - 2 : bin];
+            slot (2)[bin] = slot (0)[bin + 2 < bins ? bin + 2 : bin];
+        }
+        channel.usableFrames = framesAveraged;
+    }
     return channel.usableFrames == framesAveraged;
 }
 
@@ -171,7 +183,8 @@ NoiseTracker::Reading NoiseTracker::read (Channel& channel, int band) const noex
     const auto width = std::clamp (0.5f * (level - quantile) - 1.0f, 0.1f, 1.0f);
     const auto share = width * std::min (1.0f, below / (shareInPeak * total) + 0.3f / std::sqrt (total));
     const auto belief = std::pow (share, 6.0f), support = std::min (total / 30.0f, 8.0f);
-    return { level, support * (belief * belief + 0.001f * share * share), belief * std::min (1.0f, 0.5f * support) };
+    return { level, support * (belief * belief + 0.001f * share * share), belief * std::min (1.0f, 0.25f * support),
+             level + 12.0f / std::sqrt (total) };
 }
 
 void NoiseTracker::joinBands (Channel& channel) noexcept
@@ -183,14 +196,15 @@ void NoiseTracker::joinBands (Channel& channel) noexcept
     {
         fitCurve();
         for (std::size_t band = 0; band < bands.size(); ++band)
-            weights[band] = readings[band].weight + std::clamp (0.5f * (curve[band] - readings[band].step), 0.0f, 4.0f);
+            weights[band] =
+                readings[band].weight + std::clamp (0.5f * (curve[band] - readings[band].highestStep), 0.0f, 4.0f);
     }
 
     for (std::size_t band = 0; band < bands.size(); ++band)
     {
         const auto& reading = readings[band];
         channel.floor[band] =
-            levelAt (std::min (std::lerp (curve[band], reading.step, reading.belief), reading.step + 3.0f));
+            levelAt (std::min (std::lerp (curve[band], reading.step, reading.belief), reading.highestStep + 2.0f));
     }
 }
 
@@ -226,5 +240,8 @@ void NoiseTracker::fillLevels (int channel, std::span<float> levels) const noexc
         fromLevel = floor[band];
     }
     std::fill (levels.begin() + bin, levels.end(), fromLevel);
+
+    // Nothing was measured at 0 Hz, where rumble is strongest.
+    levels.front() *= 2.0f;
 }
 } // namespace sincere

@@ -33,10 +33,14 @@ private:
         int first, count;
     };
 
-    /// What one band's histogram says: the floor, its weight among the bands, and how far it can stand alone.
+    /// What one band's histogram says.
     struct Reading
     {
+        /// The floor, its weight among the bands, and how far it can stand alone.
         float step, weight, belief;
+
+        /// What sampling error allows the floor to be.
+        float highestStep;
     };
 
     struct Channel
@@ -62,6 +66,7 @@ private:
 
     int tick;
     Periodogram periodogram;
+    float retainedPerFrame;
     Buffer<float> taper, frame;
     std::vector<BandOfBins> bands;
     std::vector<Reading> readings;
