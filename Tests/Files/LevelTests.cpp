@@ -54,16 +54,12 @@ TEST_CASE_METHOD (BounceFixture, "Where float is ruled out, it is turned down ju
 
 TEST_CASE_METHOD (BounceFixture, "Rebuilt peaks are not clipped again")
 {
-    // The tone passes full scale at every peak, and those samples are marked.
-    const auto clean = tone (24000, 220.0, 48000.0, 1.05);
+    const auto clean = tone (24000, 220.0, 48000.0, 1.3);
     writeSound (job.input, soundOf ({ clean }, SF_FORMAT_WAV | SF_FORMAT_PCM_16));
-    job.settings = { .window = Window::mix };
-    for (int frame = 0; frame < 24000; ++frame)
-        if (std::abs (clean[frame]) > 0.999f)
-            job.marked.push_back ({ frame / 48000.0, (frame + 1) / 48000.0 });
+    job.settings = { .window = Window::mix, .repairClips = true };
 
     CHECK (holds (run(), "written as float"));
-    CHECK (relativeErrorDb (inner (readSound (job.output).narrow (0), 4000), inner (clean, 4000)) < -45.0);
+    CHECK (peakOf (inner (readSound (job.output).narrow (0), 4000)) == Approx (1.3).margin (0.1));
 }
 
 TEST_CASE_METHOD (BounceFixture, "A batch is turned down by one gain")

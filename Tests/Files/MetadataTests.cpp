@@ -139,13 +139,14 @@ TEST_CASE_METHOD (BounceFixture, "What follows the audio is not taken for audio"
         "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 8)) + "data" + field (1001, 4) + std::string (1001, 'a');
     const auto unknown = riffChunk ("Xyzw", "kept");
     const std::string id3 ("ID3\4\0\0\0\0\0\4kept", 14);
-    const auto bytes = GENERATE_COPY (
-        riffChunk ("RIFF", audio + unknown), riffChunk ("RIFF", audio) + unknown, riffChunk ("RIFF", audio) + id3,
-        riffChunk ("RIFF", audio + '\0' + unknown) + std::string (300, '\0'),
-        riffChunk ("RIFF", audio + '\0' + unknown + "LIST" + field (5000, 4) + "cut short"));
+    const auto bytes =
+        GENERATE_COPY (riffChunk ("RIFF", audio + unknown), riffChunk ("RIFF", audio) + unknown,
+                       riffChunk ("RIFF", audio) + id3, riffChunk ("RIFF", audio + unknown) + "TAG cut short",
+                       riffChunk ("RIFF", audio + '\0' + unknown) + std::string (300, '\0'),
+                       riffChunk ("RIFF", audio + '\0' + unknown + "LIST" + field (5000, 4) + "cut short"));
     writeBytes (job.input, bytes);
 
-    CHECK (holds (run(), "damaged chunks") == holds (bytes, "cut short"));
+    CHECK (holds (run(), "no whole chunk") == holds (bytes, "cut short"));
     CHECK (readSound (job.output).frames() == 1001);
     CHECK (holds (contentsOf (job.output), "kept"));
 }

@@ -73,7 +73,7 @@ public:
             if (! isObsolete (chunk) && ! carry (chunk))
                 lost.insert (describe (chunk));
         if (source.hasDamagedChunks)
-            lost.insert ("damaged chunks");
+            lost.insert ("bytes that are no whole chunk");
 
         if (! sameFamily && holdsCues())
             addCues();

@@ -201,21 +201,20 @@ private:
         }
         position = keepId3Tag (position);
 
-        if (position >= fileBytes || (! statedEmpty && isFiller (position)))
+        // Programs pad with zeros to the end of a disk block, or add a tag. A stale header hides more than that.
+        constexpr std::size_t diskBlockBytes = 4096, strayBytes = 256;
+        const auto rest = bytesAt (stream, position, diskBlockBytes);
+        const auto isPadding = rest.size() < diskBlockBytes && rest.find_first_not_of ('\0') == std::string::npos;
+        if (rest.empty() || (isPadding && ! statedEmpty))
             return true;
-        if (chunksPromised)
+
+        const auto isLitter =
+            chunksPromised || (! statedEmpty && (rest.size() < strayBytes || rest.starts_with ("APETAGEX")));
+        if (isLitter)
             survey.hasDamagedChunks = true;
         else
             survey.chunks.resize (chunksBefore);
-        return chunksPromised;
-    }
-
-    /// A stray byte or two, an ID3v1 tag, or zeros up to the end of a disk block.
-    bool isFiller (std::uint64_t position)
-    {
-        const auto rest = bytesAt (stream, position, 4096);
-        return rest.size() < 8 || (rest.size() == 128 && rest.starts_with ("TAG"))
-               || (rest.size() < 4096 && rest.find_first_not_of ('\0') == std::string::npos);
+        return isLitter;
     }
 
     void walkFlacBlocks (std::uint64_t position)
