@@ -120,6 +120,11 @@ Editor::Editor (Processor& shown, PresetLibrary library)
 
 Editor::~Editor()
 {
+    // With no button left to stop it, Learn would go on to take the music for noise.
+    if (owner.isLearning())
+        owner.stopLearning();
+
+    juce::PopupMenu::dismissAllActiveMenus();
     owner.feed().setOpen (false);
     setLookAndFeel (nullptr);
 }

@@ -237,5 +237,9 @@ TEST_CASE ("Learn takes what is played, and says so if nothing was")
     rig.click ("Learn");
     CHECK (rig.settings().noise == NoiseSource::learnt);
     CHECK (rig.processor.document().hasNoiseProfile());
+
+    rig.click ("Learn");
+    rig.editor.reset();
+    CHECK_FALSE (rig.processor.isLearning());
 }
 } // namespace sincere::test

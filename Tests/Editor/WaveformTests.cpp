@@ -56,16 +56,16 @@ TEST_CASE ("A range selected in the waveform is repaired on the next pass, until
     CHECK (rig.play ({ damaged })[24020] == 0.9f);
 }
 
-TEST_CASE ("Audio that came from no timeline cannot be marked, and the user is told")
+TEST_CASE ("A range that is too long, or came from no timeline, is not marked, and the user is told")
 {
     Rig rig;
-    rig.hasTimeline = false;
+    rig.hasTimeline = GENERATE (true, false);
     rig.play ({ music() });
     auto& view = rig.find<WaveformView> ("waveform");
-    rig.drag (view, pointAtSeconds (view, -0.6), pointAtSeconds (view, -0.5));
+    rig.drag (view, pointAtSeconds (view, -0.6), pointAtSeconds (view, rig.hasTimeline ? -0.3 : -0.55));
     rig.click ("Mark");
     CHECK (rig.processor.document().markedRanges().empty());
-    CHECK (rig.find<juce::Label> ("Message").getText().contains ("timeline"));
+    CHECK (rig.find<juce::Label> ("Message").getText().contains (rig.hasTimeline ? "Too long" : "timeline"));
 }
 
 TEST_CASE ("A repair is counted, flagged where it happened, and shown close up with its band")

@@ -126,6 +126,55 @@ TEST_CASE ("Plots that are slow to draw are drawn less often")
     CHECK (framesDrawn (1.0) == 20);
 }
 
+TEST_CASE ("After any clicks, drags and keys, undo leads back to the start")
+{
+    juce::Random random (GENERATE (1, 2, 3));
+    Rig rig ({}, 16000.0);
+    auto audio = tone (12000, 300.0, 16000.0);
+    audio[5000] = std::numeric_limits<float>::quiet_NaN();
+    const std::array keys { juce::KeyPress ('[', 0, '['),
+                            juce::KeyPress (']', 0, ']'),
+                            juce::KeyPress ('+', 0, '+'),
+                            juce::KeyPress ('f', 0, 'f'),
+                            juce::KeyPress (juce::KeyPress::leftKey, juce::ModifierKeys::shiftModifier, 0),
+                            juce::KeyPress (juce::KeyPress::returnKey),
+                            juce::KeyPress (juce::KeyPress::deleteKey) };
+
+    for (int action = 0; action < 75; ++action)
+    {
+        const auto parts = partsOf (*rig.editor);
+        auto& part = *parts[random.nextInt (static_cast<int> (parts.size()))];
+        auto& plot = rig.find (random.nextBool() ? "spectrum" : "waveform");
+        const auto somewhere = [&] (float reach)
+        {
+            return plot.getLocalBounds().toFloat().getRelativePoint (0.5f + reach * (random.nextFloat() - 0.5f),
+                                                                     random.nextFloat());
+        };
+
+        if (auto* button = dynamic_cast<juce::Button*> (&part); button != nullptr && part.getName() != "Preset")
+            button->triggerClick();
+        else if (dynamic_cast<ValueControl*> (&part) != nullptr)
+            rig.drag (part, {}, { 300.0f * (random.nextFloat() - 0.5f), 0.0f });
+
+        const auto from = somewhere (1.0f);
+        rig.turnWheel (plot, from, 20.0f * (random.nextFloat() - 0.5f));
+        rig.drag (plot, from, somewhere (3.0f));
+        rig.press (plot, keys[random.nextInt (static_cast<int> (keys.size()))]);
+        if (action % 20 == 0)
+        {
+            rig.play ({ audio });
+            CHECK (rig.editor->createComponentSnapshot (rig.editor->getLocalBounds(), true, 0.5f).isValid());
+        }
+        if (action % 25 == 24)
+        {
+            while (rig.processor.document().canUndo())
+                rig.processor.document().undo();
+            CHECK (rig.settings() == Settings());
+            CHECK (rig.processor.document().markedRanges().empty());
+        }
+    }
+}
+
 TEST_CASE ("Audio that is not finite, or absurdly loud, is drawn without harm")
 {
     Rig rig ({ .mode = GENERATE (Mode::filter, Mode::demodulate), .carrierHz = 2000.0 }, GENERATE (8000.0, 384000.0));

@@ -77,14 +77,14 @@ void BandGeometry::scaleWidth (Settings& settings, double factor, bool fine) con
 
 void BandGeometry::moveEdge (Settings& settings, bool highEdge, double toHz, bool aroundCarrier, bool fine) const
 {
-    const auto edgeHz = tidyHz (toHz, fine);
+    // Rounding must not pull an edge back from the end of the axis. A low-pass is half as wide as its bandwidth.
+    const auto edgeHz = toHz < nyquistHz ? tidyHz (toHz, fine) : toHz;
+    const auto narrowestHz = timing.transitionHz / (shown.lowHz > 0.0 ? 1.0 : 2.0);
     if (isRadio || aroundCarrier)
         settings.bandwidthHz =
             std::max (2.0 * (highEdge ? 1.0 : -1.0) * (edgeHz - bandPlan.carrierHz), timing.transitionHz);
     else if (highEdge)
-        setEdges (settings,
-                  { shown.lowHz, std::max (toHz < nyquistHz ? edgeHz : toHz,
-                                           shown.lowHz + timing.transitionHz / (shown.lowHz > 0.0 ? 1.0 : 2.0)) });
+        setEdges (settings, { shown.lowHz, std::max (edgeHz, shown.lowHz + narrowestHz) });
     else
         setEdges (settings, { std::min (edgeHz, shown.highHz - timing.transitionHz), shown.highHz });
 }

@@ -155,7 +155,7 @@ void SpectrumView::paint (juce::Graphics& g)
         view::paintTag (g,
                         view::hertzText (tidied (controlWithId ("tune"), plotFrame.valueAtX (pointer->x), false))
                             + "   " + juce::String (juce::roundToInt (plotFrame.valueAtY (pointer->y))) + " dB",
-                        palette::dimText, plotFrame.area.reduced (14.0f, 4.0f), juce::Justification::topRight);
+                        palette::dimText, plotFrame.area.reduced (14.0f, 4.0f), juce::Justification::bottomRight);
 }
 
 void SpectrumView::paintMargins (juce::Graphics& g) const
@@ -188,6 +188,12 @@ void SpectrumView::paintBand (juce::Graphics& g) const
         marker.addTriangle (x - 5.0f, area.getY(), x + 5.0f, area.getY(), x, area.getY() + 7.0f);
         g.setColour (palette::text);
         g.fillPath (marker);
+
+        const auto onLeft = x > area.getCentreX();
+        g.setColour (palette::dimText);
+        g.setFont (palette::font (12.5f));
+        g.drawText ("Carrier", juce::Rectangle (onLeft ? x - 58.0f : x + 8.0f, area.getY(), 50.0f, 14.0f),
+                    onLeft ? juce::Justification::centredRight : juce::Justification::centredLeft);
     }
 }
 

@@ -57,7 +57,7 @@ void SpectrumView::mouseDown (const juce::MouseEvent& event)
 
     const auto id = hovered == Part::noise ? "noise-level" : hovered == Part::band ? geometry.centreId() : "bandwidth";
     if (event.mods.isPopupMenu())
-        return showWithHostMenu ({}, *this, processor.parameters()[id]);
+        return showResetMenu (*this, processor.parameters()[hovered == Part::noise ? "noise" : id]);
 
     const auto held = hovered == Part::noise  ? event.position.withY (noiseY (event.position.x))
                       : hovered == Part::band ? event.position

@@ -1,6 +1,7 @@
 #include "Editor/Views/WaveformView.h"
 #include "Editor/Widgets/Gesture.h"
 #include "Editor/Widgets/NoticeBoard.h"
+#include "Engine/Repair/Gaps/GapTiming.h"
 
 namespace sincere
 {
@@ -88,6 +89,12 @@ void WaveformView::mark()
 {
     if (selection.isEmpty())
         return;
+
+    // A longer gap would be faded to silence, which is not what marking promises.
+    if (const auto longest = GapTiming (processor.timing()).longestGapSamples; selection.length() > longest)
+        return NoticeBoard::post (
+            *this, "Too long to repair. Zoom in and select up to "
+                       + juce::String (static_cast<int> (1000.0 * longest / monitor.sampleRateHz())) + " ms.");
 
     const auto ranges = timeRangesOf (monitor.history(), selection, monitor.sampleRateHz());
     for (const auto range : ranges)

@@ -4,16 +4,6 @@
 
 namespace sincere
 {
-namespace
-{
-void showChoiceMenu (juce::Component& clicked, ControlParameter& parameter)
-{
-    juce::PopupMenu menu;
-    menu.addItem ("Reset to default", [&parameter] { parameter.setAsGesture (parameter.control.defaultValue()); });
-    showWithHostMenu (menu, clicked, parameter);
-}
-} // namespace
-
 ChoiceField::ChoiceField (const Parameters& parameters, std::string_view id) : parameter (parameters[id])
 {
     setComponentID (palette::fromUtf8 (id));
@@ -35,7 +25,7 @@ void ChoiceField::refresh()
 void ChoiceField::mouseDown (const juce::MouseEvent& event)
 {
     if (event.mods.isPopupMenu())
-        showChoiceMenu (*this, parameter);
+        showResetMenu (*this, parameter);
     else
         ComboBox::mouseDown (event);
 }
@@ -66,7 +56,7 @@ void ChoiceButton::refresh()
 void ChoiceButton::mouseDown (const juce::MouseEvent& event)
 {
     if (event.mods.isPopupMenu())
-        showChoiceMenu (*this, parameter);
+        showResetMenu (*this, parameter);
     else
         TextButton::mouseDown (event);
 }

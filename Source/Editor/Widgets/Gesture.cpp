@@ -63,8 +63,17 @@ void showWithHostMenu (juce::PopupMenu menu, juce::Component& clicked, const Con
     }
     menu.setLookAndFeel (&clicked.getLookAndFeel());
 
+    const auto options = juce::PopupMenu::Options().withTargetComponent (clicked).withDeletionCheck (clicked);
+
     // The callback only keeps the host's menu alive while its items are on show.
-    menu.showMenuAsync (juce::PopupMenu::Options().withTargetComponent (clicked).withDeletionCheck (clicked),
-                        [hostMenu] (int) {});
+    menu.showMenuAsync (clicked.isMouseOver (true) ? options.withMousePosition() : options, [hostMenu] (int) {});
+}
+
+void showResetMenu (juce::Component& clicked, ControlParameter& parameter)
+{
+    juce::PopupMenu menu;
+    menu.addItem ("Reset " + parameter.getName (100),
+                  [&parameter] { parameter.setAsGesture (parameter.control.defaultValue()); });
+    showWithHostMenu (menu, clicked, parameter);
 }
 } // namespace sincere

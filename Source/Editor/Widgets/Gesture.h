@@ -37,4 +37,7 @@ double notchesOf (const juce::MouseWheelDetails&);
 
 /// Adds what the host offers for a parameter, such as automation and MIDI learn, and shows the menu.
 void showWithHostMenu (juce::PopupMenu, juce::Component& clicked, const ControlParameter&);
+
+/// The same, with one item that resets the parameter.
+void showResetMenu (juce::Component& clicked, ControlParameter&);
 } // namespace sincere

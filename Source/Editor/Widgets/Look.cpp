@@ -108,6 +108,13 @@ void Look::positionComboBoxText (juce::ComboBox& box, juce::Label& label)
         box.getLocalBounds().withTrimmedLeft (fieldPadding + caption).withTrimmedRight (comboArrowWidth + 2));
 }
 
+void Look::drawPopupMenuBackground (juce::Graphics& g, int width, int height)
+{
+    g.fillAll (palette::field);
+    g.setColour (palette::outline);
+    g.drawRect (0, 0, width, height);
+}
+
 void Look::drawPopupMenuSectionHeader (juce::Graphics& g, const juce::Rectangle<int>& area, const juce::String& name)
 {
     g.setColour (palette::dimText);
@@ -127,11 +134,8 @@ juce::Rectangle<int> Look::getTooltipBounds (const juce::String& text, juce::Poi
 
 void Look::drawTooltip (juce::Graphics& g, const juce::String& text, int width, int height)
 {
-    const juce::Rectangle bounds (width, height);
-    g.fillAll (palette::field);
-    g.setColour (palette::outline);
-    g.drawRect (bounds);
-    tooltipLayout (text).draw (g, bounds.reduced (tooltipPadding).toFloat());
+    drawPopupMenuBackground (g, width, height);
+    tooltipLayout (text).draw (g, juce::Rectangle (width, height).reduced (tooltipPadding).toFloat());
 }
 
 void Look::drawCornerResizer (juce::Graphics& g, int width, int height, bool isOver, bool isDragging)

@@ -32,6 +32,7 @@ public:
                        juce::ComboBox&) override;
     void positionComboBoxText (juce::ComboBox&, juce::Label&) override;
 
+    void drawPopupMenuBackground (juce::Graphics&, int width, int height) override;
     void drawPopupMenuSectionHeader (juce::Graphics&, const juce::Rectangle<int>&, const juce::String&) override;
 
     juce::Rectangle<int> getTooltipBounds (const juce::String&, juce::Point<int> pointer,

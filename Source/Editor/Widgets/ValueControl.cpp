@@ -139,11 +139,13 @@ void ValueControl::setValue (double value)
 
 void ValueControl::nudge (double steps, bool fine)
 {
+    if (steps == 0.0)
+        return;
+
     // Where rounding would undo the move, it is by the smallest step instead.
     const auto value = parameter.value();
     const auto moved = valueAtTravel (travelOf (value) + steps * travelPerStep * (fine ? fineShare : 1.0), fine);
-    setValue ((moved - value) * steps > 0.0 ? moved
-                                            : value + juce::jlimit (-1.0, 1.0, steps * 1e9) * parameter.control.step);
+    setValue ((moved - value) * steps > 0.0 ? moved : value + std::copysign (parameter.control.step, steps));
 }
 
 void ValueControl::reset()
@@ -162,7 +164,7 @@ void ValueControl::showMenu()
                       if (self != nullptr)
                           self->startTyping();
                   });
-    menu.addItem ("Reset to default",
+    menu.addItem ("Reset " + getTitle(),
                   [self = SafePointer (this)]
                   {
                       if (self != nullptr)
