@@ -13,7 +13,7 @@ namespace sincere
 class History
 {
 public:
-    History (double sampleRateHz, int channels);
+    History (double sampleRateHz, int channelCount);
 
     /// Positions that follow each other on the timeline as well.
     struct Stretch
