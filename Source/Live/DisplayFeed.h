@@ -25,7 +25,6 @@ struct DisplayAudio
     /// False while the host's transport is stopped or absent, and the clock runs free.
     bool onTimeline = false;
 
-    /// The input is as it came, so it may hold NaN.
     Channels input, output, standardDeviation;
 };
 

@@ -96,7 +96,7 @@ void LiveEngine::process (std::span<float* const> channels, int samples, const S
 
     const auto onTimeline = followTransport (transport, engine.latencySamples());
     ranges.take();
-    const auto* marked = onTimeline || ! transport.position ? ranges.current() : nullptr;
+    const auto* marked = onTimeline || ! lastHostPosition ? ranges.current() : nullptr;
     engine.setMarkedRanges (marked != nullptr ? std::span (*marked) : std::span<const SampleRange>());
     engine.setSettings (settings);
 
@@ -121,6 +121,7 @@ void LiveEngine::adoptOffers() noexcept
             instance->engine.reset();
         clock = 0;
         lastHostPosition.reset();
+        hostIsPlaying = false;
         gain = 1.0f;
     }
     if (restarting || isNew)
@@ -135,9 +136,12 @@ void LiveEngine::adoptOffers() noexcept
 /// Sets the clock to the host's if the timeline is moving, and says whether it is.
 bool LiveEngine::followTransport (const Transport& transport, int latencySamples) noexcept
 {
+    if (! transport.position)
+        return hostIsPlaying;
+
     // A host that rolls in early, to make up for latency, moves its position before it says that it is playing.
-    const auto previous = std::exchange (lastHostPosition, transport.position);
-    if (! transport.position || (! transport.isPlaying && previous == transport.position))
+    hostIsPlaying = transport.isPlaying;
+    if (std::exchange (lastHostPosition, transport.position) == transport.position && ! hostIsPlaying)
         return false;
 
     clock = *transport.position + (transport.followsOutput ? latencySamples : 0);

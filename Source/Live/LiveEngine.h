@@ -11,7 +11,7 @@ namespace sincere
 /// What a host says about one block.
 struct Transport
 {
-    /// Empty when there is no timeline.
+    /// Empty when the host says nothing. An LV2 host speaks only when its transport starts, stops or jumps.
     std::optional<std::int64_t> position;
     bool isPlaying = false;
 
@@ -91,6 +91,7 @@ private:
     DisplayTap tap { displayFeed };
     std::int64_t clock = 0;
     std::optional<std::int64_t> lastHostPosition;
+    bool hostIsPlaying = false;
     float gain = 1.0f;
     int silentSamples = 0;
 };

@@ -39,13 +39,19 @@ public:
         return index != written.load (std::memory_order_acquire) ? &items[index % capacity] : nullptr;
     }
 
+    /// Reader: at least this many items are waiting.
+    std::size_t size() const noexcept
+    {
+        return written.load (std::memory_order_acquire) - taken.load (std::memory_order_relaxed);
+    }
+
     void pop() noexcept { taken.fetch_add (1, std::memory_order_release); }
 
     /// Reader: calls `visit` with each waiting item, oldest first.
     template <typename Visit>
     void drain (Visit&& visit)
     {
-        for (std::size_t count = 0; count < capacity && front() != nullptr; ++count)
+        for (auto waiting = size(); waiting > 0; --waiting)
         {
             visit (*front());
             pop();

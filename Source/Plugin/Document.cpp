@@ -44,7 +44,7 @@ void Document::restore (Session restored)
     parameters.set (restored.sound.settings);
     {
         const std::scoped_lock lock (mutex);
-        namedSound = restored.sound;
+        namedSounds = { { restored.sound.name, restored.sound } };
         stored = std::move (restored);
         undoSteps.clear();
         redoSteps.clear();
@@ -90,7 +90,8 @@ bool Document::differsFromPreset() const
 {
     const auto heard = withoutWindowAndBypass (sound());
     const std::scoped_lock lock (mutex);
-    return heard != withoutWindowAndBypass (namedSound);
+    const auto named = namedSounds.find (heard.name);
+    return heard != withoutWindowAndBypass (named != namedSounds.end() ? named->second : Preset());
 }
 
 void Document::loadPreset (const Preset& preset)
@@ -104,7 +105,7 @@ void Document::setPresetName (const std::string& name)
     {
         const std::scoped_lock lock (mutex);
         stored.sound.name = name;
-        namedSound = { name, parameters.settings(), stored.sound.noiseProfile };
+        namedSounds[name] = { name, parameters.settings(), stored.sound.noiseProfile };
     }
     announce();
 }
@@ -243,8 +244,6 @@ void Document::apply (const Session& from, const Session& to)
 {
     {
         const std::scoped_lock lock (mutex);
-        if (to.sound.name != stored.sound.name)
-            namedSound = to.sound;
         const auto size = stored.editorSize;
         stored = to;
         stored.editorSize = size;

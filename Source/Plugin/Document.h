@@ -3,6 +3,7 @@
 #include "Plugin/Parameters.h"
 #include "State/Session.h"
 
+#include <map>
 #include <mutex>
 
 namespace sincere
@@ -83,7 +84,9 @@ private:
 
     /// The parameters, not this, hold the settings being heard.
     Session stored;
-    Preset namedSound;
+
+    /// Each preset as it was when it was last loaded or named.
+    std::map<std::string, Preset> namedSounds;
     std::vector<Step> undoSteps, redoSteps;
 
     // Message thread only.

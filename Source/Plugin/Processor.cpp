@@ -9,10 +9,11 @@ namespace
 /// A host may set the window on the audio thread, from which no other thread can safely be woken.
 constexpr int windowPollMs = 50;
 
-HostClock hostClockOf (juce::AudioProcessor::WrapperType format)
+/// Ardour's exports follow the output, as VST3 and as LV2. Other hosts are taken to follow the input.
+HostClock clockOfThisHost()
 {
-    const auto isArdour = juce::PluginHostType().isArdour();
-    return isArdour && format == juce::AudioProcessor::wrapperType_LV2 ? HostClock::output : HostClock::input;
+    const auto host = juce::File::getSpecialLocation (juce::File::hostApplicationPath);
+    return host.getFileName().containsIgnoreCase ("ardour") ? HostClock::output : HostClock::input;
 }
 
 /// Opening the editor is not a change.
@@ -33,7 +34,7 @@ Processor::Processor()
                           sendContentsToEngine();
                           updateHostDisplay (ChangeDetails().withNonParameterStateChanged (true));
                       }),
-      usualHostClock (hostClockOf (wrapperType))
+      usualHostClock (clockOfThisHost())
 {
     sendContentsToEngine();
     startTimer (windowPollMs);
@@ -109,6 +110,12 @@ void Processor::processBlockBypassed (juce::AudioBuffer<float>& buffer, juce::Mi
     auto settings = controls.settings();
     settings.bypass = true;
     render (buffer, settings);
+}
+
+juce::AudioProcessorParameter* Processor::getBypassParameter() const
+{
+    // JUCE's LV2 wrapper would overwrite the parameter in every block, and so undo the editor's switch.
+    return wrapperType == wrapperType_LV2 ? nullptr : &bypass;
 }
 
 void Processor::render (juce::AudioBuffer<float>& buffer, const Settings& settings) noexcept

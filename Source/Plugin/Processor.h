@@ -27,7 +27,7 @@ public:
     /// it returns false and changes nothing.
     bool stopLearning();
 
-    /// What HostClock::automatic stands for in this host and format.
+    /// What HostClock::automatic stands for in this host.
     HostClock automaticHostClock() const noexcept { return usualHostClock; }
 
     /// One line for the user if a saved session or the host's format was refused, or else empty.
@@ -45,7 +45,7 @@ public:
     void processBlockBypassed (juce::AudioBuffer<float>&, juce::MidiBuffer&) override;
     using AudioProcessor::processBlock;
     using AudioProcessor::processBlockBypassed;
-    juce::AudioProcessorParameter* getBypassParameter() const override { return &bypass; }
+    juce::AudioProcessorParameter* getBypassParameter() const override;
 
     void getStateInformation (juce::MemoryBlock&) override;
     void setStateInformation (const void* data, int bytes) override;
