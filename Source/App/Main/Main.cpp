@@ -1,0 +1,98 @@
+#include "App/Views/MainView.h"
+#include "Editor/Widgets/Look.h"
+#include "Files/FileError.h"
+
+#include <csignal>
+
+namespace sincere
+{
+namespace
+{
+std::atomic<bool> signalled { false };
+
+class MainWindow final : public juce::DocumentWindow
+{
+public:
+    explicit MainWindow (Studio& studio) : DocumentWindow ("Sincere", palette::window, allButtons)
+    {
+        setUsingNativeTitleBar (true);
+        setContentOwned (new MainView (studio), true);
+        setResizable (true, false);
+        setResizeLimits (Editor::smallestSize.width, Editor::smallestSize.height + TransportBar::height,
+                         Editor::largestSize.width, Editor::largestSize.height + TransportBar::height);
+        centreWithSize (getWidth(), getHeight());
+        Component::setVisible (true);
+    }
+
+    void closeButtonPressed() override { juce::JUCEApplication::quit(); }
+
+    /// Until a control has been clicked, keys come here and not to the content.
+    bool keyPressed (const juce::KeyPress& key) override { return getContentComponent()->keyPressed (key); }
+
+private:
+    /// The editor has one while it shows, but only for its own controls.
+    juce::TooltipWindow tooltips { this };
+};
+
+/// What lives from start-up to shut-down, in the order that it is needed.
+struct Running
+{
+    Running() { juce::LookAndFeel::setDefaultLookAndFeel (&look); }
+    ~Running()
+    {
+        window.reset();
+        juce::LookAndFeel::setDefaultLookAndFeel (nullptr);
+    }
+
+    Look look;
+    juce::PropertiesFile settings { juce::String (pathText (configurationFolder() / "app.settings")), {} };
+    Studio studio { settings };
+    std::optional<MainWindow> window;
+};
+
+class Application final : public juce::JUCEApplication, private juce::Timer
+{
+public:
+    const juce::String getApplicationName() override { return "Sincere"; }
+    const juce::String getApplicationVersion() override { return JUCE_APPLICATION_VERSION_STRING; }
+
+    void initialise (const juce::String&) override
+    {
+        running = std::make_unique<Running>();
+        running->window.emplace (running->studio);
+        openNamedFile (getCommandLineParameterArray()[0]);
+
+        // Quitting in good order completes a recording and removes what a bounce has half written.
+        for (const auto number : { SIGINT, SIGTERM })
+            std::signal (number, [] (int) { signalled = true; });
+        startTimer (200);
+    }
+
+    void shutdown() override
+    {
+        stopTimer();
+        running.reset();
+    }
+
+    /// This is also how macOS passes a file that is opened with the app.
+    void anotherInstanceStarted (const juce::String& commandLine) override { openNamedFile (commandLine.unquoted()); }
+
+private:
+    void openNamedFile (const juce::String& name)
+    {
+        if (name.isNotEmpty() && running != nullptr)
+            running->studio.open (juce::File::getCurrentWorkingDirectory().getChildFile (name));
+    }
+
+    void timerCallback() override
+    {
+        if (signalled)
+            quit();
+    }
+
+    std::unique_ptr<Running> running;
+};
+} // namespace
+} // namespace sincere
+
+START_JUCE_APPLICATION (sincere::Application)
