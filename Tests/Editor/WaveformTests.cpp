@@ -70,7 +70,7 @@ TEST_CASE ("A range that is too long, or came from no timeline, is not marked, a
 
 TEST_CASE ("A repair is counted, flagged where it happened, and shown close up with its band")
 {
-    Rig rig ({ .window = GENERATE (Window::mix, Window::master), .repairDropouts = true });
+    Rig rig ({ .window = GENERATE (Window::live, Window::mix, Window::master), .repairDropouts = true });
     CAPTURE (rig.settings().window);
     auto damaged = music();
     std::fill_n (damaged.begin() + 30000, 96, 0.0f);

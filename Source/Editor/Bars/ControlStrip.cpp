@@ -7,7 +7,7 @@ namespace sincere
 {
 namespace
 {
-constexpr int groupTitleHeight = 20, rowGap = 4, groupGap = 12, widestGroup = 230, learnWidth = 48;
+constexpr int groupTitleHeight = 20, rowGap = 4, groupGap = 12,  learnWidth = 48;
 
 std::vector<juce::Component*> visibleOf (std::vector<juce::Component*> row)
 {
@@ -112,8 +112,8 @@ void ControlStrip::resized()
     }
     tune.setBounds (carrier.getBounds());
 
-    const auto pitch = std::min (bounds.getWidth() / shownGroups, widestGroup + groupGap);
-    bounds = bounds.removeFromRight (pitch * shownGroups);
+    const auto pitch = bounds.getWidth() / shownGroups;
+bounds = bounds.removeFromRight (pitch * shownGroups);
     for (auto& group : groups)
     {
         const auto isShown = std::any_of (group.rows.begin(), group.rows.end(),

@@ -12,7 +12,7 @@ class ControlStrip final : public juce::Component
 public:
     explicit ControlStrip (Processor&);
 
-    static constexpr int height = 128;
+    static constexpr int height = 128, greatestWidth = 1280;
 
     void refresh();
     void paint (juce::Graphics&) override;

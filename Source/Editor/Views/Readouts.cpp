@@ -212,9 +212,9 @@ void Goniometer::paintScope (juce::Graphics& g) const
     }
 
     const auto scale = diagonal / std::sqrt (std::max (peak, 1e-8f));
-    g.setColour (palette::accent.withAlpha (0.55f));
+    const auto dot = juce::Rectangle (centre, centre).expanded (0.5f + radius / 250.0f);
+g.setColour (palette::accent.withAlpha (0.55f));
     for (std::size_t index = 0; index < left.size(); ++index)
-        g.fillRect (centre.x + scale * (right[index] - left[index]) - 0.75f,
-                    centre.y - scale * (left[index] + right[index]) - 0.75f, 1.5f, 1.5f);
+g.fillRect (dot + juce::Point (right[index] - left[index], -left[index] - right[index]) * scale);
 }
 } // namespace sincere

@@ -59,7 +59,10 @@ void SpectrumView::followSettings()
     {
         const auto points = juce::roundToInt (plotFrame.area.getWidth() / pixelsPerSpectrumPoint);
         frequenciesHz = plotFrame.x.grid (std::clamp (points, 2, mostSpectrumPoints));
-        responseDb = geometry.responseDb (frequenciesHz);
+        
+// An edge falls 100 dB within a pixel or two, so this needs a finer grid.
+response.x = plotFrame.x.grid (std::max (2, static_cast<int> (plotFrame.area.getWidth())));
+response.y = geometry.responseDb (response.x);
     }
 
     setDescription (bandText());
@@ -76,7 +79,7 @@ void SpectrumView::collectCurves()
                       { "Output", plot::Ink::output, Style::line, frequenciesHz,
                         levelsOf (monitor.outputAnalyser()) } };
     addModelCurves();
-    curves.curves.push_back ({ "Filter gain", plot::Ink::response, Style::thin, frequenciesHz, responseDb });
+    curves.curves.push_back (response);
 }
 
 void SpectrumView::addModelCurves()

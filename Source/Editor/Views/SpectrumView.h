@@ -67,7 +67,8 @@ private:
     BandGeometry geometry;
     plot::Frame plotFrame;
     plot::Panel curves;
-    std::vector<double> frequenciesHz, responseDb;
+    std::vector<double> frequenciesHz;
+plot::Curve response { "Filter gain", plot::Ink::response, plot::Curve::Style::thin };
     double lastPaintSeconds = 0.0;
 
     Part hovered = Part::none;

@@ -36,7 +36,7 @@ juce::String repairText (const RepairEvent& repair, double sampleRateHz)
     return kind.substring (0, 1).toUpperCase() + kind.substring (1) + ", " + juce::String (lengthMs, 2) + " ms: "
            + (repair.tooLong
                   ? "too long to repair, so faded"
-                  : palette::fromUtf8 ("95% sure to \u00b1") + juce::String (margin, margin < 0.001f ? 6 : 4));
+                  : palette::fromUtf8 ("95% band \u00b1") + juce::String (margin, margin < 0.001f ? 6 : 4) + " on average");
 }
 } // namespace
 
@@ -158,7 +158,7 @@ void WaveformView::collectLanes()
 
 void WaveformView::resized()
 {
-    auto row = view::plotAreaOf (*this).withY (2).withHeight (Look::fieldHeight);
+    auto row = view::plotAreaOf (*this).withY (3).withHeight (Look::fieldHeight);
     const auto place = [&] (juce::Button& button, int width, int gap)
     {
         button.setBounds (row.removeFromLeft (width));
