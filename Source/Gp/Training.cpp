@@ -1,0 +1,322 @@
+#include "Gp/Training.h"
+
+#include "Gp/Maximise.h"
+#include "Gp/TrainingData.h"
+
+#include <stdexcept>
+
+namespace sincere::gp
+{
+namespace
+{
+using Derivatives = Likelihood::Derivatives;
+
+class Trainer
+{
+public:
+    Trainer (const Observations& observations, const Training& wanted) : training (wanted), data (observations, wanted)
+    {
+    }
+
+    Model learnSinc() const
+    {
+        const auto rough = data.periodogram.strongestBand (training.carrier, training.bandwidth);
+        std::vector<Band> bands { rough };
+        for (const double widening : { -0.15, 0.15, 0.4, 1.0, 2.5 })
+            bands.push_back (allowed (Band::around (rough.centre(), rough.width() * (1.0 + 2.0 * widening))));
+        bands.push_back (allowed ({ 0.0, rough.high }));
+        bands.push_back (allowed (data.occupied));
+        bands.push_back (allowed ({ 0.0, data.frequencyLimit }));
+
+        std::vector<Model> starts;
+        for (auto band = bands.begin(); band != bands.end(); ++band)
+            if (std::find (bands.begin(), band, *band) == band)
+                addStarts (starts, { .rectangles = { { 1.0, *band } } });
+        auto model = climbSinc (mostLikely (starts));
+
+        // The likelihood ripples as an edge crosses the series' spectral lines, so look over the next few ridges.
+        for (int round = 0; round < 3 && ! (training.carrier && training.bandwidth); ++round)
+        {
+            const auto neighbour = mostLikely (withEdgesMoved (model));
+            if (neighbour.kernel.rectangles[0].band == model.kernel.rectangles[0].band)
+                break;
+            model = climbSinc (neighbour);
+        }
+        return model;
+    }
+
+    Model learnThreeLevels() const
+    {
+        const auto whole = learnSinc().kernel.rectangles[0].band;
+        const auto inside = training.bandOfInterest->overlap ({ 0.0, data.frequencyLimit });
+        return learnRectangles ({ std::min (whole.low, inside.low), std::max (whole.high, inside.high) }, {});
+    }
+
+    Model learnGeneralisedSinc() const
+    {
+        const bool isBounded = training.carrier || training.bandwidth;
+        const auto range = training.carrier && training.bandwidth ? data.occupied
+                           : isBounded                            ? learnSinc().kernel.rectangles[0].band
+                                                                  : Band { 0.0, data.frequencyLimit };
+
+        // Edges where the periodogram changes, evenly over what it shows, and sparsely where its floor may hide more.
+        auto edges = data.periodogram.changePoints (20);
+        const auto shown = isBounded ? range : Band::around (data.occupied.centre(), 1.5 * data.occupied.width());
+        constexpr int evenCount = 20;
+        for (int i = 0; i <= evenCount; ++i)
+            edges.push_back (std::lerp (shown.low, shown.high, static_cast<double> (i) / evenCount));
+        for (int i = 1; i <= 10; ++i)
+            edges.push_back (shown.high * std::pow (1.4, i));
+        return learnRectangles (range, edges);
+    }
+
+    Model learnBells() const
+    {
+        const bool isCentred = training.family == Family::squaredExponential;
+        const auto band = data.periodogram.strongestBand (isCentred ? 0.0 : training.carrier, {});
+        const int count = isCentred ? 1 : training.mixtureComponents;
+        const double narrowest = 0.05 / data.recordDuration, widest = data.frequencyLimit / 2.0;
+
+        std::vector<Model> starts;
+        for (const double widening : { 0.5, 1.0, 2.0 })
+        {
+            Kernel kernel;
+            for (int q = 0; q < count; ++q)
+            {
+                const auto at = [&] (double share) { return data.periodogram.quantile ((q + share) / count, band); };
+                const double centre = isCentred ? 0.0 : training.carrier.value_or (at (0.5));
+                const double spread =
+                    std::max (at (0.84) - centre, centre - at (0.16)) * widening / (isCentred ? 1.4 : 1.0);
+                kernel.bells.push_back ({ 1.0 / count, centre, std::max (narrowest, std::min (spread, widest)) });
+            }
+            addStarts (starts, kernel);
+        }
+
+        const auto start = mostLikely (starts);
+        auto freedoms = levelFreedoms (start);
+        for (size_t q = 0; q < start.kernel.bells.size(); ++q)
+        {
+            const auto [variance, centre, spread] = start.kernel.bells[q];
+            const double scale = levelScale (4.0 * spread);
+            freedoms.push_back (
+                { { { 3 * q + 2, 1.0 } }, std::log (narrowest / spread), std::log (widest / spread), scale / 3.0 });
+            if (! isCentred && ! training.carrier)
+                freedoms.push_back ({ { { 3 * q + 1, 1.0 } }, -centre, data.frequencyLimit - centre, spread * scale });
+        }
+        return climb (start, freedoms, Derivatives::all);
+    }
+
+private:
+    /// The nearest band that respects what was given.
+    Band allowed (Band band) const
+    {
+        band.high = std::min (band.high, data.frequencyLimit);
+        band.low = std::max (0.0, std::min (band.low, band.high - narrowestBand()));
+        if (! training.carrier)
+            return training.bandwidth ? Band { band.low, band.low + *training.bandwidth } : band;
+
+        const double carrier = *training.carrier, reach = std::max (band.high - carrier, carrier - band.low);
+        return Band::around (carrier,
+                             training.bandwidth.value_or (2.0 * (carrier > 0.0 ? std::min (reach, carrier) : reach)));
+    }
+
+    double narrowestBand() const { return 0.05 / data.recordDuration; }
+
+    /// The standard error of a log variance that is estimated from a band of this width.
+    double levelScale (double width) const
+    {
+        return 1.0 / std::sqrt (std::clamp (width * data.totalDuration, 1.0, std::max (1.0, data.readingCount / 2.0)));
+    }
+
+    Model modelWith (Kernel kernel, double variance, double noiseVariance) const
+    {
+        const double gain = training.signalVariance.value_or (variance) / kernel.variance();
+        for (auto& rectangle : kernel.rectangles)
+            rectangle.variance *= gain;
+        for (auto& bell : kernel.bells)
+            bell.variance *= gain;
+        return { std::move (kernel), std::max (training.noiseVariance.value_or (noiseVariance), quietestNoise()),
+                 data.trendDegree };
+    }
+
+    double quietestNoise() const { return 1.0e-9 * data.variance; }
+
+    void addStarts (std::vector<Model>& starts, const Kernel& shape) const
+    {
+        for (const double noiseShare : { 0.03, 0.4, 0.001 })
+        {
+            starts.push_back (modelWith (shape, (1.0 - noiseShare) * data.variance, noiseShare * data.variance));
+            if (training.noiseVariance)
+                return;
+        }
+    }
+
+    Model mostLikely (const std::vector<Model>& models) const
+    {
+        std::vector<double> values;
+        values.reserve (models.size());
+        for (const auto& model : models)
+            values.push_back (data.likelihood (model).value);
+        return models[std::max_element (values.begin(), values.end()) - values.begin()];
+    }
+
+    std::vector<Model> withEdgesMoved (const Model& model) const
+    {
+        std::vector<Model> models { model };
+        const auto band = model.kernel.rectangles[0].band;
+        const double step = std::max (1.0 / data.blockDuration, band.width() / 40.0);
+        for (const double steps : { -8.0, -4.0, -2.0, -1.0, 1.0, 2.0, 4.0, 8.0 })
+            for (const auto moved :
+                 { Band { band.low, band.high + steps * step }, { band.low + steps * step, band.high } })
+                if (! moved.isEmpty() && moved.low >= 0.0)
+                    models.emplace_back (model).kernel.rectangles[0].band = allowed (moved);
+        return models;
+    }
+
+    /// The variance of each component, and of the noise.
+    std::vector<Freedom> levelFreedoms (const Model& start) const
+    {
+        const auto parameters = parametersOf (start);
+        std::vector<Freedom> freedoms;
+        const auto add = [&] (size_t index, double lowest, double scale)
+        {
+            freedoms.push_back ({ { { index, 1.0 } },
+                                  std::log (lowest) - parameters[index],
+                                  std::log (1.0e3 * data.variance) - parameters[index],
+                                  scale });
+        };
+
+        const auto& kernel = start.kernel;
+        for (size_t i = 0, count = parameters.size() / 3; i < count && ! (training.signalVariance && count == 1); ++i)
+            add (3 * i, 1.0e-12 * data.variance,
+                 levelScale (kernel.bells.empty() ? kernel.rectangles[i].band.width() : 4.0 * kernel.bells[i].spread));
+
+        double count = 0.0;
+        for (const auto& block : data.likelihood.blocks())
+            count += block.size() + block.scatterCount;
+        if (! training.noiseVariance)
+            add (parameters.size() - 1, quietestNoise(), std::sqrt (2.0 / count));
+        return freedoms;
+    }
+
+    Model climb (const Model& start, const std::vector<Freedom>& freedoms, Derivatives derivatives) const
+    {
+        const auto objective = [&] (const Model& model, bool withGradient)
+        { return data.likelihood (model, withGradient ? derivatives : Derivatives::none); };
+        return maximise (objective, start, freedoms, training.optimiser);
+    }
+
+    Model climbSinc (const Model& start) const
+    {
+        auto freedoms = levelFreedoms (start);
+        const auto band = start.kernel.rectangles[0].band;
+        const double scale = 0.3 / data.totalDuration, headroom = data.frequencyLimit - band.high;
+        const double slack = (narrowestBand() - band.width()) / 2.0;
+        constexpr size_t low = 1, high = 2;
+
+        if (! training.bandwidth && training.carrier.value_or (0.0) == 0.0)
+            freedoms.push_back ({ { { high, 1.0 } }, slack, headroom, scale });
+        if (! training.bandwidth && ! training.carrier)
+            freedoms.push_back ({ { { low, 1.0 } }, -band.low, -slack, scale });
+        if (! training.bandwidth && training.carrier > 0.0)
+            freedoms.push_back ({ { { low, -1.0 }, { high, 1.0 } }, slack, std::min (band.low, headroom), scale });
+        if (training.bandwidth && ! training.carrier)
+            freedoms.push_back ({ { { low, 1.0 }, { high, 1.0 } }, -band.low, headroom, scale });
+        return climb (start, freedoms, Derivatives::all);
+    }
+
+    Kernel rectanglesBetween (Band range, std::vector<double> edges) const
+    {
+        std::vector<double> kept { range.low, range.high };
+        if (training.bandOfInterest)
+            kept.insert (kept.end(), { training.bandOfInterest->low, training.bandOfInterest->high });
+
+        for (const double edge : edges)
+            if (std::none_of (kept.begin(), kept.end(),
+                              [&] (double other) { return std::abs (edge - other) * data.recordDuration < 0.9; }))
+                kept.push_back (edge);
+        std::erase_if (kept, [&] (double edge) { return edge < range.low || edge > range.high; });
+        std::sort (kept.begin(), kept.end());
+
+        Kernel kernel;
+        const double floor = data.periodogram.floor(), least = 1.0e-9 * data.variance;
+        for (size_t i = 1; i < kept.size(); ++i)
+            if (const Band band { kept[i - 1], kept[i] }; ! band.isEmpty())
+                kernel.rectangles.push_back (
+                    { least + band.width() * std::max (data.periodogram.averageDensity (band) - floor, 0.1 * floor),
+                      band });
+        return kernel;
+    }
+
+    /// A rectangle's density over the noise's.
+    double signalToNoise (const Rectangle& rectangle, const Model& model) const
+    {
+        const double values = std::max (1.0, 2.0 * rectangle.band.width() * data.totalDuration);
+        return rectangle.variance * data.readingCount / (values * model.noiseVariance);
+    }
+
+    /// Rectangles that span every resolvable frequency could pass for white noise. So each pays a toll, about what
+    /// fitting pure noise could earn it, and leaves the noise to the noise term.
+    void chargeForRectangles (Likelihood::Result& result, const Model& model) const
+    {
+        for (size_t i = 0; i < model.kernel.rectangles.size(); ++i)
+        {
+            const auto& rectangle = model.kernel.rectangles[i];
+            const double toll = 1.5 / levelScale (rectangle.band.width()), ratio = signalToNoise (rectangle, model);
+            result.value -= toll * ratio / (1.0 + ratio);
+            if (result.gradient.empty())
+                continue;
+
+            const double slope = toll * ratio / ((1.0 + ratio) * (1.0 + ratio));
+            result.gradient[3 * i] -= slope;
+            result.gradient.back() += slope;
+        }
+    }
+
+    Model learnRectangles (Band range, std::vector<double> edges) const
+    {
+        std::vector<Model> starts;
+        addStarts (starts, rectanglesBetween (range, std::move (edges)));
+        const auto start = mostLikely (starts);
+
+        const auto objective = [&] (const Model& model, bool withGradient)
+        {
+            auto result = data.likelihood (model, withGradient ? Derivatives::exceptEdges : Derivatives::none);
+            chargeForRectangles (result, model);
+            return result;
+        };
+        auto model = maximise (objective, start, levelFreedoms (start), training.optimiser);
+
+        // Dropping what is lost in the noise narrows the support, and with it the sparse solve.
+        auto kept = model.kernel;
+        std::erase_if (
+            kept.rectangles,
+            [&] (const Rectangle& rectangle)
+            {
+                return signalToNoise (rectangle, model) < 0.1
+                       && rectangle.band.overlap (training.bandOfInterest.value_or (Band { 0.0, 0.0 })).isEmpty();
+            });
+        if (kept.rectangles.empty())
+            kept = model.kernel;
+        return modelWith (kept, kept.variance(), model.noiseVariance);
+    }
+
+    const Training& training;
+    const TrainingData data;
+};
+} // namespace
+
+Model train (const Observations& observations, const Training& training)
+{
+    if (observations.size() < 3)
+        throw std::invalid_argument ("Training needs values at three or more different times");
+    if (training.carrier.value_or (0.0) < 0.0 || training.bandwidth.value_or (1.0) <= 0.0
+        || training.signalVariance.value_or (1.0) <= 0.0 || training.mixtureComponents < 1 || training.exactLimit < 16)
+        throw std::invalid_argument ("Training needs a positive bandwidth, variance and size, and no negative carrier");
+
+    const Trainer trainer (observations, training);
+    if (training.family == Family::sinc)
+        return training.bandOfInterest ? trainer.learnThreeLevels() : trainer.learnSinc();
+    return training.family == Family::generalisedSinc ? trainer.learnGeneralisedSinc() : trainer.learnBells();
+}
+} // namespace sincere::gp

@@ -1,0 +1,109 @@
+#include "Gp/TrainingData.h"
+
+#include "Gp/Cells.h"
+
+#include <random>
+
+namespace sincere::gp
+{
+namespace
+{
+constexpr size_t mostBlocks = 8;
+
+double varianceOf (const Observations& residual, double offset)
+{
+    double squares = residual.scatter;
+    for (size_t i = 0; i < residual.size(); ++i)
+        squares += residual.weights[i] * residual.values[i] * residual.values[i];
+
+    // A constant series still needs some scale.
+    return std::max ({ squares / residual.totalWeight(), 1.0e-24 * offset * offset, 1.0e-100 });
+}
+
+double highestNamedFrequency (const Training& training)
+{
+    const double carrier = training.carrier.value_or (0.0);
+    const double ofBand = ! training.bandwidth ? 1.25 * carrier
+                          : training.carrier   ? carrier + *training.bandwidth / 2.0
+                                               : *training.bandwidth;
+    const auto interest = training.bandOfInterest.value_or (Band());
+    return std::max (ofBand, std::isfinite (interest.high) ? interest.high : interest.low);
+}
+
+bool hasFixedBand (const Training& training)
+{
+    return training.carrier && training.bandwidth
+           && (training.family == Family::sinc || training.family == Family::generalisedSinc);
+}
+
+bool fitsInBlocks (const Observations& data, const Training& training)
+{
+    return data.size() <= mostBlocks * training.exactLimit / 2;
+}
+
+double frequencyLimitOf (const Observations& data, const Training& training, Band occupied)
+{
+    const double named = highestNamedFrequency (training), resolvable = highestResolvableFrequency (data);
+    if (hasFixedBand (training))
+        return named;
+    return std::max (named, fitsInBlocks (data, training) ? resolvable : std::min (resolvable, 3.0 * occupied.high));
+}
+
+/// Cuts the record into stretches long enough to resolve the band's edges, and deals each at random into blocks.
+std::vector<Observations> blocksOf (const Observations& data, size_t exactLimit, double bandwidth)
+{
+    if (data.size() <= exactLimit)
+        return { data };
+
+    const auto count = (data.size() - 1) / (exactLimit / 2) + 1;
+    const double perStretch = 24.0 / bandwidth / data.duration() * count;
+    const auto stretches = std::max<size_t> (1, static_cast<size_t> (count / std::max (1.0, perStretch)));
+
+    std::mt19937 random (1);
+    std::vector<Observations> blocks;
+    for (size_t b = 0, wanted = std::min (count, mostBlocks); b < wanted; ++b)
+    {
+        const auto block = (2 * b + 1) * count / (2 * wanted), stretch = block * stretches / count;
+        const auto firstOf = [&] (size_t s) { return (s * count + stretches - 1) / stretches; };
+        const auto hands = firstOf (stretch + 1) - firstOf (stretch);
+
+        random.seed (static_cast<unsigned> (stretch));
+        auto& dealt = blocks.emplace_back();
+        for (auto i = firstOf (stretch) * data.size() / count; i < firstOf (stretch + 1) * data.size() / count; ++i)
+            if (random() % hands == block - firstOf (stretch))
+                dealt.append (data.times[i], data.values[i], data.weights[i]);
+
+        dealt.scatter = data.scatter / count;
+        dealt.scatterCount = data.scatterCount / count;
+    }
+    std::erase_if (blocks, [] (const Observations& block) { return block.size() == 0; });
+    return blocks;
+}
+
+std::vector<Observations> trainingBlocks (const Observations& data, const Training& training, Band band, double limit)
+{
+    const bool condenses = hasFixedBand (training) || ! fitsInBlocks (data, training);
+    return blocksOf (condenses ? condense (data, limit) : data, training.exactLimit, band.width());
+}
+} // namespace
+
+TrainingData::TrainingData (const Observations& data, const Training& training)
+    : trendDegree (training.trendDegree ? *training.trendDegree : detectTrendDegree (data)),
+      trend (data, trendDegree + 1), residual (trend.subtractedFrom (data)),
+      variance (varianceOf (residual, data.values.front())),
+      periodogram (residual, std::max (highestResolvableFrequency (data), highestNamedFrequency (training))),
+      occupied (hasFixedBand (training) ? Band::around (*training.carrier, *training.bandwidth)
+                                        : periodogram.occupiedBand()),
+      frequencyLimit (frequencyLimitOf (data, training, occupied)),
+      likelihood (trainingBlocks (residual, training, occupied, frequencyLimit), trend),
+      recordDuration (data.duration())
+{
+    for (const auto& block : likelihood.blocks())
+    {
+        blockDuration = std::max (blockDuration, block.duration());
+        totalDuration += block.duration();
+        readingCount += block.totalWeight();
+    }
+    totalDuration = std::min (totalDuration, recordDuration);
+}
+} // namespace sincere::gp

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "Gp/Likelihood.h"
+#include "Gp/Periodogram.h"
+#include "Gp/Training.h"
+
+namespace sincere::gp
+{
+/// What training works from: the series less its trend, its periodogram, and the blocks whose likelihood it climbs.
+class TrainingData
+{
+public:
+    TrainingData (const Observations&, const Training&);
+
+    int trendDegree;
+
+private:
+    PolynomialFit trend;
+    Observations residual;
+
+public:
+    double variance;
+    Periodogram periodogram;
+    Band occupied;
+    double frequencyLimit; ///< No model may reach higher.
+    Likelihood likelihood;
+
+    /// Of the blocks: the longest one's duration, all their durations, and the readings that they stand for.
+    double blockDuration = 0.0, totalDuration = 0.0, readingCount = 0.0;
+    double recordDuration;
+};
+} // namespace sincere::gp
