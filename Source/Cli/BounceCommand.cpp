@@ -51,9 +51,9 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
     add ("--rate", arguments.rate, "HZ", "Resample the output.");
     add ("--out-dir", arguments.outputFolder, "DIR", "Bounce a batch. Options that name an output then name a folder.");
     command.add_option ("--format", arguments.format, "The sample format: same, pcm16, pcm24 or float.");
-    command
-        .add_option ("--jobs", arguments.jobs, "How many files of a batch to bounce at once; by default one a core.")
-        ->check (CLI::Range (1, 256));
+    command.add_option ("--jobs", arguments.jobs, "How many cores to use; by default all.")
+        ->type_name ("N")
+        ->check (CLI::Range (1, 256).description (""));
     command.add_flag ("--force", arguments.force, "Replace existing outputs. An input is never replaced.");
     command.add_flag ("--salvage", arguments.salvage, "Take what is left of a truncated or damaged input.");
 }

@@ -104,16 +104,19 @@ TEST_CASE_METHOD (BounceFixture, "A truncated file is refused unless it is to be
     CHECK (relativeErrorDb (rest, std::span (whole).first (rest.size())) < -120.0);
 }
 
-TEST_CASE_METHOD (BounceFixture, "Damage inside a FLAC file, and chained Ogg streams, are never a short success")
+TEST_CASE_METHOD (BounceFixture, "Damage inside a FLAC file, and files joined end to end, are never a short success")
 {
     writeSound (job.input, soundOf ({ seededNoise (40000) }, SF_FORMAT_FLAC | SF_FORMAT_PCM_16));
     auto bytes = contentsOf (job.input);
     writeBytes (job.input, bytes.replace (bytes.size() / 2, 4, "oops"));
     checkRefused ("damaged at");
 
-    writeSound (job.input, soundOf ({ seededNoise (4000) }, SF_FORMAT_OGG | SF_FORMAT_VORBIS));
-    writeBytes (job.input, contentsOf (job.input) + contentsOf (job.input));
-    checkRefused ("several Ogg streams");
+    for (const auto format : { SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_WAV | SF_FORMAT_PCM_16 })
+    {
+        writeSound (job.input, soundOf ({ seededNoise (4000) }, format));
+        writeBytes (job.input, contentsOf (job.input) + contentsOf (job.input));
+        checkRefused ("in a row");
+    }
 }
 
 TEST_CASE_METHOD (BounceFixture, "A WAV whose size has wrapped past 4 GB is read to its end")

@@ -106,6 +106,10 @@ private:
         return position + size;
     }
 
+    bool isAudio (const Located& chunk) const
+    {
+        return chunk.id == (survey.container == Container::aiff ? "SSND" : "data");
+    }
     bool isWhole (const Located& chunk) const { return chunk.bodyBytes <= fileBytes - chunk.bodyOffset; }
 
     std::optional<Located> chunkAt (std::uint64_t position)
@@ -143,7 +147,7 @@ private:
         auto position = start + (isCaf ? 8 : syntax.headerBytes() + syntax.idBytes);
         while (const auto chunk = chunkAt (position))
         {
-            if (chunk->id == (survey.container == Container::aiff ? "SSND" : "data"))
+            if (isAudio (*chunk))
                 return walkFromAudio (*chunk);
             if (! isWhole (*chunk))
                 break;
@@ -194,6 +198,10 @@ private:
         const auto chunksPromised = position < formEnd && ! statedEmpty && chunkAt (position);
         for (auto chunk = chunkAt (position); chunk && isWhole (*chunk); chunk = chunkAt (position))
         {
+            if (isAudio (*chunk) || chunk->id == "RIFF" || chunk->id == "FORM")
+                throw std::runtime_error ("holds several recordings in a row; split them first");
+
+            // In a long file, samples can spell a name and a size that fits.
             if (! chunksPromised && chunk->bodyBytes > maximumMetadataBytes / 2)
                 break;
             keep (*chunk);

@@ -36,6 +36,6 @@ struct Survey
     const Chunk* find (std::string_view id) const;
 };
 
-/// Throws std::runtime_error, with the cause, for too much metadata and for chained Ogg streams.
+/// Throws std::runtime_error, with the cause, for too much metadata and for recordings joined end to end.
 Survey surveyOf (std::istream&);
 } // namespace sincere
