@@ -8,8 +8,8 @@ namespace sincere
 {
 namespace
 {
-/// Residual noise at -26 dB or more covers any chance peak. Those reach about three times one bin's noise.
-constexpr float coveringGain = 0.05f, chancePeakRatio = 3.0f;
+/// Residual noise at -22 dB or more covers any chance peak. Those reach about four times one bin's noise.
+constexpr float coveringGain = 0.08f, chancePeakRatio = 4.0f;
 
 /// |a Y + b Z|^2
 inline float estimatePower (float a, float b, float noisy, float pilot, float cross) noexcept

@@ -19,8 +19,8 @@ void applyWeights (const BinWeights&, std::span<const std::complex<float>> pilot
 /// Where the estimate keeps less than `leastGain` of a bin, moves it towards the input until it keeps that much.
 void limitReduction (const FramePowers&, float leastGain, BinWeights&) noexcept;
 
-/// Empties a frame whose whole estimate is as faint as a chance peak of the noise. The usual `leastGain` hides such
-/// peaks and nothing is done; under a deeper one they would be heard as musical noise.
+/// Empties a frame whose whole estimate is as faint as a chance peak of the noise. The less residual noise `leastGain`
+/// leaves to cover such peaks, the stricter it is, since they would be heard as musical noise.
 void dropChancePeaks (const FramePowers&, float leastGain, BinWeights&) noexcept;
 
 /// For each bin S N / (S + N), which is the gain times N, plus the square of what limitReduction() will put back.

@@ -39,7 +39,7 @@ std::vector<FrameShape> denoisingShapes (const Timing& timing)
     if (timing.window == Window::live)
         shapes = { { unit, 0, 2 * tick } };
     else if (timing.window == Window::mix)
-        shapes = { { 4 * unit, 0, unit }, shortest };
+        shapes = { { 4 * unit, 0, 3 * unit / 2 }, shortest };
     else
         shapes = { { 20 * unit, 0, 4 * unit }, { 4 * unit, 4 * unit, unit }, shortest };
 

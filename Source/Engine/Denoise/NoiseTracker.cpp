@@ -11,7 +11,7 @@ namespace
 {
 /// Frames last from half of this up to all of it, and overlap by half.
 constexpr double longestTrackingFrameMs = 130.0;
-constexpr int framesAveraged = 3, narrowestBandBins = 3, mostBinsCounted = 32;
+constexpr int framesAveraged = 3, narrowestBandBins = 3, mostBinsCounted = 64;
 
 constexpr double floorMemoryMs = 3000.0;
 
@@ -200,11 +200,13 @@ void NoiseTracker::joinBands (Channel& channel) noexcept
                 readings[band].weight + std::clamp (0.5f * (curve[band] - readings[band].highestStep), 0.0f, 4.0f);
     }
 
+    // A floor that is a little low lets chance peaks through, so it errs upwards, most while it is new.
+    const auto margin = 0.3f + 2.0f / (channel.framesCounted + 2.0f);
     for (std::size_t band = 0; band < bands.size(); ++band)
     {
         const auto& reading = readings[band];
-        channel.floor[band] =
-            levelAt (std::min (std::lerp (curve[band], reading.step, reading.belief), reading.highestStep + 2.0f));
+        const auto step = std::min (std::lerp (curve[band], reading.step, reading.belief), reading.highestStep + 2.0f);
+        channel.floor[band] = levelAt (step + margin);
     }
 }
 
