@@ -63,7 +63,9 @@ public:
         header.setBounds (bounds.removeFromTop (28));
         status.setBounds (bounds.removeFromBottom (38));
         bounds.removeFromBottom (gap + 1);
-        controls.setBounds (bounds.removeFromBottom (ControlStrip::height).withSizeKeepingCentre (std::min (bounds.getWidth(), ControlStrip::greatestWidth), ControlStrip::height));
+        controls.setBounds (bounds.removeFromBottom (ControlStrip::height)
+                                .withSizeKeepingCentre (std::min (bounds.getWidth(), ControlStrip::greatestWidth),
+                                                        ControlStrip::height));
         bounds = bounds.withTrimmedTop (gap + 1).withTrimmedBottom (gap + 4).withLeft (gap / 2);
 
         auto lower = bounds.removeFromBottom (bounds.proportionOfHeight (0.42f));

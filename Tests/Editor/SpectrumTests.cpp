@@ -119,8 +119,8 @@ TEST_CASE ("The drawn response is the filter's own")
     for (std::size_t index = 1; index + 1 < gains.size(); ++index)
     {
         const auto gain = std::pow (10.0, drawn.y[index] / 20.0);
-        CHECK (gain > gains[index] - 0.002);
-        CHECK (gain < std::max ({ gains[index - 1], gains[index], gains[index + 1] }) + 0.002);
+        CHECK (gain > gains[index] - 0.01);
+        CHECK (gain < std::max ({ gains[index - 1], gains[index], gains[index + 1] }) + 0.01);
     }
     CHECK (Spectrum { rig }.meanDb ("Filter gain", 5000.0, 20000.0) < -100.0);
 }

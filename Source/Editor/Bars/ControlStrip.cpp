@@ -7,7 +7,7 @@ namespace sincere
 {
 namespace
 {
-constexpr int groupTitleHeight = 20, rowGap = 4, groupGap = 12,  learnWidth = 48;
+constexpr int groupTitleHeight = 20, rowGap = 4, groupGap = 12, learnWidth = 48;
 
 std::vector<juce::Component*> visibleOf (std::vector<juce::Component*> row)
 {
@@ -113,7 +113,7 @@ void ControlStrip::resized()
     tune.setBounds (carrier.getBounds());
 
     const auto pitch = bounds.getWidth() / shownGroups;
-bounds = bounds.removeFromRight (pitch * shownGroups);
+    bounds = bounds.removeFromRight (pitch * shownGroups);
     for (auto& group : groups)
     {
         const auto isShown = std::any_of (group.rows.begin(), group.rows.end(),

@@ -213,8 +213,8 @@ void Goniometer::paintScope (juce::Graphics& g) const
 
     const auto scale = diagonal / std::sqrt (std::max (peak, 1e-8f));
     const auto dot = juce::Rectangle (centre, centre).expanded (0.5f + radius / 250.0f);
-g.setColour (palette::accent.withAlpha (0.55f));
+    g.setColour (palette::accent.withAlpha (0.55f));
     for (std::size_t index = 0; index < left.size(); ++index)
-g.fillRect (dot + juce::Point (right[index] - left[index], -left[index] - right[index]) * scale);
+        g.fillRect (dot + juce::Point (right[index] - left[index], -left[index] - right[index]) * scale);
 }
 } // namespace sincere

@@ -59,10 +59,10 @@ void SpectrumView::followSettings()
     {
         const auto points = juce::roundToInt (plotFrame.area.getWidth() / pixelsPerSpectrumPoint);
         frequenciesHz = plotFrame.x.grid (std::clamp (points, 2, mostSpectrumPoints));
-        
-// An edge falls 100 dB within a pixel or two, so this needs a finer grid.
-response.x = plotFrame.x.grid (std::max (2, static_cast<int> (plotFrame.area.getWidth())));
-response.y = geometry.responseDb (response.x);
+
+        // An edge falls 100 dB within a pixel or two, so this needs a finer grid.
+        response.x = plotFrame.x.grid (std::max (2, static_cast<int> (plotFrame.area.getWidth())));
+        response.y = geometry.responseDb (response.x);
     }
 
     setDescription (bandText());

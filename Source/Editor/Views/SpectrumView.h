@@ -68,7 +68,7 @@ private:
     plot::Frame plotFrame;
     plot::Panel curves;
     std::vector<double> frequenciesHz;
-plot::Curve response { "Filter gain", plot::Ink::response, plot::Curve::Style::thin };
+    plot::Curve response { "Filter gain", plot::Ink::response, plot::Curve::Style::thin };
     double lastPaintSeconds = 0.0;
 
     Part hovered = Part::none;
