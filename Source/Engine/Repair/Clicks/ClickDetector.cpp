@@ -16,7 +16,7 @@ constexpr double detectorFloorDb = -60.0;
 /// A squared error this many times the usual makes a suspect, at the middle sensitivity.
 constexpr double alarmRatio = 14.0;
 
-constexpr double evidencePerSensitivity = 0.1;
+constexpr double evidencePerSensitivity = 0.07;
 
 int detectorOrder (const Timing& timing) noexcept
 {

@@ -11,6 +11,9 @@ namespace
 /// How far before the sample that raised the alarm a click may begin, and how soon it must be at full strength.
 constexpr int leadInSamples = 3, riseSamples = 6;
 
+/// So many ordinary samples in a row may lie between two clicks, and seldom inside one.
+constexpr int shortestLull = 12;
+
 /// A squared error this many times the usual is taken to belong to the click.
 constexpr double outlierRatio = 7.0;
 
@@ -88,24 +91,25 @@ double ClickJudge::typicalError (int start, int end) noexcept
 
 int ClickJudge::findLength (int longest, double level) const noexcept
 {
-    const auto length = bestLength (longest, level);
-    if (length < longest - 2)
-        return length;
+    // A second click may run past the longest span: then the first lull ends this one.
+    for (const auto lull : { longest, shortestLull })
+        if (const auto length = bestLength (longest, level, lull); length < longest - 2)
+            return length;
 
     // It has no end, so the programme got rougher here. A click may still stand out from that.
     const auto tail = longest / 3;
     double roughness = 0.0;
     for (auto n = longest - tail; n < longest; ++n)
         roughness += posterior.energyExplainedBy (n) / tail;
-    return bestLength (longest, roughness);
+    return bestLength (longest, roughness, longest);
 }
 
-/// Each sample that is set free must pay for itself in error explained.
-int ClickJudge::bestLength (int longest, double level) const noexcept
+/// Each sample that is set free must pay for itself in error explained. The search ends at a lull this long.
+int ClickJudge::bestLength (int longest, double level, int lull) const noexcept
 {
     int length = 0;
     double score = 0.0, best = 0.0;
-    for (int n = 0; n < longest; ++n)
+    for (int n = 0; n < longest && n < length + lull; ++n)
     {
         score += posterior.energyExplainedBy (n) - outlierRatio * level;
         length = score > best ? n + 1 : length;

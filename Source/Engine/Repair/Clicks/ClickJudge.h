@@ -41,7 +41,7 @@ private:
     std::span<const double> errorsIn (int start, int end) const noexcept;
     double typicalError (int start, int end) noexcept;
     int findLength (int longest, double level) const noexcept;
-    int bestLength (int longest, double level) const noexcept;
+    int bestLength (int longest, double level, int lull) const noexcept;
     double removeAndWeigh (const ShortPrior&, int start, int length, double level) noexcept;
     bool isCorner (const Ring<float>& audio, SampleRange) const noexcept;
 

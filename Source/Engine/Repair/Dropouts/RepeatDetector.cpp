@@ -7,37 +7,8 @@ namespace sincere
 {
 namespace
 {
-constexpr int shortestRepeat = 16, lookupInterval = 8, seamContext = 64;
-
-/// The size of the difference of this order that ends at the position.
-float differenceAt (const Ring<float>& input, std::int64_t position, int order) noexcept
-{
-    float sum = 0.0f, weight = 1.0f;
-    for (int k = 0; k <= order; ++k)
-    {
-        sum += weight * input[position - k];
-        weight *= static_cast<float> (k - order) / static_cast<float> (k + 1);
-    }
-    return std::abs (sum);
-}
-
-/// Higher differences see a break in smoother programme, and lower ones see it through noise.
-bool hasSeam (const Ring<float>& input, std::int64_t start, int lag, float requiredRatio) noexcept
-{
-    for (int order = 1; order <= 4; ++order)
-    {
-        float usual = 0.0f;
-        for (int n = 1; n <= seamContext; ++n)
-            usual += differenceAt (input, start - n, order) / seamContext;
-
-        const auto original = differenceAt (input, start - lag, order);
-        const auto seam = std::max (differenceAt (input, start, order), differenceAt (input, start + 1, order));
-        if (seam > requiredRatio * usual
-            && seam > 2.0f * std::max (original, differenceAt (input, start + 1 - lag, order)))
-            return true;
-    }
-    return false;
-}
+constexpr int shortestRepeat = 16, lookupInterval = 8, programmeSamples = 256, seamOrder = 24;
+constexpr double seamFloorDb = -70.0;
 
 bool isProgramme (const Activity& activity) noexcept
 {
@@ -46,7 +17,7 @@ bool isProgramme (const Activity& activity) noexcept
 } // namespace
 
 RepeatDetector::RepeatDetector (const Timing& timing)
-    : longestSamples (timing.samplesIn (longestDropoutMs) + 2),
+    : longestSamples (timing.samplesIn (longestDropoutMs) + 2), prior (timing, seamOrder, seamFloorDb),
       latestByHash (std::bit_ceil (2 * static_cast<std::size_t> (longestSamples)))
 {
 }
@@ -109,14 +80,30 @@ void RepeatDetector::tryLag (const Track& track, std::int64_t position, int lag,
     if (position + 1 - start < shortestRepeat)
         return;
 
-    const auto requiredRatio = static_cast<float> (5.0 * std::exp2 ((50.0 - sensitivity) / 50.0));
     const auto original = start - lag;
     const auto isDropout = start > earliest && ! track.hasDamage ({ start - 2, position + 1 }, Damage::any)
                            && Activity (track, { start, position + 1 }).heldShare() < 0.5f
                            && Activity (track, { original - shortestRepeat, original }).heldShare() < 0.5f
-                           && hasSeam (input, start, lag, requiredRatio)
-                           && isProgramme (Activity (track, { start - 4 * seamContext, start + 1 }));
+                           && hasSeam (input, start, lag, sensitivity)
+                           && isProgramme (Activity (track, { start - programmeSamples, start + 1 }));
     repeat = Repeat { { start, start }, lag, isDropout };
+}
+
+bool RepeatDetector::hasSeam (const Ring<float>& input, std::int64_t start, int lag, double sensitivity) noexcept
+{
+    prior.fit (input, start);
+    const auto squaredErrorAt = [&] (std::int64_t position)
+    {
+        double error = 0.0;
+        for (const auto tap : prior.filter())
+            error += tap * input[position--];
+        return error * error;
+    };
+    const auto roughnessAt = [&] (std::int64_t position)
+    { return squaredErrorAt (position) + squaredErrorAt (position + 1) + squaredErrorAt (position + 2); };
+
+    const auto requiredRatio = 20.0 * std::exp2 ((50.0 - sensitivity) / 30.0);
+    return roughnessAt (start) > std::max (requiredRatio * prior.errorVariance(), 4.0 * roughnessAt (start - lag));
 }
 
 void RepeatDetector::follow (Track& track) noexcept

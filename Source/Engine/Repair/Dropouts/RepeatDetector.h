@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Repair/Dropouts/Activity.h"
+#include "Engine/Repair/Gaps/ShortPrior.h"
 #include "Engine/Repair/RepairStep.h"
 
 namespace sincere
@@ -27,9 +28,11 @@ private:
 
     void search (const Track&, double sensitivity) noexcept;
     void tryLag (const Track&, std::int64_t position, int lag, double sensitivity) noexcept;
+    bool hasSeam (const Ring<float>& input, std::int64_t start, int lag, double sensitivity) noexcept;
     void follow (Track&) noexcept;
 
     int longestSamples;
+    ShortPrior prior;
 
     /// By the hash of four samples, the low bits of the latest position at which they ended.
     std::vector<std::uint32_t> latestByHash;

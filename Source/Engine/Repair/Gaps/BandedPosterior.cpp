@@ -13,9 +13,9 @@ constexpr int bandWidth = ShortPrior::mostTaps;
 /// Leaves D's element on the diagonal and L's below it, and updates the columns and the gradient that follow.
 SINCERE_VECTORISED void eliminateColumn (BandedPosterior::Column* columns, double* gradient, int reach) noexcept
 {
-    // With a leading tap of 1, the exact pivot is never below 1.
+    constexpr auto leastPivot = 1e-12;
     auto& column = columns[0];
-    column.front() = std::max (column.front(), 1.0);
+    column.front() = std::max (column.front(), leastPivot);
     const auto inversePivot = 1.0 / column.front();
 
     BandedPosterior::Row padded {};

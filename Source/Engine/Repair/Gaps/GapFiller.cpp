@@ -16,7 +16,8 @@ constexpr float unheardPower = 0.01f;
 } // namespace
 
 GapFiller::GapFiller (const Timing& timing)
-    : lags (timing), tickSamples (timing.tickSamples), prior (timing, fillerOrder, fillerFloorDb),
+    : lags (timing), tickSamples (timing.tickSamples), decayPerSample (std::exp (-1.0 / timing.samplesIn (10.0))),
+      prior (timing, fillerOrder, fillerFloorDb),
       posterior (lags.filledLagSamples - lags.markedLagSamples + tickSamples),
       samples (lags.filledLagSamples - lags.markedLagSamples + tickSamples + fillerOrder), errors (samples.size()),
       unknowns (samples.size())
@@ -68,7 +69,11 @@ void GapFiller::load (const Track& track, SampleRange range) noexcept
 void GapFiller::extrapolate (Track& track, SampleRange range) noexcept
 {
     load (track, range);
-    const auto weights = prior.filter().subspan (1);
+    // Damped, or a pure tone would ring on through a gap of any length.
+    std::array<double, fillerOrder> weights {};
+    double damping = 1.0;
+    for (int k = 0; k < fillerOrder; ++k)
+        weights[k] = prior.filter()[k + 1] * (damping *= decayPerSample);
     for (int n = 0; n < range.length(); ++n)
     {
         const auto mean = bounded (-std::transform_reduce (weights.rbegin(), weights.rend(), samples.begin() + n, 0.0));

@@ -26,6 +26,7 @@ private:
 
     GapTiming lags;
     int tickSamples;
+    double decayPerSample;
     ShortPrior prior;
     BandedPosterior posterior;
     Buffer<double> samples, errors;

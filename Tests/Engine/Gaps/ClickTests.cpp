@@ -1,0 +1,131 @@
+#include "Programme.h"
+
+namespace sincere::test
+{
+namespace
+{
+Settings clicksIn (Window window, double sensitivity = 50.0)
+{
+    return { .window = window, .repairClicks = true, .sensitivity = sensitivity };
+}
+
+/// Adds a decaying burst of noise.
+Signal withClick (Signal signal, int start, int length, double rms = 0.1)
+{
+    const auto burst = seededNoise (length, start, rms);
+    for (int n = 0; n < length; ++n)
+        signal[start + n] += static_cast<float> ((n == 0 ? 2.0 * rms : burst[n]) * std::exp (-3.0 * n / length));
+    return signal;
+}
+
+Signal resonated (Signal signal, double frequencyHz, double decayMs)
+{
+    const auto radius = std::exp (-1.0 / (48.0 * decayMs)),
+               pull = 2.0 * radius * std::cos (twoPi * frequencyHz / 48000.0);
+    for (std::size_t n = 2; n < signal.size(); ++n)
+        signal[n] += static_cast<float> (pull * signal[n - 1] - radius * radius * signal[n - 2]);
+    return signal;
+}
+
+/// Noise that starts at once every `periodSamples` and dies away.
+Signal hits (int length, int periodSamples, double decayMs)
+{
+    auto signal = seededNoise (length, 9, 1.0);
+    for (int n = 0; n < length; ++n)
+        signal[n] *= static_cast<float> (std::exp (-((n + periodSamples / 2) % periodSamples) / (48.0 * decayMs)));
+    return signal;
+}
+
+Signal overFaintNoise (const Signal& signal)
+{
+    return sumOf (scaled (signal, 0.5 / peakOf (signal)), seededNoise (static_cast<int> (signal.size()), 4, 3e-5));
+}
+} // namespace
+
+TEST_CASE ("Clicks are found and removed in every window, at any rate and level")
+{
+    const auto window = GENERATE (from_range (everyWindow));
+    const auto rateHz = GENERATE (16000.0, 48000.0, 96000.0);
+    const auto gain = GENERATE (1.0, 1e-5);
+    CAPTURE (window, rateHz, gain);
+
+    const auto clean = chord (samplesIn (700.0, rateHz), rateHz);
+    const std::array lengths { 1, samplesIn (0.3, rateHz), samplesIn (1.0, rateHz),
+                               samplesIn (window == Window::live ? 1.5 : 2.0, rateHz) };
+    const auto startOf = [&] (std::size_t index)
+    { return samplesIn (200.0 + 100.3 * static_cast<double> (index), rateHz); };
+    auto input = clean;
+    for (std::size_t index = 0; index < lengths.size(); ++index)
+        input = withClick (std::move (input), startOf (index), lengths[index]);
+
+    const auto result = render ({ scaled (input, gain) }, clicksIn (window), { .sampleRateHz = rateHz });
+    REQUIRE (result.events.size() == lengths.size());
+    for (std::size_t index = 0; index < lengths.size(); ++index)
+    {
+        CHECK (result.events[index].kind == RepairEvent::Kind::click);
+        CHECK (std::abs (result.events[index].range.start - startOf (index)) <= 3);
+        CHECK (std::abs (result.events[index].range.length() - lengths[index]) <= 6);
+    }
+    CHECK (relativeErrorDb (result.output[0], scaled (clean, gain)) < relativeErrorDb (input, clean) - 15.0);
+    CHECK (isExactOutsideEvents (result, scaled (input, gain)));
+}
+
+TEST_CASE ("Dense crackle is removed")
+{
+    const auto clean = chord (48000);
+    auto input = clean;
+    std::mt19937 random (2);
+    for (int start = 3000; start < 45000; start += 60 + static_cast<int> (random() % 250))
+        input = withClick (std::move (input), start, 1 + static_cast<int> (random() % 12));
+
+    const auto result = render ({ input }, clicksIn (GENERATE (Window::mix, Window::master)));
+    CHECK (relativeErrorDb (result.output[0], clean) < relativeErrorDb (input, clean) - 20.0);
+}
+
+TEST_CASE ("Sensitivity sets how faint a click may be")
+{
+    const auto input = withClick (chord (20000), 10000, 1, 0.003);
+    CHECK (eventsIn (input, clicksIn (Window::mix, 0.0)).empty());
+    CHECK (eventsIn (input, clicksIn (Window::mix, 100.0)).size() == 1);
+}
+
+TEST_CASE ("Consonants, drums, plucks and the corners of clipping are not clicks")
+{
+    constexpr int length = 48000;
+    const auto pulses = [] (int period)
+    { return sampled (length, [=] (double t) { return std::lround (48000.0 * t) % period == period / 2; }); };
+    auto string = hits (length, 12000, 2.0);
+    for (int n = 219; n < length; ++n)
+        string[n] += 0.495f * (string[n - 218] + string[n - 219]);
+    auto clipped = chord (length);
+    for (auto& sample : clipped)
+        sample = std::clamp (sample, -0.15f, 0.15f);
+
+    const std::vector<std::pair<const char*, Signal>> signals {
+        { "plosives", overFaintNoise (resonated (hits (length, 9000, 5.0), 3500.0, 0.2)) },
+        { "a low voice", overFaintNoise (resonated (resonated (pulses (520), 600.0, 3.0), 1300.0, 2.0)) },
+        { "snare", overFaintNoise (hits (length, 12000, 30.0)) },
+        { "kick drum", overFaintNoise (resonated (hits (length, 24000, 3.0), 60.0, 60.0)) },
+        { "struck bar", overFaintNoise (sumOf (resonated (pulses (12000), 2100.0, 200.0),
+                                               resonated (pulses (12000), 5800.0, 40.0))) },
+        { "plucked string", overFaintNoise (string) },
+        { "clipped chord", clipped },
+    };
+
+    const auto window = GENERATE (from_range (everyWindow));
+    for (const auto& signal : signals)
+    {
+        CAPTURE (window, signal.first);
+        CHECK (eventsIn (signal.second, clicksIn (window)).size() == 0);
+    }
+}
+
+TEST_CASE ("The edges of other damage are not clicks")
+{
+    auto settings = clicksIn (GENERATE (from_range (everyWindow)));
+    settings.repairDropouts = GENERATE (false, true);
+    const auto input = withZeros (withBurst (withZeros (chord (48000), 10000, 300), 20000, 200), 30000, 8000);
+    for (const auto& event : eventsIn (input, settings))
+        CHECK (event.kind != RepairEvent::Kind::click);
+}
+} // namespace sincere::test

@@ -1,0 +1,93 @@
+#include "Programme.h"
+
+namespace sincere::test
+{
+namespace
+{
+Settings dropoutsIn (Window window, double sensitivity = 50.0)
+{
+    return { .window = window, .repairDropouts = true, .sensitivity = sensitivity };
+}
+
+/// Overwrites each sample with the one `lag` before it, which holds a value if the lag is 1.
+Signal withRepeat (Signal signal, int start, int length, int lag)
+{
+    for (auto n = start; n < start + length; ++n)
+        signal[n] = signal[n - lag];
+    return signal;
+}
+} // namespace
+
+TEST_CASE ("Zeros, a held value and a repeated buffer are found to the sample")
+{
+    const auto window = GENERATE (from_range (everyWindow));
+    const auto rateHz = GENERATE (16000.0, 96000.0);
+    const auto length = samplesIn (GENERATE (2.0, 100.0), rateHz), start = samplesIn (201.0, rateHz);
+    const auto clean = scaled (chord (2 * start, rateHz), GENERATE (1.0, 1e-5));
+    CAPTURE (window, rateHz, length);
+
+    for (const auto& input :
+         { withZeros (clean, start, length), withRepeat (clean, start, length, 1),
+           withRepeat (clean, start, length, length), withRepeat (clean, start, length, length / 2) })
+    {
+        const auto events = eventsIn (input, dropoutsIn (window), rateHz);
+        REQUIRE (events.size() == 1);
+        CHECK (events[0].kind == RepairEvent::Kind::dropout);
+        CHECK (events[0].range == SampleRange { start, start + length });
+    }
+}
+
+TEST_CASE ("A dropout in 16-bit audio is repaired, and only if asked")
+{
+    const auto clean = roundedTo16Bits (chord (30000));
+    const auto input = withZeros (clean, 15000, 480);
+    const auto window = GENERATE (Window::mix, Window::master);
+
+    const auto result = render ({ input }, dropoutsIn (window));
+    CHECK (errorDbIn (result.output[0], clean, 15000, 480) < -25.0);
+    CHECK (isExactOutsideEvents (result, input));
+    CHECK (render ({ input }, { .window = window }).output[0] == input);
+}
+
+TEST_CASE ("Sensitivity sets how short a dropout may be")
+{
+    const auto input = withZeros (roundedTo16Bits (chord (20000)), 10000, 7);
+    CHECK (eventsIn (input, dropoutsIn (Window::mix, 0.0)).empty());
+    CHECK (eventsIn (input, dropoutsIn (Window::mix, 100.0)).size() == 1);
+}
+
+TEST_CASE ("An edited mute and the silence around a programme stay silent")
+{
+    const auto input = withZeros (withZeros (withZeros (chord (60000), 0, 2000), 20000, 5000), 58000, 2000);
+    const auto result = render ({ input }, dropoutsIn (GENERATE (Window::mix, Window::master)));
+    CHECK (result.events.empty());
+    CHECK (result.output[0] == input);
+}
+
+TEST_CASE ("What stands still or repeats by nature is no dropout")
+{
+    constexpr int length = 24000;
+    const auto sine = [] (double hz, double seconds) { return std::sin (twoPi * hz * seconds); };
+    const std::vector<std::pair<const char*, Signal>> signals {
+        { "full-scale 16-bit tone", roundedTo16Bits (tone (length, 50.0, 48000.0, 0.9999)) },
+        { "quiet 16-bit tone", roundedTo16Bits (tone (length, 30.0, 48000.0, 0.002)) },
+        { "quiet 16-bit chord", roundedTo16Bits (scaled (chord (length), 5e-4)) },
+        { "exactly periodic tone", tone (length, 1000.0, 48000.0) },
+        { "flat peaks", sampled (length, [&] (double t) { return std::clamp (sine (61.0, t), -0.5, 0.5); }) },
+        { "rectified tone", sampled (length, [&] (double t) { return std::max (sine (101.0, t), 0.0); }) },
+        { "square wave", sampled (length, [&] (double t) { return sine (70.0, t) > 0.0 ? 0.5 : -0.5; }) },
+        { "sawtooth",
+          sampled (length, [] (double t) { return static_cast<double> (std::lround (48000.0 * t) % 200) / 400.0; }) },
+        { "notes that die away",
+          sampled (length, [&] (double t)
+                   { return sine (443.0, t) * std::pow (std::max (0.0, 1.0 - std::fmod (8.0 * t, 1.0) / 0.7), 2); }) },
+    };
+
+    const auto window = GENERATE (from_range (everyWindow));
+    for (const auto& signal : signals)
+    {
+        CAPTURE (window, signal.first);
+        CHECK (eventsIn (signal.second, dropoutsIn (window)).empty());
+    }
+}
+} // namespace sincere::test
