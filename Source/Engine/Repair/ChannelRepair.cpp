@@ -51,6 +51,7 @@ void ChannelRepair::reset() noexcept
 void ChannelRepair::receive (std::span<float> tick, std::int64_t timelinePosition, std::span<const SampleRange> marked,
                              double keepPercent) noexcept
 {
+    track.setTimelineOffset (timelinePosition - track.end());
     const SampleRange onTimeline { timelinePosition, timelinePosition + std::ssize (tick) };
     auto mark = std::partition_point (marked.begin(), marked.end(),
                                       [&] (const SampleRange& range) { return range.end <= onTimeline.start; });

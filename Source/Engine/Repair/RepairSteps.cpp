@@ -35,9 +35,9 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
         steps.push_back (std::make_unique<GapFiller> (timing));
         steps.push_back (std::make_unique<GapSolver> (timing));
     }
-    steps.push_back (std::make_unique<GridSolver> (timing));
     if (timing.window != Window::live)
         steps.push_back (std::make_unique<FrameSolver> (timing));
+    steps.push_back (std::make_unique<GridSolver> (timing));
 
     // Clipped samples are solved with the gaps already filled. In `live` one step does both.
     if (timing.window == Window::live)

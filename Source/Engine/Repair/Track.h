@@ -36,6 +36,11 @@ public:
 
     int channel() const noexcept { return channelNumber; }
     std::int64_t end() const noexcept { return endPosition; }
+
+    /// What to add to a position in the newest tick to place it on the timeline.
+    std::int64_t timelineOffset() const noexcept { return toTimeline; }
+    void setTimelineOffset (std::int64_t offset) noexcept { toTimeline = offset; }
+
     SampleRange newestTick() const noexcept { return { endPosition - tickSamples, endPosition }; }
     SampleRange pending() const noexcept { return { endPosition - pendingSamples, endPosition }; }
 
@@ -97,6 +102,6 @@ private:
     Ring<Damage> damage;
     Ring<TickSummary> summaries;
     std::array<std::int64_t, 6> lastMarkedByKind {};
-    std::int64_t endPosition = 0;
+    std::int64_t endPosition = 0, toTimeline = 0;
 };
 } // namespace sincere

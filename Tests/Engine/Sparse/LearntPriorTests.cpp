@@ -133,13 +133,56 @@ TEST_CASE ("Sound outside a reconstructed band does not blow up, though no noise
 TEST_CASE ("With noise off, tracked levels reconstruct a band-limited signal almost exactly")
 {
     const auto band = GENERATE (Band { 0.0, 1500.0 }, Band { 9000.0, 11000.0 });
-    const auto mode = GENERATE (Mode::reconstruct, Mode::filter);
+    const auto [mode, prior] =
+        GENERATE (std::pair { Mode::reconstruct, Prior::flat }, std::pair { Mode::filter, Prior::flat },
+                  std::pair { Mode::reconstruct, Prior::adaptive });
     const auto truth = tonesBetween (band.lowHz + 200.0, band.highHz - 200.0, 16000, 48000.0);
-    auto settings = settingsFor (mode, Prior::flat, Window::mix, band);
+    auto settings = settingsFor (mode, prior, Window::mix, band);
     settings.keepPercent = 30.0;
 
-    CAPTURE (band.lowHz, mode);
-    CHECK (relativeErrorDb (inner (render ({ truth }, settings).output[0], 5000), inner (truth, 5000)) < -70.0);
+    CAPTURE (band.lowHz, mode, prior);
+    CHECK (relativeErrorDb (inner (render ({ truth }, settings).output[0], 5000), inner (truth, 5000)) < -90.0);
+}
+
+TEST_CASE ("In stereo AM with half missing, each channel has its own prior")
+{
+    constexpr int length = 16000, timelineStart = 1000;
+    constexpr double rateHz = 16000.0, carrierHz = 4012.3, noise = 0.02;
+    const auto left = tonesBetween (100.0, 1300.0, length, rateHz, 80);
+    auto sent =
+        tone (length, carrierHz, rateHz, 1.0, std::numbers::pi * (0.5 + 2.0 * carrierHz * timelineStart / rateHz));
+    std::transform (left.begin(), left.end(), sent.begin(), sent.begin(), std::multiplies {});
+    const auto input = thinned (sumOf (sent, seededNoise (length, 8, noise)), 0.5);
+
+    auto settings = withNoise (
+        settingsFor (Mode::demodulate, Prior::adaptive, Window::mix, { carrierHz - 1500.0, carrierHz + 1500.0 }),
+        noise);
+    const auto heard = render ({ input }, settings, { .sampleRateHz = rateHz, .timelineStart = timelineStart }).output;
+    const auto leftErrorDb = relativeErrorDb (inner (heard[0], 2000), inner (left, 2000));
+    CHECK (leftErrorDb < -13.0);
+
+    // Only the left channel was sent, so the right one's prior is next to nothing and takes its noise away.
+    CHECK (20.0 * std::log10 (rmsOf (inner (heard[1], 2000)) / rmsOf (left)) < leftErrorDb - 10.0);
+}
+
+TEST_CASE ("Thinned audio with noise of unknown level goes on to the denoiser")
+{
+    const auto window = GENERATE (Window::live, Window::mix);
+    constexpr int length = 48000;
+    auto truth = tonesBetween (200.0, 3000.0, length, 16000.0, 5);
+    for (int n = 0; n < length; ++n)
+        truth[n] *= float (std::pow (std::sin (std::numbers::pi * n / 8000.0), 4));
+    const auto input = thinned (sumOf (truth, seededNoise (length, 9, 0.01)), 0.6);
+
+    const auto errorDbWith = [&] (NoiseSource noise)
+    {
+        const auto output =
+            render ({ input }, { .noise = noise, .window = window }, { .sampleRateHz = 16000.0 }).output[0];
+        return relativeErrorDb (std::span (output).last (length / 2), std::span (truth).last (length / 2));
+    };
+    CAPTURE (window);
+    CHECK (errorDbWith (NoiseSource::automatic)
+           < errorDbWith (NoiseSource::off) - (window == Window::live ? 1.5 : 3.5));
 }
 
 TEST_CASE ("Noise is removed from thinned audio once, and no further than max-reduction allows")

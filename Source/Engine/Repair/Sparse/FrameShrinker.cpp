@@ -87,7 +87,7 @@ float FrameShrinker::shrink (std::int64_t frameIndex, const float* noisy, float 
     fft.forward (frame.data(), spectrum.data());
 
     const auto first =
-        std::clamp (static_cast<int> (support.band.lowHz / hzPerBin) + 2 - spreadBins, 0, fft.bins() - 1);
+        std::clamp (static_cast<int> (support.band.lowHz / hzPerBin) + 1 - spreadBins, 0, fft.bins() - 1);
     const auto end = std::clamp (static_cast<int> (support.band.highHz / hzPerBin) + spreadBins, first + 1, fft.bins());
     const auto inBand = std::span (spectrum).subspan (first, end - first);
     std::fill_n (spectrum.begin(), first, 0.0f);

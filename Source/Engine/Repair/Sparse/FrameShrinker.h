@@ -21,7 +21,7 @@ public:
     static constexpr int hopsInFrame = 4;
 
     /// A tone at a band's edge spreads beyond it, so less than this many bins there are taken too.
-    static constexpr int spreadBins = 3;
+    static constexpr int spreadBins = 6;
 
     /// Where the prior is not zero.
     struct Support

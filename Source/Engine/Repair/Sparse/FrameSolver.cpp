@@ -8,6 +8,7 @@ namespace sincere
 namespace
 {
 constexpr int mostHopsInFlight = 20;
+constexpr float shareOfFlightWithHeldSamples = 0.3f;
 
 int thinnedHopSamples (const Timing& timing) noexcept
 {
@@ -21,6 +22,7 @@ int hopsAvailable (const Timing& timing) noexcept
     return (timing.repairSamples + timing.tickSamples) / thinnedHopSamples (timing) - 1;
 }
 
+/// Fewer at high rates, where each costs more.
 int sweepsEachHop (const Timing& timing, int hopsInFlight) noexcept
 {
     const auto sweeps = (timing.window == Window::master ? 40.0 : 30.0) * std::min (1.0, 64000.0 / timing.sampleRateHz);
@@ -104,7 +106,8 @@ void FrameSolver::step (Track& track, const Model& model, int stepInPeriod) noex
         std::fill (mean.begin(), mean.end(), 0.0f);
     else
         std::fill (std::copy (mean.begin() + hopSamples, mean.end(), mean.begin()), mean.end(), 0.0f);
-    addFramesAt (track, model, index);
+    const auto support = supportOf (model, track, rangeOf (index + 1).start, timing.sampleRateHz);
+    addFramesAt (track, model, index, support);
     if (age < contextHops)
         return;
 
@@ -116,24 +119,33 @@ void FrameSolver::step (Track& track, const Model& model, int stepInPeriod) noex
         return;
     }
 
+    if (hopsLeft < hopsInFlight * shareOfFlightWithHeldSamples)
+        hopAt (index).useHeldSamples();
+    steer (index, support, static_cast<float> (whiteNoiseOf (model)));
+}
+
+void FrameSolver::steer (std::int64_t index, Band support, float noise) noexcept
+{
     auto& hop = hopAt (index);
-    if (hopsLeft < hopsInFlight * 0.3f)
-        hop.useHeldSamples();
 
     // What the model cannot fit, such as sound outside a band that should hold all of it, counts as noise.
-    const auto noise = static_cast<float> (whiteNoiseOf (model));
     const auto around = tallyAround (index);
     const auto misfit = std::max (noise, 0.5f * around.residual / std::max (around.known, 1.0f));
-    hop.steer (mean.data(), std::min (misfit / hop.noiseVariance, 1.0f));
+
+    // Taking a share of the samples and then a share of the frequencies gains at most about this much.
+    const auto bandShare = static_cast<float> (2.0 * support.widthHz() / timing.sampleRateHz);
+    const auto passedShare = std::min (bandShare, std::max (3.0f * hop.meanGain, 0.1f));
+    const auto rootSum = std::sqrt (passedShare) + std::sqrt (around.density());
+    hop.steer (mean.data(), std::min (misfit / hop.noiseVariance, 1.0f), std::min (1.5f * rootSum * rootSum, 1.0f));
     setStandInNoise (index, noise);
 }
 
-void FrameSolver::addFramesAt (const Track& track, const Model& model, std::int64_t index) noexcept
+void FrameSolver::addFramesAt (const Track& track, const Model& model, std::int64_t index, Band support) noexcept
 {
     FramePosterior::Frame frame { .hopIndex = index,
-                                  .timelinePosition = rangeOf (index).start + 0 * track.end(),
+                                  .timelinePosition = rangeOf (index).start + track.timelineOffset(),
                                   .noisy = standIn.data(),
-                                  .support = supportOf (model, track, rangeOf (index + 1).start, timing.sampleRateHz),
+                                  .support = support,
                                   .wantsShortFrames = index + 1 >= endLoaded - hopsInFlight };
     for (int part = 0; part < FramePosterior::hopsInFrame; ++part)
     {

@@ -26,8 +26,9 @@ private:
 
     void admitHop (const Track&, const Model&) noexcept;
     void step (Track&, const Model&, int stepInPeriod) noexcept;
-    void addFramesAt (const Track&, const Model&, std::int64_t index) noexcept;
+    void addFramesAt (const Track&, const Model&, std::int64_t index, Band support) noexcept;
     ThinnedHop::Tally tallyAround (std::int64_t index) noexcept;
+    void steer (std::int64_t index, Band support, float noise) noexcept;
     void setStandInNoise (std::int64_t index, float noise) noexcept;
     void write (Track&, const Model&, std::int64_t index) noexcept;
     float burstShareAt (Track&, std::int64_t position, float density) noexcept;

@@ -99,7 +99,10 @@ bool GridPrior::updateFlat (const Model& model, const NyquistGrid& grid, int ord
     }
     else if (isConfined)
     {
-        inside = (power() - (1.0 - whiteShare) * white) / whiteShare;
+        // A signal below the scatter of the measured power is not known to be absent.
+        const auto scatter =
+            white * std::sqrt (4.0 / std::max (4.0, spectrum.undamagedShare() * spectrum.frameSamples()));
+        inside = white + std::max (power() - white, scatter) / whiteShare;
         isNotch = false;
     }
     else
@@ -135,8 +138,8 @@ void GridPrior::updateSmooth (const NyquistGrid& grid, int order) noexcept
 
     // One frame's fit scatters, so the width of the spectrum is a running mean in which loud frames count most.
     constexpr double retained = 0.9;
-    const auto variance = std::max (spectrum.power() - noise, 0.0),
-               weight = variance * spectrum.undamagedShare() + leastVariance;
+    const auto variance = std::max (spectrum.power() - noise, 0.0);
+    const auto weight = variance * spectrum.undamagedShare() + leastVariance;
     smoothWeight = retained * smoothWeight + weight;
     smoothWidth = retained * smoothWidth + weight / kernel.lengthSamples;
     kernel = { 1.0f, static_cast<float> (smoothWeight / smoothWidth) };
@@ -201,22 +204,24 @@ void GridPrior::setWhite (double variance) noexcept
 
 void GridPrior::hear (double sample) noexcept
 {
+    // A mean over about 3 ms, and over at least eight samples.
     const auto rate = std::min (0.125, 300.0 / (sampleRateHz * spectrum.undamagedShare()));
     latestPower += rate * (sample * sample - latestPower);
     peakSquare = std::max (peakSquare, sample * sample);
     if (learnt != Learnt::nothing)
-        attack = std::max (attack, 1.0 * latestPower / std::max (spectrum.power(), leastVariance));
+        attack = std::max (attack, latestPower / std::max (spectrum.power(), leastVariance));
 }
 
 void GridPrior::learnFrom (double relativeSurprise) noexcept
 {
+    // One large surprise raises the variance at once; small ones lower it by at most the rate.
     surprises = std::min (surprises + 1, 256);
     const auto rate = std::min (0.125, 4.0 / surprises);
     const auto factor = 1.0 + rate * (relativeSurprise - 1.0);
     if (learnt == Learnt::white)
         setWhite (whiteVariance() * factor);
     else if (learnt == Learnt::scale)
-        scale = std::clamp<double> (scale * factor, 1e-2, 1e6);
+        scale = std::clamp (scale * factor, 1e-2, 1e6);
 }
 
 double GridPrior::level() const noexcept

@@ -2,6 +2,8 @@
 
 #include "Engine/Repair/Sparse/Assumptions.h"
 
+#include <utility>
+
 namespace sincere
 {
 namespace
@@ -18,6 +20,8 @@ const GridBudget& gridBudgetOf (const Timing& timing) noexcept
 {
     return gridBudgets[static_cast<std::size_t> (timing.window)];
 }
+
+constexpr int secondOpinionVariables = 128;
 
 /// How much faster than the audio the solver must be able to run, to catch up after it starts.
 constexpr double leastSpeed = 1.5;
@@ -37,6 +41,7 @@ GridSolver::GridSolver (const Timing& streamTiming)
 void GridSolver::reset() noexcept
 {
     prior.reset();
+    isSecondOpinion = false;
     layOutGrid ({ 0.0, timing.sampleRateHz / 2.0 });
 }
 
@@ -44,7 +49,9 @@ Damage GridSolver::kindsSolvedUnder (const Model& model) const noexcept
 {
     if (model.settings.prior != Prior::adaptive)
         return Damage::thinned | Damage::gap;
-    return timing.window == Window::live ? Damage::thinned : Damage::none;
+    const auto isNarrow =
+        model.settings.mode == Mode::reconstruct && NyquistGrid (model.band, timing.sampleRateHz).spacing() > 1;
+    return timing.window == Window::live || isNarrow ? Damage::thinned : Damage::none;
 }
 
 void GridSolver::layOutGrid (Band band) noexcept
@@ -61,7 +68,7 @@ void GridSolver::layOutGrid (Band band) noexcept
 
     // A narrower band spends part of what it saves on a longer memory.
     const auto wantedSpeed = std::max (leastSpeed, 0.75 * std::sqrt (grid.spacing()));
-    variables = gridBudgetOf (timing).mostVariables;
+    variables = isSecondOpinion ? secondOpinionVariables : gridBudgetOf (timing).mostVariables;
     while (variables - GridPosterior::sizeStep > grid.taps() + 1 && speedWith (variables) < wantedSpeed)
         variables -= GridPosterior::sizeStep;
 
@@ -71,13 +78,27 @@ void GridSolver::layOutGrid (Band band) noexcept
 
 void GridSolver::advance (Track& track, const Model& model) noexcept
 {
-    const auto pending = track.pending();
-    kinds = kindsSolvedUnder (model);
-    if (track.lastMarked (kinds) + timing.samplesIn (thinningHoldMs) < pending.start)
+    const auto hasSeen = [&, since = track.pending().start - timing.samplesIn (thinningHoldMs)] (Damage damage)
+    { return track.lastMarked (damage) >= since; };
+    kinds = hasSeen (Damage::thinned | Damage::gap) ? kindsSolvedUnder (model) : Damage::none;
+    if (! hasSeen (kinds))
     {
         isRunning = false;
         return;
     }
+
+    const auto followsFrames = model.settings.prior == Prior::adaptive && timing.window != Window::live;
+    if (std::exchange (isSecondOpinion, followsFrames) != followsFrames)
+        layOutGrid (model.band);
+
+    auto assumed = model;
+    assumed.settings.prior = isSecondOpinion ? Prior::flat : model.settings.prior;
+    solve (track, assumed);
+}
+
+void GridSolver::solve (Track& track, const Model& model) noexcept
+{
+    const auto pending = track.pending();
 
     if (const auto band = prior.chooseBand (track, model, pending.start); ! grid.suits (band))
         layOutGrid (band);
@@ -234,8 +255,18 @@ void GridSolver::write (Track& track, const Model& model) noexcept
     else
     {
         variance += white - noise;
-        if (relativeVariance > tooLongVariance && written - lastUndamaged > timing.samplesIn (tooLongMs))
+        if (! isSecondOpinion && relativeVariance > tooLongVariance
+            && written - lastUndamaged > timing.samplesIn (tooLongMs))
             track.flagTooLong ({ written, written + 1 });
+    }
+
+    if (isSecondOpinion)
+    {
+        // The two errors have much in common, so this answer counts only where it is much the surer.
+        const double other = track.varianceAt (written);
+        const auto weight = other * other / (other * other + 100.0 * variance * variance + 1e-100);
+        mean = std::lerp (double (track.estimate()[written]), mean, weight);
+        variance = std::lerp (other, variance, weight);
     }
     track.setPosterior (written, static_cast<float> (mean), static_cast<float> (std::max (variance, 0.0)));
 }

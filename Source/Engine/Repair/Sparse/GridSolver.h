@@ -8,6 +8,8 @@ namespace sincere
 {
 /// Infers missing samples from the posterior of their band's Nyquist variables, sample by sample: thinned audio and
 /// gaps under the flat and smooth priors, and thinned audio under the adaptive prior in `live`.
+/// In the other windows it gives the flat prior's second opinion when a narrow band is reconstructed under the
+/// adaptive prior: where samples outnumber the variables and noise is low, it is far more exact than FrameSolver.
 /// It sleeps until there is damage, then starts somewhat before it and catches up within a fixed budget.
 class GridSolver final : public RepairStep
 {
@@ -28,6 +30,7 @@ private:
     };
 
     Damage kindsSolvedUnder (const Model&) const noexcept;
+    void solve (Track&, const Model&) noexcept;
     void layOutGrid (Band) noexcept;
     bool hasUsedDamage (const Track&) const noexcept;
     bool startIfDue (const Track&, const Model&) noexcept;
@@ -48,7 +51,7 @@ private:
     Ring<std::uint8_t> wasUsed;
 
     Damage kinds = Damage::none;
-    bool isRunning = false, removesNoise = false;
+    bool isRunning = false, isSecondOpinion = false, removesNoise = false;
 
     /// Samples from `started` up to `taken` are in the posterior, and those before `written` are on the track.
     std::int64_t started = 0, taken = 0, written = 0, nextUpdate = 0;

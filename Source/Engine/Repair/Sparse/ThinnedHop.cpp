@@ -17,9 +17,9 @@ constexpr float relaxation = 1.7f;
 /// Returns the squared errors of the used and of the held samples.
 SINCERE_VECTORISED std::pair<float, float> relaxTowardsKnown (const float* known, const float* isUsed,
                                                               const float* isHeld, const float* mean, float leak,
-                                                              std::span<float> standIn) noexcept
+                                                              float reach, std::span<float> standIn) noexcept
 {
-    const auto step = relaxation / (1.0f + leak);
+    const auto step = relaxation / (reach + leak);
     float used = 0.0f, held = 0.0f;
 #pragma omp simd reduction(+ : used, held)
     for (std::size_t n = 0; n < standIn.size(); ++n)
@@ -54,6 +54,8 @@ void ThinnedHop::load (const Track& track, std::int64_t start, int& heldCountdow
 {
     sums = { .samples = static_cast<float> (known.size()) };
     isHolding = true;
+    hasSteered = false;
+    caution = 1.0f;
     track.received().read (start, known);
 
     int run = 1, longestRun = 0;
@@ -88,10 +90,16 @@ void ThinnedHop::load (const Track& track, std::int64_t start, int& heldCountdow
         values[n] = scale * isUsed[n] * known[n];
 }
 
-void ThinnedHop::steer (const float* mean, float leak) noexcept
+void ThinnedHop::steer (const float* mean, float leak, float reach) noexcept
 {
+    reach = std::min (caution * reach, 1.0f);
+
     const auto [residual, heldError] =
-        relaxTowardsKnown (known.data(), isUsed.data(), isHeld.data(), mean, leak, values);
+        relaxTowardsKnown (known.data(), isUsed.data(), isHeld.data(), mean, leak, reach, values);
+
+    // The reach is only a guess. If the mean fits worse than silence would, and worse than before, it was too low.
+    if (std::exchange (hasSteered, true) && residual > std::max (sums.residual, sums.energy))
+        caution = std::min (2.0f * caution, 1e3f);
     sums.residual = residual;
     if (isHolding)
         sums.heldError = heldError;

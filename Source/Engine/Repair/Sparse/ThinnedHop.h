@@ -30,8 +30,9 @@ public:
     /// `heldCountdown` carries the choice of held samples on from hop to hop; none is held if it is negative.
     void load (const Track&, std::int64_t start, int& heldCountdown) noexcept;
 
-    /// One step towards agreement. `leak` is the noise's variance relative to the stand-in's.
-    void steer (const float* mean, float leak) noexcept;
+    /// One step towards agreement. `leak` is the noise's variance relative to the stand-in's. `reach`, at most 1,
+    /// bounds how far the mean follows a change in the known samples; the step grows as it falls.
+    void steer (const float* mean, float leak, float reach) noexcept;
 
     /// From now on the held samples count like the others, and their error stays as last measured.
     void useHeldSamples() noexcept;
@@ -45,6 +46,7 @@ public:
 private:
     Buffer<float> known, isUsed, isHeld, values;
     Tally sums;
-    bool isHolding = false;
+    bool isHolding = false, hasSteered = false;
+    float caution = 1.0f;
 };
 } // namespace sincere
