@@ -1,5 +1,6 @@
 #include "Cli/BounceCommand.h"
 #include "Cli/ControlsCommand.h"
+#include "Cli/SeriesCommand.h"
 #include "Files/PendingFile.h"
 
 #include <CLI/CLI.hpp>
@@ -15,6 +16,8 @@ int run (int argc, char** argv)
     app.set_version_flag ("--version", "sincere " SINCERE_VERSION);
     app.require_subcommand (0, 1);
     sincere::addBounceCommand (app);
+    sincere::addSeriesCommand (app);
+    sincere::addPapersCommand (app);
     app.add_subcommand ("controls", "List the controls, as a Markdown table.")
         ->callback ([] { std::cout << sincere::controlsAsMarkdown(); });
 

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace CLI
+{
+class App;
+}
+
+namespace sincere
+{
+void addSeriesCommand (CLI::App&);
+void addPapersCommand (CLI::App&);
+} // namespace sincere

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sincere::series
+{
+/// The ways of writing a date that are recognised without --date-format, as strptime formats.
+const std::vector<std::string>& knownDateFormats();
+
+/// Reads dates in one format, each with or without a time of day and an offset from UTC.
+class DateParser
+{
+public:
+    explicit DateParser (const std::string& dateFormat);
+
+    /// Seconds since 1970. A time with no offset counts as UTC.
+    std::optional<double> operator() (std::string_view cell);
+
+private:
+    std::optional<double> parseAs (const std::string& format, std::string_view cell);
+
+    std::vector<std::string> formats; ///< The last that worked comes first.
+    std::istringstream stream;
+};
+
+/// Whether any known format fits.
+bool looksLikeDate (std::string_view cell);
+
+/// ISO 8601, to the microsecond where that is needed.
+std::string dateText (double secondsSince1970, bool withTimeOfDay);
+} // namespace sincere::series

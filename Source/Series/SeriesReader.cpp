@@ -1,0 +1,211 @@
+#include "Series/SeriesReader.h"
+
+#include "Series/Csv/Numbers.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sincere::series
+{
+namespace
+{
+using Columns = std::vector<size_t>;
+
+template <typename Predicate>
+Columns columnsWhere (const Table& table, Predicate predicate)
+{
+    Columns found;
+    for (size_t column = 0; column < table.columns().size(); ++column)
+        if (table.columns()[column].kind != Table::Kind::text && predicate (column))
+            found.push_back (column);
+    return found;
+}
+
+bool holdsDates (const Table& table, size_t column)
+{
+    return table.columns()[column].kind == Table::Kind::dates;
+}
+
+/// A unit in brackets does not count: "Rain (mm/day)" is not named by "day".
+bool isNamedBy (const Table& table, size_t column, std::string_view words)
+{
+    for (const auto& heading : table.columns()[column].headings)
+    {
+        std::string word (1, ' ');
+        for (const char letter : lowerCase (heading.substr (0, heading.find_first_of ("([/"))) + ' ')
+        {
+            if (letter >= 'a' && letter <= 'z')
+                word += letter;
+            else if (word.size() > 1 && words.find (word + ' ') != std::string_view::npos)
+                return true;
+            else
+                word.resize (1);
+        }
+    }
+    return false;
+}
+
+/// Whether two columns are one clock in different units, like a date and a decimal year.
+bool runTogether (const std::vector<double>& a, const std::vector<double>& b)
+{
+    double count = 0.0, meanA = 0.0, meanB = 0.0, aa = 0.0, bb = 0.0, ab = 0.0;
+    for (size_t i = 0; i < a.size(); ++i)
+        if (! std::isnan (a[i] + b[i]))
+        {
+            const double fromA = a[i] - meanA, fromB = b[i] - meanB;
+            meanA += fromA / ++count;
+            meanB += fromB / count;
+            aa += fromA * (a[i] - meanA);
+            bb += fromB * (b[i] - meanB);
+            ab += fromA * (b[i] - meanB);
+        }
+
+    // To within a fifth of the average step between rows.
+    return ab > 0.0 && 1.0 - ab * ab / (aa * bb) < std::max (1.0e-12, 0.5 / (count * count));
+}
+
+[[noreturn]] void askForColumn (const Table& table, const Columns& candidates, const std::string& role)
+{
+    std::string names;
+    for (const auto column : candidates)
+        names += (names.empty() ? "" : ", ") + table.nameOf (column);
+    table.fail ("the " + role + " could be in any of " + names + "; choose with --" + role);
+}
+
+Columns timeLikeColumns (const Table& table)
+{
+    constexpr std::string_view words = " time times t date datetime timestamp year years month months week day days "
+                                       "hour hours minute minutes second seconds sec jd mjd hjd bjd ";
+    return columnsWhere (table, [&] (size_t column)
+                         { return holdsDates (table, column) || isNamedBy (table, column, words); });
+}
+
+/// Row numbers as written by pandas or R, under an empty heading.
+bool isRowLabel (const Table& table, size_t column)
+{
+    const auto& columns = table.columns();
+    return column == 0 && columns.size() > 2 && columns[0].headings.empty() && ! columns[1].headings.empty();
+}
+
+size_t findTimeColumn (const Table& table, std::optional<size_t> valueColumn)
+{
+    auto candidates = timeLikeColumns (table);
+    std::erase (candidates, valueColumn);
+    if (candidates.empty())
+    {
+        candidates =
+            columnsWhere (table, [&] (size_t column) { return column != valueColumn && ! isRowLabel (table, column); });
+        if (candidates.empty())
+            table.fail ("there is no column of times; give the spacing with --step");
+        return candidates[0];
+    }
+
+    // Numbers are preferred to dates because they say what the unit of time is.
+    const auto numbers = std::stable_partition (candidates.begin(), candidates.end(),
+                                                [&] (size_t c) { return ! holdsDates (table, c); });
+    const bool agree =
+        std::all_of (candidates.begin() + 1, candidates.end(),
+                     [&] (size_t other) { return runTogether (table.read (candidates[0]), table.read (other)); });
+    if (! agree || numbers - candidates.begin() > 1)
+        askForColumn (table, candidates, "time");
+    return candidates[0];
+}
+
+size_t findValueColumn (const Table& table, std::optional<size_t> timeColumn)
+{
+    auto candidates =
+        columnsWhere (table, [&] (size_t column)
+                      { return column != timeColumn && ! holdsDates (table, column) && ! isRowLabel (table, column); });
+    if (candidates.empty())
+        table.fail (timeColumn ? "there is no column of values beside " + table.nameOf (*timeColumn)
+                                     + "; if that holds the values, give their spacing with --step"
+                               : "there is no column of numbers");
+
+    for (const auto column : timeLikeColumns (table))
+        if (candidates.size() > 1)
+            std::erase (candidates, column);
+
+    const auto named = columnsWhere (table, [&] (size_t column)
+                                     { return column != timeColumn && isNamedBy (table, column, " value values "); });
+    if (candidates.size() > 1 && named.size() != 1)
+        askForColumn (table, candidates, "value");
+    return candidates.size() > 1 ? named[0] : candidates[0];
+}
+
+/// A date beside a time of day would silently put all of a day's readings at midnight.
+void refuseSeparateClock (const Table& table)
+{
+    for (size_t column = 0; column < table.columns().size(); ++column)
+        if (table.columns()[column].kind == Table::Kind::text && isNamedBy (table, column, " time "))
+            table.fail (
+                table.nameOf (column)
+                + " holds neither numbers nor whole dates; join it to the date, or choose a column with --time");
+}
+
+void readTimeColumn (Series& series, const Table& table, size_t column)
+{
+    series.times = table.read (column);
+    series.timeName = table.nameOf (column);
+    series.hasDates = holdsDates (table, column);
+}
+
+void dropRowsWithoutTime (Series& series, const Table& table)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < series.times.size(); ++i)
+        if (! std::isnan (series.times[i]))
+        {
+            series.times[kept] = series.times[i];
+            series.values[kept++] = series.values[i];
+        }
+        else if (! std::isnan (series.values[i]))
+        {
+            table.failAt (i, "the value has no time in " + series.timeName);
+        }
+    series.times.resize (kept);
+    series.values.resize (kept);
+}
+} // namespace
+
+Series readSeries (const std::filesystem::path& path, const ReadOptions& options)
+{
+    Table table (path, options.format);
+    std::optional<size_t> timeColumn, valueColumn;
+    if (! options.valueColumn.empty())
+        valueColumn = table.find (options.valueColumn);
+
+    if (options.step)
+        table.keepEmptyRows();
+    else if (options.timeColumn.empty())
+        refuseSeparateClock (table);
+    if (! options.step)
+        timeColumn = options.timeColumn.empty() ? findTimeColumn (table, valueColumn) : table.find (options.timeColumn);
+    if (! valueColumn)
+        valueColumn = findValueColumn (table, timeColumn);
+    if (valueColumn == timeColumn || holdsDates (table, *valueColumn))
+        table.fail (table.nameOf (*valueColumn) + " holds times, not values");
+
+    Series series { .values = table.read (*valueColumn), .timeName = "time", .valueName = table.nameOf (*valueColumn) };
+    if (timeColumn)
+        readTimeColumn (series, table, *timeColumn);
+    for (size_t i = 0; i < series.values.size() && options.step; ++i)
+        series.times.push_back (*parseNumber (numberText (*options.step * static_cast<double> (i), 15)));
+
+    dropRowsWithoutTime (series, table);
+    if (std::all_of (series.values.begin(), series.values.end(), [] (double value) { return std::isnan (value); }))
+        table.fail ("every value in " + series.valueName + " is missing");
+    return series;
+}
+
+Series readTimes (const std::filesystem::path& path, const ReadOptions& options)
+{
+    const Table table (path, options.format);
+    const auto named = columnsWhere (table, [&] (size_t column)
+                                     { return lowerCase (table.nameOf (column)) == lowerCase (options.timeColumn); });
+
+    Series series;
+    readTimeColumn (series, table, named.empty() ? findTimeColumn (table, {}) : named[0]);
+    std::erase_if (series.times, [] (double time) { return std::isnan (time); });
+    return series;
+}
+} // namespace sincere::series
