@@ -9,7 +9,7 @@ constexpr double planningNanoseconds = 2000.0;
 
 double gapBudgetPerTick (const Timing& timing) noexcept
 {
-    const auto shareOfCore = timing.window == Window::master ? 0.225 : 0.065;
+    const auto shareOfCore = timing.window == Window::master ? 0.21 : 0.06;
     return shareOfCore * 1e9 * timing.tickSamples / timing.sampleRateHz;
 }
 } // namespace

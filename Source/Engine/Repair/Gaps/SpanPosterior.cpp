@@ -37,7 +37,7 @@ void SpanPosterior::step() noexcept
             break;
         case Stage::moments:
             findMoments();
-            stage = Stage::mean;
+            stage = Stage::startMean;
             break;
         case Stage::islandRow:
             fillIslandRow();
@@ -45,11 +45,15 @@ void SpanPosterior::step() noexcept
             break;
         case Stage::islandWeights:
             weighIslands();
-            stage = Stage::meanWithIslands;
+            stage = Stage::startMean;
+            break;
+        case Stage::startMean:
+            covariance.startProduct (std::span (gradients).first (length));
+            stage = Stage::finishMean;
             break;
         default:
-            covariance.multiply (std::span (gradients).first (length), excesses);
-            stage = stage == Stage::mean && ! observed.empty() ? Stage::islandRow : Stage::finished;
+            covariance.finishProduct (excesses);
+            stage = islandRow < std::ssize (observed) ? Stage::islandRow : Stage::finished;
     }
 }
 
@@ -75,7 +79,7 @@ double SpanPosterior::nanosecondsIn (Stage part, int spanLength, int islandSampl
         case Stage::islandWeights:
             return islandSamples * islandSamples * (3.0 + 0.03 * islandSamples);
         default:
-            return 8.0 * transform;
+            return 4.0 * transform;
     }
 }
 
@@ -88,9 +92,9 @@ double SpanPosterior::nanosecondsForStep() const noexcept
 double SpanPosterior::nanosecondsFor (int spanLength, int islandSamples) noexcept
 {
     const auto in = [=] (Stage part) { return nanosecondsIn (part, spanLength, islandSamples); };
-    const auto islands =
-        islandSamples * in (Stage::islandRow) + in (Stage::islandWeights) + in (Stage::meanWithIslands);
-    return in (Stage::recursion) + in (Stage::moments) + in (Stage::mean) + (islandSamples > 0 ? islands : 0.0);
+    const auto mean = in (Stage::startMean) + in (Stage::finishMean);
+    const auto islands = islandSamples * in (Stage::islandRow) + in (Stage::islandWeights) + mean;
+    return in (Stage::recursion) + in (Stage::moments) + mean + (islandSamples > 0 ? islands : 0.0);
 }
 
 void SpanPosterior::findMoments() noexcept

@@ -34,7 +34,7 @@ public:
 
 private:
     // clang-format off
-    enum class Stage { recursion, moments, mean, islandRow, islandWeights, meanWithIslands, finished };
+    enum class Stage { recursion, moments, startMean, finishMean, islandRow, islandWeights, finished };
     // clang-format on
 
     static double nanosecondsIn (Stage, int spanLength, int islandSamples) noexcept;

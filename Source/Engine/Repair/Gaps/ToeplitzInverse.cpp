@@ -55,24 +55,29 @@ void ToeplitzInverse::prepare() noexcept
     transformScratch (backwardSpectrum);
 }
 
-void ToeplitzInverse::multiply (std::span<const double> values, std::span<double> product) noexcept
+void ToeplitzInverse::startProduct (std::span<const double> values) noexcept
 {
     std::copy (values.begin(), values.end(), scratch.begin());
     transformScratch (operand);
+    clearedBins (total, fft->bins());
+    addTerm (forwardSpectrum, 1.0);
+}
 
-    const auto sum = clearedBins (total, fft->bins());
-    const auto scale = 1.0 / fft->size();
-    for (const auto* factor : { &forwardSpectrum, &backwardSpectrum })
-    {
-        addProducts (factor->data(), -1.0, operand.data(), scale, clearedBins (term, fft->bins()));
-        fft->inverse (term.data(), scratch.data());
-        transformScratch (term);
-        const auto sign = factor == &forwardSpectrum ? 1.0 : -1.0;
-        addProducts (factor->data(), 1.0, term.data(), sign * scale / recursion.errorVariance(), sum);
-    }
-
+void ToeplitzInverse::finishProduct (std::span<double> product) noexcept
+{
+    addTerm (backwardSpectrum, -1.0);
     fft->inverse (total.data(), scratch.data());
     std::copy_n (scratch.begin(), size, product.begin());
+}
+
+void ToeplitzInverse::addTerm (const Spectrum& factor, double sign) noexcept
+{
+    const auto scale = 1.0 / fft->size();
+    addProducts (factor.data(), -1.0, operand.data(), scale, clearedBins (term, fft->bins()));
+    fft->inverse (term.data(), scratch.data());
+    transformScratch (term);
+    addProducts (factor.data(), 1.0, term.data(), sign * scale / recursion.errorVariance(),
+                 std::span (total).first (fft->bins()));
 }
 
 void ToeplitzInverse::sumDiagonals (std::span<double> sums) noexcept

@@ -19,8 +19,9 @@ public:
     const Levinson& levinson() const noexcept { return recursion; }
     void prepare() noexcept;
 
-    /// product = inverse * values, by six transforms.
-    void multiply (std::span<const double> values, std::span<double> product) noexcept;
+    /// product = inverse * values, in two halves of three transforms each.
+    void startProduct (std::span<const double> values) noexcept;
+    void finishProduct (std::span<double> product) noexcept;
 
     /// The sum along each diagonal, from the main one outwards.
     void sumDiagonals (std::span<double> sums) noexcept;
@@ -39,6 +40,7 @@ private:
 
     /// Of the first `size` values of `scratch`, padded.
     void transformScratch (Spectrum&) noexcept;
+    void addTerm (const Spectrum& factor, double sign) noexcept;
 
     int size = 0;
     FftSizes transforms;
