@@ -13,6 +13,7 @@ namespace sincere::plot
 namespace
 {
 constexpr std::size_t repairKinds = 5, mostCloseUps = 3, mostWaiting = 256;
+constexpr int samplesBetweenCaptures = 1024;
 
 std::string closeUpTitle (const RepairEvent& event, double sampleRateHz, bool namesChannel)
 {
@@ -29,7 +30,7 @@ class BouncePlot::Gatherer
 public:
     Gatherer (double sampleRate, int channels)
         : sampleRateHz (sampleRate), inputSpectrum (sampleRate, channels), outputSpectrum (sampleRate, channels),
-          recent (channels, Ring<WaveSample> (static_cast<int> (sampleRate / 2.0)))
+          recent (channels, Ring<WaveSample> (static_cast<int> (sampleRate / 2.0) + 2 * samplesBetweenCaptures))
     {
     }
 
@@ -43,7 +44,7 @@ public:
             for (std::size_t channel = 0; channel < recent.size(); ++channel)
                 column.include (recent[channel][position] = { before[channel][index], after[channel][index],
                                                               deviation[channel][index] });
-            if (++position % 1024 == 0)
+            if (++position % samplesBetweenCaptures == 0)
                 captureCloseUps (false);
         }
     }
@@ -90,8 +91,8 @@ private:
     /// The repair with as much again on each side. Of a long one, only the end, which is certain to be recent.
     SampleRange rangeToShow (SampleRange range) const
     {
-        const auto length = std::min (range.length(), static_cast<std::int64_t> (0.05 * sampleRateHz));
-        const auto margin = std::max (length, static_cast<std::int64_t> (0.001 * sampleRateHz));
+        const auto length = std::min (range.length(), static_cast<std::int64_t> (0.05 * sampleRateHz) + 64);
+        const auto margin = std::max (length, static_cast<std::int64_t> (0.001 * sampleRateHz) + 8);
         return { range.end - length - margin, range.end + margin };
     }
 

@@ -67,6 +67,6 @@ std::vector<double> sidebandsDb (std::span<const float> powers, double carrierHz
 
 int spectrumFrameSamples (double sampleRateHz) noexcept
 {
-    return static_cast<int> (std::bit_ceil (static_cast<unsigned> (sampleRateHz / 12.0)));
+    return static_cast<int> (std::bit_ceil (static_cast<unsigned> (std::max (sampleRateHz / 12.0, 512.0))));
 }
 } // namespace sincere::plot

@@ -2,6 +2,7 @@
 
 #include "Plots/Scale.h"
 
+#include <algorithm>
 #include <span>
 
 namespace sincere::plot
@@ -12,7 +13,7 @@ inline constexpr auto spectrumLevelName = "Level (dBFS of white noise)";
 
 inline Scale audioFrequencies (double sampleRateHz)
 {
-    return { 20.0, sampleRateHz / 2.0, true };
+    return { std::min (20.0, sampleRateHz / 400.0), sampleRateHz / 2.0, true };
 }
 
 /// A power in decibels, finite even for silence.
@@ -31,6 +32,6 @@ std::vector<double> spectrumDb (std::span<const float> powers, double firstHz, d
 std::vector<double> sidebandsDb (std::span<const float> powers, double carrierHz, double nyquistHz,
                                  std::span<const double> frequenciesHz, Pooling = Pooling::mean);
 
-/// A power of two that resolves about 12 Hz.
+/// A power of two that resolves about 12 Hz, or finer at low rates.
 int spectrumFrameSamples (double sampleRateHz) noexcept;
 } // namespace sincere::plot
