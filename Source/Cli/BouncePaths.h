@@ -5,8 +5,8 @@
 
 namespace sincere
 {
-/// The job for IN and OUT.
-BounceJob singleJob (const BounceArguments&, BounceJob withoutFiles);
+/// Gives the job IN, OUT and the other files that are named.
+BounceJob singleJob (const BounceArguments&, BounceJob job);
 
 /// A job for each input. Creates the folders that they write to.
 std::vector<BounceJob> batchJobs (const BounceArguments&, const BounceJob& withoutFiles);

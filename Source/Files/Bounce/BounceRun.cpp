@@ -102,7 +102,9 @@ void BounceRun::renderDirectly (const BounceProgress& progress)
 void BounceRun::renderToScratch (const BounceProgress& progress)
 {
     // An output that cannot be written should fail now, not after the work.
-    Delivery (job, plan, plan.output.samples, output, deviation.get());
+    {
+        const Delivery trial (job, plan, plan.output.samples, output, deviation.get());
+    }
 
     scratch = std::make_unique<PendingFile> (job.output, true);
     AudioWriter writer (

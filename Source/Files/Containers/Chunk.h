@@ -37,8 +37,9 @@ struct ChunkSyntax
     int headerBytes() const noexcept { return idBytes + sizeBytes; }
     std::uint64_t paddingAfter (std::uint64_t bodyBytes) const noexcept { return (0 - bodyBytes) % alignment; }
 
-    std::string idIn (std::string_view header) const;
-    std::uint64_t bodyBytesIn (std::string_view header) const;
+    /// Of the chunk that these bytes open.
+    std::string idIn (std::string_view bytes) const;
+    std::uint64_t bodyBytesIn (std::string_view bytes) const;
 
     std::string header (std::string_view id, std::uint64_t bodyBytes) const;
 
