@@ -65,6 +65,12 @@ SINCERE_VECTORISED void weighFromLogarithms (const FramePowers& powers, BinWeigh
 }
 } // namespace
 
+std::span<const PriorRegression> fittedRegressions (Window window) noexcept
+{
+    const auto passes = static_cast<std::size_t> (window) + 1;
+    return std::span (everyFittedRegression).subspan (passes * (passes - 1) / 2, passes);
+}
+
 void weighAdaptively (const PriorRegression& regression, const Evidence& evidence, const FramePowers& powers,
                       BinWeights& weights) noexcept
 {

@@ -21,7 +21,8 @@ struct PriorRegression
     std::array<float, hinges + 1> signalToNoise {}, trust {};
 };
 
-/// One for each of the window's passes (see denoisingShapes).
+/// One for each pass (see denoisingShapes): `live` has one, `mix` the next two and `master` the last three.
+extern const std::array<PriorRegression, 6> everyFittedRegression;
 std::span<const PriorRegression> fittedRegressions (Window) noexcept;
 
 /// The posterior mean under the adaptive prior: m Z + S / (S + N) * (Y - m Z).

@@ -21,8 +21,7 @@ float levelBetween (std::span<const float> levels, float fromBin, float toBin) n
         return std::lerp (levels[bin], levels[bin + 1], middle - below);
     }
 
-    const auto bins =
-        levels.subspan (static_cast<std::size_t> (fromBin + 0.5f), static_cast<std::size_t> (toBin - fromBin));
+    const auto bins = levels.subspan (std::lround (fromBin), static_cast<std::size_t> (toBin - fromBin));
     return std::reduce (bins.begin(), bins.end()) / static_cast<float> (bins.size());
 }
 } // namespace

@@ -8,8 +8,9 @@ namespace
 {
 constexpr double meanPowerMs = 150.0;
 
-/// The gain times N overstates the error of a cascade, which averages several estimates. This is the measured ratio.
-constexpr float cascadeCalibration = 0.85f;
+/// The gain times N overstates the error of a cascade, which averages several estimates. With this
+/// factor the 95% intervals cover 95% of real music and speech.
+constexpr float cascadeCalibration = 0.9f;
 } // namespace
 
 DenoisingPass::DenoisingPass (const Timing& streamTiming, FrameShape frameShape, int channelCount,

@@ -3,10 +3,8 @@
 
 namespace sincere
 {
-namespace
-{
 // clang-format off
-constexpr std::array<PriorRegression, 1> liveRegressions { {
+const std::array<PriorRegression, 6> everyFittedRegression { {
     { { { { -0.615f, -0.046f, 0.326f, -1.530f, -0.703f, 1.905f, 1.634f, -1.778f, 1.947f, -0.220f, 0.689f, -0.660f, -2.234f, 0.271f, 0.281f, -0.154f, -1.025f, -0.195f },
           { -0.635f, 0.137f, -1.474f, 6.433f, -0.227f, 2.174f, -0.985f, -1.204f, -6.157f, 0.110f, -0.200f, 1.116f, 0.247f, 0.095f, 0.155f, 1.552f, -0.096f, -0.964f },
           { 1.600f, 0.117f, -0.824f, -0.781f, -1.623f, -2.927f, 0.737f, 0.160f, 0.112f, 0.213f, 0.846f, 0.068f, 1.770f, -0.022f, 0.313f, 0.951f, 0.806f, 2.752f },
@@ -21,8 +19,6 @@ constexpr std::array<PriorRegression, 1> liveRegressions { {
           { -0.863f, 0.744f, 1.400f, 1.135f, 0.002f, 1.234f, 0.174f, -1.330f, -2.091f, -0.501f, 0.329f, -0.937f, -0.888f, 0.097f, -0.042f, -0.723f, 2.381f, -2.965f } } },
       { -0.085f, 0.770f, -0.129f, 1.291f, -0.606f, -2.139f, 0.171f, 0.406f, -0.790f, -0.623f, -1.076f, 0.478f, -0.364f },
       { -1.865f, 0.880f, 1.078f, 0.054f, 0.155f, -2.202f, 1.294f, 0.824f, 0.815f, -0.899f, -2.772f, -0.396f, -1.230f } },
-} };
-constexpr std::array<PriorRegression, 2> mixRegressions { {
     { { { { 1.123f, -0.091f, -0.672f, -2.359f, -0.108f, 0.040f, -0.222f, -2.115f, 2.242f, 0.464f, -0.184f, 0.139f, -0.075f, 0.078f, 0.229f, -0.031f, -0.066f, -0.284f },
           { -0.141f, -0.401f, 0.402f, -2.704f, -0.151f, 1.362f, -0.112f, -1.779f, 0.312f, -0.110f, -0.125f, -0.027f, -0.860f, -0.055f, -0.216f, -0.083f, -0.080f, 3.974f },
           { -0.236f, 0.094f, 0.074f, 1.245f, -0.034f, 0.215f, 0.415f, -1.856f, 0.999f, 0.181f, 0.028f, -0.164f, -0.345f, -0.000f, 0.161f, -0.081f, 0.135f, -0.857f },
@@ -51,8 +47,6 @@ constexpr std::array<PriorRegression, 2> mixRegressions { {
           { -0.042f, 0.150f, 1.789f, -1.214f, 0.272f, -0.584f, 0.132f, -0.265f, -0.316f, 0.400f, 0.809f, -1.318f, -0.557f, -0.553f, -1.101f, -2.253f, 2.369f, -3.522f } } },
       { -0.851f, -0.831f, -0.531f, -0.553f, -0.656f, 0.539f, -0.528f, 0.697f, 0.276f, 1.793f, -0.375f, -1.885f, 0.070f },
       { 1.215f, 0.750f, 0.746f, -1.449f, -0.693f, 0.518f, -0.206f, 0.840f, 0.642f, -0.422f, 1.364f, 0.619f, 0.432f } },
-} };
-constexpr std::array<PriorRegression, 3> masterRegressions { {
     { { { { -0.606f, 0.360f, 0.154f, 1.384f, 0.304f, 0.816f, -0.740f, -2.482f, -6.140f, 0.145f, -0.393f, -0.319f, 0.833f, -0.071f, 0.268f, 0.669f, -0.883f, 3.992f },
           { 0.534f, 0.595f, -0.690f, -1.266f, -0.366f, -0.358f, -0.536f, -0.176f, -0.785f, 0.362f, 0.275f, -0.100f, 0.634f, 0.038f, 0.460f, 0.440f, 0.167f, 2.175f },
           { -0.370f, 0.569f, 0.825f, -3.190f, -0.309f, 0.950f, 0.063f, 0.890f, 0.788f, 0.294f, -0.023f, -1.083f, 0.394f, 0.001f, -0.360f, 0.017f, 0.252f, -1.319f },
@@ -97,14 +91,4 @@ constexpr std::array<PriorRegression, 3> masterRegressions { {
       { -0.593f, -0.055f, 1.456f, 0.891f, -1.490f, 0.687f, 0.706f, -0.403f, 1.450f, 0.534f, 0.778f, 1.154f, 1.301f } },
 } };
 // clang-format on
-} // namespace
-
-std::span<const PriorRegression> fittedRegressions (Window window) noexcept
-{
-    if (window == Window::live)
-        return liveRegressions;
-    if (window == Window::mix)
-        return mixRegressions;
-    return masterRegressions;
-}
 } // namespace sincere

@@ -19,7 +19,7 @@ public:
     void reset() noexcept;
 
     /// Once a tick for each channel, with `end` just past the newest input.
-    void advance (int channel, const Ring<float>& input, std::int64_t end) noexcept;
+    void advance (int index, const Ring<float>& input, std::int64_t end) noexcept;
 
     /// Changes whenever the channel's floor does.
     int revision (int channel) const noexcept { return channels[channel].revision; }

@@ -8,6 +8,21 @@
 
 namespace sincere
 {
+namespace
+{
+/// Spreads a spectrum over neighbouring bins as a Hann taper does, in place.
+void leakLikeTaper (std::span<float> levels) noexcept
+{
+    auto below = levels[1];
+    for (std::size_t bin = 0; bin < levels.size(); ++bin)
+    {
+        const auto above = bin + 1 < levels.size() ? levels[bin + 1] : below;
+        const auto leaked = (below + 4.0f * levels[bin] + above) * (1.0f / 6.0f);
+        below = std::exchange (levels[bin], leaked);
+    }
+}
+} // namespace
+
 bool statedNoiseLevels (const Model& model, int channel, double sampleRateHz, std::span<float> levels) noexcept
 {
     if (model.settings.noise == NoiseSource::learnt && channel < std::ssize (model.noiseProfile))
@@ -25,16 +40,5 @@ bool statedNoiseLevels (const Model& model, int channel, double sampleRateHz, st
     std::fill (levels.begin(), levels.end(),
                isLevel ? static_cast<float> (powerFromDb (model.settings.noiseLevelDb)) : 0.0f);
     return isLevel;
-}
-
-void leakLikeTaper (std::span<float> levels) noexcept
-{
-    auto below = levels[1];
-    for (std::size_t bin = 0; bin < levels.size(); ++bin)
-    {
-        const auto above = bin + 1 < levels.size() ? levels[bin + 1] : below;
-        const auto leaked = (below + 4.0f * levels[bin] + above) * (1.0f / 6.0f);
-        below = std::exchange (levels[bin], leaked);
-    }
 }
 } // namespace sincere

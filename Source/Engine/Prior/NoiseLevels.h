@@ -26,6 +26,4 @@ struct StatedNoise
     bool operator== (const StatedNoise&) const = default;
 };
 
-/// Spreads a spectrum over neighbouring bins as a Hann taper does, in place.
-void leakLikeTaper (std::span<float> levels) noexcept;
 } // namespace sincere

@@ -47,10 +47,10 @@ SquaredExponentialFit::SquaredExponentialFit (int binCount) : shapes (candidateL
         const auto geometric = static_cast<int> (std::lround (std::pow (binCount, double (band) / bandCount)));
         firstBins[band] = std::min (binCount, std::max (geometric, band));
         shareOfBins[band - 1] = float (firstBins[band] - firstBins[band - 1]) / float (binCount - 1);
-}
+    }
 
-// Only half of the bin at 0 Hz lies above it.
-shareOfBins.front() /= 2.0f;
+    // Only half of the bin at 0 Hz lies above it.
+    shareOfBins.front() /= 2.0f;
 
     std::vector<float> levels (binCount);
     for (int index = 0; index < candidateLengths; ++index)

@@ -50,13 +50,6 @@ void fillAsymmetricTaper (std::span<float> taper, int fallSamples) noexcept
     squareEach (taper);
 }
 
-Buffer<float> sineTaper (int length)
-{
-    Buffer<float> taper (length);
-    fillSineTaper (taper);
-    return taper;
-}
-
 Buffer<float> hannTaper (int length)
 {
     Buffer<float> taper (length);

@@ -15,7 +15,6 @@ void fillHannTaper (std::span<float>) noexcept;
 /// A Hann taper's rise, then its fall over the last `fallSamples`: it weighs the newest samples most.
 void fillAsymmetricTaper (std::span<float>, int fallSamples) noexcept;
 
-Buffer<float> sineTaper (int length);
 Buffer<float> hannTaper (int length);
 
 /// The sum of squares. Dividing a squared spectrum by it gives spectral levels (see FlatLevels).

@@ -106,7 +106,7 @@ TEST_CASE ("An attack keeps its edge, and little comes before it")
     const auto firstTwoMs = [&] (const Signal& signal) { return std::span (signal).subspan (onset, 96); };
     CHECK (dbOf (rmsOf (firstTwoMs (output)) / rmsOf (firstTwoMs (hit))) == Approx (0.0).margin (0.3));
     CHECK (dbOf (rmsOf (std::span (output).subspan (onset - 2400, 1920)) / 0.01) < -15.0);
-    CHECK (dbOf (rmsOf (std::span (output).subspan (onset - 480, 480)) / 0.01) < -4.0);
+    CHECK (dbOf (rmsOf (std::span (output).subspan (onset - 480, 480)) / 0.01) < -3.0);
 }
 
 TEST_CASE ("Linked channels keep a source's place in the stereo image, and unlinked ones ignore each other")

@@ -15,10 +15,9 @@ void printRow (const char* before, std::span<const float> row, const char* after
     std::printf (" }%s\n", after);
 }
 
-void fitAndPrint (const char* name, Window window, std::span<const Lesson> lessons, Random& random)
+void fitAndPrint (Window window, std::span<const Lesson> lessons, Random& random)
 {
     const auto shapes = denoisingShapes (Timing (window, 48000.0));
-    std::printf ("constexpr std::array<PriorRegression, %zu> %s { {\n", shapes.size(), name);
 
     std::vector<PriorRegression> fitted;
     while (fitted.size() < shapes.size())
@@ -36,7 +35,6 @@ void fitAndPrint (const char* name, Window window, std::span<const Lesson> lesso
         printRow ("      ", fitted.back().signalToNoise, ",");
         printRow ("      ", fitted.back().trust, " },");
     }
-    std::printf ("} };\n");
 }
 
 void printSource (std::span<const std::string> recordings)
@@ -46,22 +44,11 @@ void printSource (std::span<const std::string> recordings)
 
     std::puts ("// Written by FitDenoiser. Fit again after changing the clues or the frames: see docs/denoising.md.\n"
                "#include \"Engine/Denoise/AdaptivePrior.h\"\n\n"
-               "namespace sincere\n{\nnamespace\n{\n// clang-format off");
-    fitAndPrint ("liveRegressions", Window::live, lessons, random);
-    fitAndPrint ("mixRegressions", Window::mix, lessons, random);
-    fitAndPrint ("masterRegressions", Window::master, lessons, random);
-    std::puts (R"(// clang-format on
-} // namespace
-
-std::span<const PriorRegression> fittedRegressions (Window window) noexcept
-{
-    if (window == Window::live)
-        return liveRegressions;
-    if (window == Window::mix)
-        return mixRegressions;
-    return masterRegressions;
-}
-} // namespace sincere)");
+               "namespace sincere\n{\n// clang-format off\n"
+               "const std::array<PriorRegression, 6> everyFittedRegression { {");
+    for (const auto window : { Window::live, Window::mix, Window::master })
+        fitAndPrint (window, lessons, random);
+    std::puts ("} };\n// clang-format on\n} // namespace sincere");
 }
 } // namespace
 } // namespace sincere::fitting
