@@ -21,7 +21,8 @@ start() {
 
 finish() {
     for process in "${started[@]}"; do
-        kill "$process" 2>/dev/null && wait "$process" || true
+        kill "$process" 2>/dev/null || continue
+        wait "$process" || true
     done
     rm -rf "$HOME"
 }
