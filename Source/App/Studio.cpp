@@ -60,6 +60,7 @@ void Studio::reconnect()
     if (deviceManager.getCurrentAudioDevice() == nullptr && setup == nullptr)
         deviceManager.initialise (0, 2, nullptr, true);
     stalledTicks = silentTicks = 0;
+    announce ({});
 }
 
 juce::String Studio::deviceIdentity() const
@@ -101,7 +102,7 @@ void Studio::open (const juce::File& file)
     live = false;
     attachSource();
 
-    newsTicksLeft = 0;
+    announce ({});
     if (! filePlayer->canPlay())
         announce ({ "A recording at this sample rate can be bounced, but not played.", true });
     else if (filePlayer->info().channels > 2)
@@ -145,7 +146,7 @@ void Studio::setRecording (bool shouldRecord)
         const auto name = juce::Time::getCurrentTime().formatted ("Sincere %Y-%m-%d %H.%M.%S");
         outputRecorder.start (pathOf (folder.getNonexistentChildFile (name, ".wav")),
                               juce::roundToInt (deviceManager.getCurrentAudioDevice()->getCurrentSampleRate()));
-        newsTicksLeft = 0;
+        announce ({});
     }
     catch (const std::exception& error)
     {
@@ -174,7 +175,7 @@ void Studio::startBounce (const juce::File& output, bool replace)
 void Studio::announce (Message announced)
 {
     news = std::move (announced);
-    newsTicksLeft = newsTicks;
+    newsTicksLeft = news.text.isEmpty() ? 0 : newsTicks;
 }
 
 bool Studio::isDeviceRunning() const noexcept
@@ -184,11 +185,9 @@ bool Studio::isDeviceRunning() const noexcept
 
 Studio::Message Studio::message() const
 {
-    return newsTicksLeft > 0 ? news : deviceMessage();
-}
+    if (newsTicksLeft > 0)
+        return news;
 
-Studio::Message Studio::deviceMessage() const
-{
     auto* device = deviceManager.getCurrentAudioDevice();
     if (device == nullptr)
         return { "No audio device is open" + (openingError.isEmpty() ? "" : " (" + openingError.trim() + ")")
@@ -206,6 +205,9 @@ Studio::Message Studio::deviceMessage() const
     if (guardGain < 0.99f)
         return { "Playing " + juce::String (-juce::Decibels::gainToDecibels (guardGain), 1)
                  + " dB down, so that peaks do not clip. Recordings and bounces keep them whole." };
+
+    if (news.text.isNotEmpty())
+        return news;
 
     const auto rateHz = device->getCurrentSampleRate();
     return { device->getTypeName() + ", " + device->getName() + ", " + juce::String (rateHz / 1000.0, 1) + " kHz, "
@@ -230,7 +232,10 @@ void Studio::timerCallback()
 void Studio::watchDevice()
 {
     const auto activity = callback.takeActivity();
+    const auto wasRunning = isDeviceRunning();
     stalledTicks = activity.ran ? 0 : std::min (stalledTicks + 1, patienceTicks);
+    if (wasRunning != isDeviceRunning())
+        newsTicksLeft = 0;
     silentTicks = activity.heardInput ? 0 : std::min (silentTicks + 1, patienceTicks);
     guardGain = activity.guardGain;
     callback.setMuted (live && isMuted());

@@ -53,7 +53,7 @@ public:
         bool isWarning = false;
     };
 
-    /// What the user most needs to know now.
+    /// What the user most needs to know now: fresh news, then trouble with the device, then older news.
     Message message() const;
     void announce (Message);
 
@@ -65,7 +65,6 @@ private:
     void attachSource();
     void save();
     juce::String deviceIdentity() const;
-    Message deviceMessage() const;
 
     juce::PropertiesFile& settings;
     Processor sharedProcessor;

@@ -4,7 +4,11 @@ namespace sincere
 {
 void DeviceCallback::audioDeviceAboutToStart (juce::AudioIODevice* device)
 {
+    // A device that has gone away has no rate, and will ask for no audio.
     const auto rateHz = device->getCurrentSampleRate();
+    if (rateHz <= 0.0)
+        return;
+
     source->start (rateHz, device->getCurrentBufferSizeSamples());
     guard = PeakGuard (rateHz);
 

@@ -28,16 +28,18 @@ public:
 
     /// Until a control has been clicked, keys come here and not to the content.
     bool keyPressed (const juce::KeyPress& key) override { return getContentComponent()->keyPressed (key); }
-
-private:
-    /// The editor has one while it shows, but only for its own controls.
-    juce::TooltipWindow tooltips { this };
 };
 
 /// What lives from start-up to shut-down, in the order that it is needed.
 struct Running
 {
-    Running() { juce::LookAndFeel::setDefaultLookAndFeel (&look); }
+    Running()
+    {
+        // The file dialog, on a desktop that offers none of its own.
+        look.setColour (juce::AlertWindow::backgroundColourId, palette::window);
+        juce::LookAndFeel::setDefaultLookAndFeel (&look);
+    }
+
     ~Running()
     {
         window.reset();

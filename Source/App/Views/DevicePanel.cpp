@@ -13,6 +13,8 @@ void offer (juce::ComboBox& box, const juce::StringArray& choices, int chosen, s
     box.clear (juce::dontSendNotification);
     box.addItemList (choices, 1);
     box.setSelectedItemIndex (chosen, juce::dontSendNotification);
+    if (chosen < 0)
+        box.setText ("None", juce::dontSendNotification);
     box.setEnabled (! choices.isEmpty());
     box.onChange = [&box, chosenNow = std::move (choose)] { chosenNow (box.getSelectedItemIndex()); };
 }
@@ -138,8 +140,8 @@ void DevicePanel::change (const std::function<void (Setup&)>& edit)
 {
     auto setup = studio.devices().getAudioDeviceSetup();
     edit (setup);
-    if (const auto error = studio.devices().setAudioDeviceSetup (setup, true); error.isNotEmpty())
-        studio.announce ({ "The device could not be opened: " + error.trim(), true });
+    const auto error = studio.devices().setAudioDeviceSetup (setup, true).trim();
+    studio.announce ({ error.isEmpty() ? error : "The device could not be opened: " + error, true });
     studio.devices().sendChangeMessage();
 }
 
