@@ -36,7 +36,8 @@ std::string tickText (double value, double step, double largest)
         const auto unit = std::pow (10.0, exponent);
         return fixedText (value / unit, decimalsFor (step / unit)) + "e" + fixedText (exponent, 0);
     }
-    return step >= 1000.0 ? fixedText (value / 1000.0, 0) + "k" : fixedText (value, decimalsFor (step));
+    return step >= 1000.0 && largest < 1e6 ? fixedText (value / 1000.0, 0) + "k"
+                                           : fixedText (value, decimalsFor (step));
 }
 
 std::vector<Tick> linearTicks (const Scale& scale, int labels)
