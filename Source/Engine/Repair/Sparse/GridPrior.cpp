@@ -232,11 +232,11 @@ double GridPrior::level() const noexcept
     return std::max (excess, 0.0);
 }
 
-double GridPrior::varianceOf (double relativeVariance) const noexcept
+GridPrior::Levels GridPrior::levels() const noexcept
 {
     // An adaptive level comes from short predictions and from its own guesses: neither tells of the depths of a gap.
-    const auto unscaled = kind == Prior::adaptive ? std::max (power() - white, 0.0) : level();
-    return relativeVariance * std::lerp (level(), unscaled, std::clamp (relativeVariance, 0.0, 1.0));
+    const auto inGap = kind == Prior::adaptive ? std::max (power() - white, 0.0) : level();
+    return { level(), inGap, whiteVariance() };
 }
 
 double GridPrior::largestSquare() const noexcept

@@ -6,6 +6,8 @@
 #include "Engine/Repair/Sparse/NyquistGrid.h"
 #include "Engine/Repair/Sparse/RecentSpectrum.h"
 
+#include <cmath>
+
 namespace sincere
 {
 /// Follows a track with a prior of two parts: a process on a grid, whose variance is level(), plus a white part.
@@ -15,6 +17,18 @@ namespace sincere
 class GridPrior
 {
 public:
+    /// The prior's variances at one time.
+    struct Levels
+    {
+        double process = 0.0, processInGap = 0.0, white = 0.0;
+
+        /// The process's posterior variance, from the same relative to its prior's.
+        double varianceOf (double relative) const noexcept
+        {
+            return relative * std::lerp (process, processInGap, std::clamp (relative, 0.0, 1.0));
+        }
+    };
+
     GridPrior (const Timing&, int highestOrder);
     void reset() noexcept;
 
@@ -40,8 +54,7 @@ public:
     double level() const noexcept;
     double whiteVariance() const noexcept;
 
-    /// The process's posterior variance, from the same relative to its prior's.
-    double varianceOf (double relativeVariance) const noexcept;
+    Levels levels() const noexcept;
 
     /// No plausible sample has a larger square.
     double largestSquare() const noexcept;

@@ -28,12 +28,22 @@ constexpr double leastSpeed = 1.5;
 
 /// A run of missing samples is too long once it has lasted this long and this much of the prior's variance is back.
 constexpr double tooLongMs = 5.0, tooLongVariance = 0.9;
+
+/// The two errors have much in common, so the second answer counts only where it is much the surer.
+void addSecondOpinion (Track& track, std::int64_t position, double mean, double variance) noexcept
+{
+    const double firstMean = track.estimate()[position], firstVariance = track.varianceAt (position);
+    const auto weight =
+        firstVariance * firstVariance / (firstVariance * firstVariance + 100.0 * variance * variance + 1e-100);
+    track.setPosterior (position, static_cast<float> (std::lerp (firstMean, mean, weight)),
+                        static_cast<float> (std::lerp (firstVariance, std::abs (variance), weight)));
+}
 } // namespace
 
 GridSolver::GridSolver (const Timing& streamTiming)
     : timing (streamTiming), grid ({ 0.0, timing.sampleRateHz / 2.0 }, timing.sampleRateHz),
       prior (timing, gridBudgetOf (timing).mostVariables), posterior (gridBudgetOf (timing).mostVariables),
-      wasUsed (timing.repairSamples + timing.tickSamples)
+      wasUsed (timing.repairSamples + timing.tickSamples), levelsByTick (timing.repairSamples / timing.tickSamples + 3)
 {
     reset();
 }
@@ -182,6 +192,8 @@ void GridSolver::takeIn (const Track& track) noexcept
         cell.crossEnergy = kept * cell.crossEnergy + parts[0] * parts[1];
     }
 
+    if (position % timing.tickSamples == timing.tickSamples / 2)
+        levelsByTick[position / timing.tickSamples] = prior.levels();
     if (cell.samples > 0 && grid.beginsCell (taken))
         observeCell();
 }
@@ -243,8 +255,10 @@ void GridSolver::write (Track& track, const Model& model) noexcept
         relativeVarianceAt = written;
     }
 
-    auto variance = std::min (prior.largestSquare(), prior.varianceOf (relativeVariance));
-    const auto white = prior.whiteVariance(), noise = removesNoise ? whiteNoiseOf (model) : 0.0;
+    const auto tick = written / timing.tickSamples, middle = tick * timing.tickSamples + timing.tickSamples / 2;
+    const auto levels = middle >= started && middle < taken ? levelsByTick[tick] : prior.levels();
+    auto variance = std::min (prior.largestSquare(), levels.varianceOf (relativeVariance));
+    const auto white = levels.white, noise = removesNoise ? whiteNoiseOf (model) : 0.0;
     if (track.damageAt (written) == Damage::none)
     {
         // What the process leaves of this sample is split between the white signal and the noise.
@@ -261,13 +275,8 @@ void GridSolver::write (Track& track, const Model& model) noexcept
     }
 
     if (isSecondOpinion)
-    {
-        // The two errors have much in common, so this answer counts only where it is much the surer.
-        const double other = track.varianceAt (written);
-        const auto weight = other * other / (other * other + 100.0 * variance * variance + 1e-100);
-        mean = std::lerp (double (track.estimate()[written]), mean, weight);
-        variance = std::lerp (other, variance, weight);
-    }
-    track.setPosterior (written, static_cast<float> (mean), static_cast<float> (std::max (variance, 0.0)));
+        addSecondOpinion (track, written, mean, variance);
+    else
+        track.setPosterior (written, static_cast<float> (mean), static_cast<float> (std::max (variance, 0.0)));
 }
 } // namespace sincere

@@ -50,6 +50,9 @@ private:
     NyquistGrid::Row row;
     Ring<std::uint8_t> wasUsed;
 
+    /// As they stood in the middle of each tick. The posterior's covariance there is relative to them.
+    Ring<GridPrior::Levels> levelsByTick;
+
     Damage kinds = Damage::none;
     bool isRunning = false, isSecondOpinion = false, removesNoise = false;
 
