@@ -62,10 +62,13 @@ Likelihood::Likelihood (std::vector<Observations> residualBlocks, PolynomialFit 
 Likelihood::Result Likelihood::operator() (const Model& model, Derivatives derivatives) const
 {
     Result result;
+    double count = 0.0, scatter = 0.0;
     std::vector<Factorisation> factors;
     Matrix gram = Matrix::Zero (1 + trend.terms(), 1 + trend.terms());
     for (const auto& block : data)
     {
+        count += block.size() + block.scatterCount;
+        scatter += block.scatter;
         gram += factors.emplace_back (block, model, trend).gram;
         result.value += logLikelihoodOf (0.0, factors.back().logDeterminant, static_cast<double> (block.size()),
                                          block.scatter, block.scatterCount, model.noiseVariance);
@@ -73,6 +76,8 @@ Likelihood::Result Likelihood::operator() (const Model& model, Derivatives deriv
 
     const TrendSolution solution (gram);
     result.value -= 0.5 * solution.misfit;
+    result.bestGain = std::clamp ((solution.misfit + scatter / model.noiseVariance) / count, 0.01, 100.0);
+    result.gainInValue = 0.5 * count * (result.bestGain - 1.0 - std::log (result.bestGain));
     if (derivatives == Derivatives::none)
         return result;
 

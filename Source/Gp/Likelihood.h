@@ -26,6 +26,9 @@ public:
     {
         double value = 0.0;
         std::vector<double> gradient; ///< In the order of parametersOf.
+
+        /// The factor on signal and noise variance together that would be best, and what it would add to the value.
+        double bestGain = 1.0, gainInValue = 0.0;
     };
 
     /// The trend's least-squares fit must already be out of the blocks' values.

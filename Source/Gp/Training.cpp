@@ -4,12 +4,22 @@
 #include "Gp/TrainingData.h"
 
 #include <stdexcept>
+#include <utility>
 
 namespace sincere::gp
 {
 namespace
 {
 using Derivatives = Likelihood::Derivatives;
+
+std::vector<Kernel> sincShapes (const std::vector<Band>& bands)
+{
+    std::vector<Kernel> shapes;
+    for (auto band = bands.begin(); band != bands.end(); ++band)
+        if (std::find (bands.begin(), band, *band) == band)
+            shapes.push_back ({ .rectangles = { { 1.0, *band } } });
+    return shapes;
+}
 
 class Trainer
 {
@@ -18,21 +28,23 @@ public:
     {
     }
 
-    Model learnSinc() const
+    Model learnSinc()
     {
         const auto rough = data.periodogram.strongestBand (training.carrier, training.bandwidth);
-        std::vector<Band> bands { rough };
-        for (const double widening : { -0.15, 0.15, 0.4, 1.0, 2.5 })
-            bands.push_back (allowed (Band::around (rough.centre(), rough.width() * (1.0 + 2.0 * widening))));
-        bands.push_back (allowed ({ 0.0, rough.high }));
-        bands.push_back (allowed (data.occupied));
-        bands.push_back (allowed ({ 0.0, data.frequencyLimit }));
+        std::vector<Band> bands { rough, allowed ({ 0.0, rough.high }), allowed (data.occupied) };
 
-        std::vector<Model> starts;
-        for (auto band = bands.begin(); band != bands.end(); ++band)
-            if (std::find (bands.begin(), band, *band) == band)
-                addStarts (starts, { .rectangles = { { 1.0, *band } } });
-        auto model = climbSinc (mostLikely (starts));
+        // The periodogram's floor hides the weaker part of a spectrum, so a ladder of wider bands is tried too.
+        constexpr int rungs = 14;
+        const double ratio = std::max (1.25, std::pow (2.0 * data.frequencyLimit / rough.width(), 1.0 / rungs));
+        for (int rung = -1; rung <= rungs; ++rung)
+            bands.push_back (widened (rough, std::pow (ratio, rung)));
+
+        const auto coarse = bestStart (sincShapes (bands)).kernel.rectangles[0].band;
+        data.focusOn (widened (coarse, 1.1 * ratio));
+        bands = { allowed ({ rough.low, coarse.high }), allowed ({ coarse.low, rough.high }) };
+        for (int quarter = -3; quarter <= 3; ++quarter)
+            bands.push_back (widened (coarse, std::pow (ratio, quarter / 4.0)));
+        auto model = climbSinc (bestStart (sincShapes (bands)));
 
         // The likelihood ripples as an edge crosses the series' spectral lines, so look over the next few ridges.
         for (int round = 0; round < 3 && ! (training.carrier && training.bandwidth); ++round)
@@ -45,14 +57,14 @@ public:
         return model;
     }
 
-    Model learnThreeLevels() const
+    Model learnThreeLevels()
     {
         const auto whole = learnSinc().kernel.rectangles[0].band;
         const auto inside = training.bandOfInterest->overlap ({ 0.0, data.frequencyLimit });
         return learnRectangles ({ std::min (whole.low, inside.low), std::max (whole.high, inside.high) }, {});
     }
 
-    Model learnGeneralisedSinc() const
+    Model learnGeneralisedSinc()
     {
         const bool isBounded = training.carrier || training.bandwidth;
         const auto range = training.carrier && training.bandwidth ? data.occupied
@@ -73,40 +85,51 @@ public:
     Model learnBells() const
     {
         const bool isCentred = training.family == Family::squaredExponential;
-        const auto band = data.periodogram.strongestBand (isCentred ? 0.0 : training.carrier, {});
         const int count = isCentred ? 1 : training.mixtureComponents;
-        const double narrowest = 0.05 / data.recordDuration, widest = data.frequencyLimit / 2.0;
+        const auto band =
+            count > 1 ? data.occupied : data.periodogram.strongestBand (isCentred ? 0.0 : training.carrier, {});
 
-        std::vector<Model> starts;
-        for (const double widening : { 0.5, 1.0, 2.0 })
+        std::vector<Kernel> shapes;
+        for (int octave = 1 - 2 * std::min (count, 2); octave < 8; ++octave)
         {
-            Kernel kernel;
+            auto& bells = shapes.emplace_back().bells;
             for (int q = 0; q < count; ++q)
             {
                 const auto at = [&] (double share) { return data.periodogram.quantile ((q + share) / count, band); };
                 const double centre = isCentred ? 0.0 : training.carrier.value_or (at (0.5));
-                const double spread =
-                    std::max (at (0.84) - centre, centre - at (0.16)) * widening / (isCentred ? 1.4 : 1.0);
-                kernel.bells.push_back ({ 1.0 / count, centre, std::max (narrowest, std::min (spread, widest)) });
+                const double spread = std::max ({ at (0.84) - centre, centre - at (0.16), 0.5 / data.recordDuration })
+                                      * std::exp2 (octave);
+                bells.push_back ({ 1.0 / count, centre, std::min (spread, widestSpread()) });
             }
-            addStarts (starts, kernel);
+            if (bells[0].spread == widestSpread())
+                break;
         }
 
-        const auto start = mostLikely (starts);
+        // The steps' scales depend on the spreads, so a mixture climbs again from where they have settled.
+        const auto model = climbBells (bestStart (shapes));
+        return isCentred ? model : climbBells (model);
+    }
+
+private:
+    double widestSpread() const { return data.frequencyLimit / 2.0; }
+
+    Model climbBells (const Model& start) const
+    {
         auto freedoms = levelFreedoms (start);
         for (size_t q = 0; q < start.kernel.bells.size(); ++q)
         {
             const auto [variance, centre, spread] = start.kernel.bells[q];
             const double scale = levelScale (4.0 * spread);
-            freedoms.push_back (
-                { { { 3 * q + 2, 1.0 } }, std::log (narrowest / spread), std::log (widest / spread), scale / 3.0 });
-            if (! isCentred && ! training.carrier)
+            freedoms.push_back ({ { { 3 * q + 2, 1.0 } },
+                                  std::log (narrowestBand() / spread),
+                                  std::log (widestSpread() / spread),
+                                  scale / 3.0 });
+            if (training.family == Family::spectralMixture && ! training.carrier)
                 freedoms.push_back ({ { { 3 * q + 1, 1.0 } }, -centre, data.frequencyLimit - centre, spread * scale });
         }
         return climb (start, freedoms, Derivatives::all);
     }
 
-private:
     /// The nearest band that respects what was given.
     Band allowed (Band band) const
     {
@@ -118,6 +141,12 @@ private:
         const double carrier = *training.carrier, reach = std::max (band.high - carrier, carrier - band.low);
         return Band::around (carrier,
                              training.bandwidth.value_or (2.0 * (carrier > 0.0 ? std::min (reach, carrier) : reach)));
+    }
+
+    Band widened (Band band, double factor) const
+    {
+        return allowed (band.low > 0.0 ? Band::around (band.centre(), factor * band.width())
+                                       : Band { 0.0, factor * band.high });
     }
 
     double narrowestBand() const { return 0.05 / data.recordDuration; }
@@ -141,14 +170,49 @@ private:
 
     double quietestNoise() const { return 1.0e-9 * data.variance; }
 
-    void addStarts (std::vector<Model>& starts, const Kernel& shape) const
+    struct Start
     {
-        for (const double noiseShare : { 0.03, 0.4, 0.001 })
+        Model model;
+        double logLikelihood = -std::numeric_limits<double>::infinity();
+    };
+
+    Start startWith (const Kernel& shape, double logNoiseToSignal) const
+    {
+        const double ratio = std::exp (logNoiseToSignal), signal = data.variance / (1.0 + ratio);
+        const auto model = modelWith (shape, signal, ratio * signal);
+        const auto result = data.likelihood (model);
+        if (training.signalVariance || training.noiseVariance)
+            return { model, result.value };
+        return { modelWith (shape, result.bestGain * signal, result.bestGain * model.noiseVariance),
+                 result.value + result.gainInValue };
+    }
+
+    /// Shapes are compared at their own best noise level, found by stepping uphill and then from a parabola.
+    Model bestStart (const std::vector<Kernel>& shapes) const
+    {
+        constexpr double step = 2.0;
+        double logRatio = -3.0;
+        Start best;
+        for (const auto& shape : shapes)
         {
-            starts.push_back (modelWith (shape, (1.0 - noiseShare) * data.variance, noiseShare * data.variance));
-            if (training.noiseVariance)
-                return;
+            auto start = startWith (shape, logRatio);
+            if (! training.noiseVariance)
+            {
+                auto below = startWith (shape, logRatio - step), above = startWith (shape, logRatio + step);
+                while (below.logLikelihood > start.logLikelihood && logRatio > -16.0)
+                    above = std::exchange (start, std::exchange (below, startWith (shape, (logRatio -= step) - step)));
+                while (above.logLikelihood > start.logLikelihood && logRatio < 4.0)
+                    below = std::exchange (start, std::exchange (above, startWith (shape, (logRatio += step) + step)));
+
+                const double left = start.logLikelihood - below.logLikelihood,
+                             right = start.logLikelihood - above.logLikelihood;
+                if (left > 0.0 && right > 0.0)
+                    start = startWith (shape, logRatio + 0.5 * step * (left - right) / (left + right));
+            }
+            if (start.logLikelihood > best.logLikelihood || &shape == shapes.data())
+                best = start;
         }
+        return best.model;
     }
 
     Model mostLikely (const std::vector<Model>& models) const
@@ -165,7 +229,7 @@ private:
         std::vector<Model> models { model };
         const auto band = model.kernel.rectangles[0].band;
         const double step = std::max (1.0 / data.blockDuration, band.width() / 40.0);
-        for (const double steps : { -8.0, -4.0, -2.0, -1.0, 1.0, 2.0, 4.0, 8.0 })
+        for (const double steps : { -6.0, -4.0, -2.0, -1.0, 1.0, 2.0, 4.0, 6.0 })
             for (const auto moved :
                  { Band { band.low, band.high + steps * step }, { band.low + steps * step, band.high } })
                 if (! moved.isEmpty() && moved.low >= 0.0)
@@ -275,9 +339,7 @@ private:
 
     Model learnRectangles (Band range, std::vector<double> edges) const
     {
-        std::vector<Model> starts;
-        addStarts (starts, rectanglesBetween (range, std::move (edges)));
-        const auto start = mostLikely (starts);
+        const auto start = bestStart ({ rectanglesBetween (range, std::move (edges)) });
 
         const auto objective = [&] (const Model& model, bool withGradient)
         {
@@ -302,7 +364,7 @@ private:
     }
 
     const Training& training;
-    const TrainingData data;
+    TrainingData data;
 };
 } // namespace
 
@@ -314,7 +376,7 @@ Model train (const Observations& observations, const Training& training)
         || training.signalVariance.value_or (1.0) <= 0.0 || training.mixtureComponents < 1 || training.exactLimit < 16)
         throw std::invalid_argument ("Training needs a positive bandwidth, variance and size, and no negative carrier");
 
-    const Trainer trainer (observations, training);
+    Trainer trainer (observations, training);
     if (training.family == Family::sinc)
         return training.bandOfInterest ? trainer.learnThreeLevels() : trainer.learnSinc();
     return training.family == Family::generalisedSinc ? trainer.learnGeneralisedSinc() : trainer.learnBells();

@@ -49,6 +49,12 @@ double frequencyLimitOf (const Observations& data, const Training& training, Ban
     return std::max (named, fitsInBlocks (data, training) ? resolvable : std::min (resolvable, 3.0 * occupied.high));
 }
 
+/// A short record's periodogram has a high floor, under which the signal may lie anywhere.
+Band trustedBand (const Observations& data, const Training& training, Band occupied)
+{
+    return hasFixedBand (training) || ! fitsInBlocks (data, training) ? occupied : Band();
+}
+
 /// Cuts the record into stretches long enough to resolve the band's edges, and deals each at random into blocks.
 std::vector<Observations> blocksOf (const Observations& data, size_t exactLimit, double bandwidth)
 {
@@ -87,17 +93,33 @@ std::vector<Observations> trainingBlocks (const Observations& data, const Traini
 }
 } // namespace
 
-TrainingData::TrainingData (const Observations& data, const Training& training)
-    : trendDegree (training.trendDegree ? *training.trendDegree : detectTrendDegree (data)),
+TrainingData::TrainingData (const Observations& data, const Training& wanted)
+    : trendDegree (wanted.trendDegree ? *wanted.trendDegree : detectTrendDegree (data)), training (wanted),
       trend (data, trendDegree + 1), residual (trend.subtractedFrom (data)),
       variance (varianceOf (residual, data.values.front())),
       periodogram (residual, std::max (highestResolvableFrequency (data), highestNamedFrequency (training))),
       occupied (hasFixedBand (training) ? Band::around (*training.carrier, *training.bandwidth)
                                         : periodogram.occupiedBand()),
       frequencyLimit (frequencyLimitOf (data, training, occupied)),
-      likelihood (trainingBlocks (residual, training, occupied, frequencyLimit), trend),
+      likelihood (trainingBlocks (residual, training, trustedBand (data, training, occupied), frequencyLimit), trend),
       recordDuration (data.duration())
 {
+    measureBlocks();
+}
+
+void TrainingData::focusOn (Band band)
+{
+    if (hasFixedBand (training))
+        return;
+    if (! fitsInBlocks (residual, training))
+        frequencyLimit = std::max (band.high, highestNamedFrequency (training));
+    likelihood = { trainingBlocks (residual, training, band, frequencyLimit), trend };
+    measureBlocks();
+}
+
+void TrainingData::measureBlocks()
+{
+    blockDuration = totalDuration = readingCount = 0.0;
     for (const auto& block : likelihood.blocks())
     {
         blockDuration = std::max (blockDuration, block.duration());

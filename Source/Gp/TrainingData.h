@@ -12,9 +12,15 @@ class TrainingData
 public:
     TrainingData (const Observations&, const Training&);
 
+    /// Cuts the blocks anew for a signal that is known to lie in this band, so that they see more of it.
+    void focusOn (Band);
+
     int trendDegree;
 
 private:
+    void measureBlocks();
+
+    const Training& training;
     PolynomialFit trend;
     Observations residual;
 

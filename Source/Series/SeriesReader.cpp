@@ -116,6 +116,11 @@ size_t findValueColumn (const Table& table, std::optional<size_t> timeColumn)
     auto candidates =
         columnsWhere (table, [&] (size_t column)
                       { return column != timeColumn && ! holdsDates (table, column) && ! isRowLabel (table, column); });
+
+    // With no numbers anywhere, reading the last column says which cell is not one.
+    if (const auto last = table.columns().size() - 1;
+        candidates.empty() && table.columns()[last].kind == Table::Kind::text)
+        table.read (last);
     if (candidates.empty())
         table.fail (timeColumn ? "there is no column of values beside " + table.nameOf (*timeColumn)
                                      + "; if that holds the values, give their spacing with --step"

@@ -1,0 +1,4 @@
+add_executable(GpBenchmark)
+sincere_add_sources(GpBenchmark)
+target_link_libraries(GpBenchmark PRIVATE SincereGp)
+set_target_properties(GpBenchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)

@@ -1,0 +1,99 @@
+#include "Files.h"
+#include "Series/SeriesReader.h"
+#include "Support/Catch.h"
+
+#include <cmath>
+
+using namespace sincere::series;
+using namespace sincere::test;
+
+namespace
+{
+Series readText (const std::string& text, const ReadOptions& options = {})
+{
+    const ScratchFolder folder;
+    return readSeries (saved (folder / "in.csv", text), options);
+}
+} // namespace
+
+TEST_CASE ("Files as people save them read like the clean one")
+{
+    const std::string text =
+        GENERATE ("time,level\n0,1.5\n0.5,-2\n2,1250.25\n", "0,1.5\n0.5,-2\n2,1250.25",
+                  "\xEF\xBB\xBFtime,level\r\n0,1.5\r\n0.5,-2\r\n2,1250.25\r\n",
+                  "time,level\r0,1.5\r0.5,-2\r2,1250.25\r", "time;level\n0;1,5\n0,5;-2\n2;1.250,25\n;\n",
+                  "time\tlevel\n0\t1.5\n5e-1\t-2\n2\t1250.25\n", "# time level\n0   1.5\n 0.5  -2\n2 1250.25\n",
+                  "\"time\",\"level\"\n\"0\",\"1.5\"\n\"0.5\",\"-2\"\n\"2\",\"1,250.25\"\n",
+                  "Tank 3, north\nExported,2024-05-01\n\ntime,level\ns,m\n0,1.5\n\n  \n0.5,-2\n# refilled\n2,1250.25\n",
+                  "2024\ntime,level\n0,1.5\n0.5,-2\n2,1250.25\n",
+                  "note,level,Time (s),\n\"a,\nb\", 1.5, 0,\nc,-2,0.5,\n,+1250.25,2,\n",
+                  ",x,y\n0,0,1.5\n1,0.5,-2\n2,2,1250.25\n");
+    CAPTURE (text);
+    const auto series = readText (text);
+    CHECK (series.times == std::vector { 0.0, 0.5, 2.0 });
+    CHECK (series.values == std::vector { 1.5, -2.0, 1250.25 });
+}
+
+TEST_CASE ("Missing values keep their rows")
+{
+    const auto series =
+        GENERATE (readText ("t,y\n0,\n1,NA\n2,5\n3,nan\n"), readText ("y\n\"\"\nNA\n5\nNaN\n\n", { .step = 1.0 }));
+    CHECK (series.times == std::vector { 0.0, 1.0, 2.0, 3.0 });
+    CHECK (std::isnan (series.values[0] + series.values[1] + series.values[3]));
+    CHECK (series.values[2] == 5.0);
+}
+
+TEST_CASE ("Dates are read in their common forms")
+{
+    const std::string date =
+        GENERATE ("2024-03-25", "2024-03-25T01:30:00.000+01:30", "2024-03-25 00:00", "2024-03-25T00:00:00Z",
+                  "25.03.2024", "3/25/2024 12:00 AM", "25/03/24", "25 Mar 2024", "\"March 25, 2024\"");
+    CAPTURE (date);
+    const auto series = readText ("when,y\n" + date + ",1\n");
+    CHECK (series.hasDates);
+    CHECK (series.times == std::vector { 1711324800.0 });
+}
+
+TEST_CASE ("A decimal year is preferred to the date beside it, and columns can be chosen")
+{
+    const std::string text =
+        "month,decimal_year,ppm\n1958-03,1958.2027,315\n1958-04,1958.2877,317\n1958-05,1958.3699,316\n";
+    CHECK (readText (text).timeName == "decimal_year");
+    CHECK (readText (text).valueName == "ppm");
+    CHECK (readText (text, { .timeColumn = "MONTH", .valueColumn = "3" }).hasDates);
+}
+
+TEST_CASE ("What is faulty or ambiguous gets a message with its cause and line")
+{
+    const auto [text, expected] = GENERATE (table<std::string, std::string> ({
+        { "t,y\n0,about 1\n1,2\n2,3\n", "line 2: \"about 1\"" },
+        { "t,y\r\n0,1\r\n\r\n1,inf\r\n2,3\r\n3,4\r\n", "line 4: \"inf\"" },
+        { "t,y\n0,1\n1,2\n2,3\nTotal,6\n", "line 5: \"Total\"" },
+        { "t,y\n0,1,5\n1,2,5\n2,3,5\n", "line 2: there are 3 cells" },
+        { "t,y\n0,1\n,2\n2,3\n", "line 3: the value has no time" },
+        { "t;y\n0;1,250\n1;2,500\n", "line 2: \"1,250\" could have" },
+        { "t;y\n0;1,5\n1;2.5\n", "line 3: \"2.5\"" },
+        { "day,y\n01/02/2024,1\n02/02/2024,2\n", "line 2: \"01/02/2024\" could have" },
+        { "day,y\n2024-02-28,1\n2024-02-30,2\n2024-03-01,2\n2024-03-02,2\n", "line 3: \"2024-02-30\"" },
+        { "t,y,note\n0,1,a\n1,2,\"b\n2,3,c\n", "line 3: a quote is never closed" },
+        { "t,a,b\n0,1,2\n1,3,1\n", "--value" },
+        { "year,month,y\n2020,11,1\n2020,12,2\n2021,1,1\n", "--time" },
+        { "date,time,y\n2020-01-01,10:00,1\n2020-01-01,11:00,2\n", "--time" },
+        { "1.5\n2.5\n", "--step" },
+        { "t,y\n", "no rows" },
+        { "", "empty" },
+        { std::string ("\xFF\xFEt\0,\0", 6), "UTF-16" },
+    }));
+    const auto complaint = complaintOf ([file = text] { readText (file); });
+    const bool namesCause = complaint.find (expected) != std::string::npos;
+    INFO (text << " gave: " << complaint);
+    CHECK (namesCause);
+}
+
+TEST_CASE ("Options settle what is ambiguous")
+{
+    CHECK (readText ("t;y\n0;1,250\n", { .format = { ',' } }).values[0] == 1.25);
+    CHECK (readText ("t;y\n0;1,250\n", { .format = { '.' } }).values[0] == 1250.0);
+    CHECK (readText ("day,y\n02/01/1970,1\n", { .format = { .dateFormat = "%d/%m/%Y" } }).times[0] == 86400.0);
+    CHECK (complaintOf ([] { readText ("1\n\n2\n", { .step = 1.0 }); }).find ("line 2") != std::string::npos);
+}

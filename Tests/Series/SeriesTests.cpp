@@ -1,0 +1,153 @@
+#include "Files.h"
+#include "Series/Csv/Dates.h"
+#include "Series/Csv/Numbers.h"
+#include "Series/SeriesOutputs.h"
+#include "Support/Catch.h"
+
+#include <cmath>
+
+using namespace sincere;
+using namespace sincere::series;
+using namespace sincere::test;
+
+namespace
+{
+double slowPart (double t)
+{
+    return 100.0 + 0.5 * t + 2.0 * std::sin (0.4 * t);
+}
+
+double fastPart (double t)
+{
+    return 0.6 * std::cos (gp::twoPi * 0.5 * t) - 0.8 * std::sin (gp::twoPi * 0.5 * t);
+}
+
+/// 200 rows in no order, with noise of 0.03, of which every tenth is missing.
+std::string unevenTable (const std::function<double (double)>& signal)
+{
+    std::mt19937 random (1);
+    std::uniform_real_distribution<double> uniform;
+    std::string text = "time,\"le\"\"vel\"\n";
+    for (int i = 0; i < 200; ++i)
+    {
+        const double time = 60.0 * uniform (random);
+        text += numberText (time) + ','
+                + (i % 10 == 0 ? "NA" : numberText (signal (time) + 0.1 * (uniform (random) - 0.5))) + '\n';
+    }
+    return text;
+}
+
+struct Workspace
+{
+    double errorIn (const std::string& column, const std::function<double (double)>& truth) const
+    {
+        const auto written = readSeries (outputs.table, { .valueColumn = column });
+        double squares = 0.0;
+        for (size_t i = 0; i < written.times.size(); ++i)
+            squares += std::pow (written.values[i] - truth (written.times[i]), 2);
+        return std::sqrt (squares / static_cast<double> (written.times.size()));
+    }
+
+    bool refuses (const std::string& cause) const
+    {
+        const auto complaint = complaintOf ([this] { runSeriesToFiles (job, outputs); });
+        UNSCOPED_INFO (complaint);
+        return complaint.find (cause) != std::string::npos;
+    }
+
+    static double both (double t) { return slowPart (t) + fastPart (t); }
+
+    ScratchFolder folder;
+    SeriesJob job { .input = saved (folder / "in.csv", unevenTable (both)) };
+    SeriesOutputs outputs { .table = folder / "out.csv" };
+};
+} // namespace
+
+TEST_CASE_METHOD (Workspace, "Every prior reconstructs a series with a trend, one row for each of the input's")
+{
+    job.prior = GENERATE (Prior::flat, Prior::adaptive, Prior::smooth);
+    CAPTURE (nameIn (priorNames, *job.prior));
+    runSeriesToFiles (job, outputs);
+    CHECK (contentsOf (outputs.table).starts_with ("time,mean,std\n"));
+    CHECK (readSeries (outputs.table, { .valueColumn = "std" }).times == readSeries (job.input).times);
+    CHECK (errorIn ("mean", both) < 0.08);
+}
+
+TEST_CASE_METHOD (Workspace, "Filtering keeps the trend in a low-pass and leaves it out of a band-pass")
+{
+    const bool isLowPass = GENERATE (true, false);
+    job.mode = Mode::filter;
+    job.band = isLowPass ? "0:0.25" : "0.4:0.6";
+    job.at = "5:55:0.1";
+    outputs.report = folder / "report.json";
+    outputs.plot = folder / "plot.png";
+    size_t panelCount = 0;
+    outputs.writeChart = [&] (const plot::Chart& chart, const std::filesystem::path&)
+    { panelCount = chart.panels.size(); };
+    runSeriesToFiles (job, outputs);
+
+    CHECK (errorIn ("mean", isLowPass ? slowPart : fastPart) < 0.03);
+    CHECK (contentsOf (outputs.table).find ("\n5.3,") != std::string::npos);
+    CHECK (contentsOf (outputs.report).find (R"("value": "le\"vel")") != std::string::npos);
+    CHECK (contentsOf (outputs.report).find ("energy_share") != std::string::npos);
+    CHECK (panelCount == (isLowPass ? 2 : 3));
+}
+
+TEST_CASE_METHOD (Workspace, "Demodulation gives both channels, and a seed gives the same samples")
+{
+    job = {
+        .input = saved (job.input, unevenTable (fastPart)), .mode = Mode::demodulate, .carrier = 0.5, .sampleCount = 1
+    };
+    runSeriesToFiles (job, outputs);
+    const auto first = contentsOf (outputs.table);
+    CHECK (first.starts_with ("time,mean1,std1,mean2,std2,sample1_1,sample1_2\n"));
+    CHECK (errorIn ("mean1", [] (double) { return 0.6; }) < 0.03);
+    CHECK (errorIn ("mean2", [] (double) { return -0.8; }) < 0.03);
+
+    outputs.mayReplace = true;
+    runSeriesToFiles (job, outputs);
+    CHECK (contentsOf (outputs.table) == first);
+}
+
+TEST_CASE_METHOD (Workspace, "Dates count in days and are written back as dates")
+{
+    std::string text = "date,y\n";
+    for (int day = 0; day < 60; ++day)
+        text += dateText (86400.0 * day, false) + ',' + numberText (std::sin (gp::twoPi * day / 7.0)) + '\n';
+    job = { .input = saved (job.input, text), .band = "0.13:0.15", .at = "1970-01-08:1970-01-09:0.25" };
+    runSeriesToFiles (job, outputs);
+
+    CHECK (contentsOf (outputs.table).find ("\n1970-01-08T06:00:00,") != std::string::npos);
+    CHECK (errorIn ("mean", [] (double seconds) { return std::sin (gp::twoPi * seconds / 604800.0); }) < 1.0e-3);
+
+    job.band = "0.9:1.1";
+    outputs.mayReplace = true;
+    CHECK (refuses ("--time-unit"));
+}
+
+TEST_CASE_METHOD (Workspace, "Nothing is overwritten by accident")
+{
+    saved (outputs.table, "precious");
+    CHECK (refuses ("out.csv"));
+    CHECK (contentsOf (outputs.table) == "precious");
+
+    outputs = { .table = folder / "." / "in.csv", .mayReplace = true };
+    CHECK (refuses ("never replaced"));
+    outputs = { .table = folder / "new.csv", .report = folder / "new.csv" };
+    CHECK (refuses ("two outputs"));
+}
+
+TEST_CASE_METHOD (Workspace, "A mistake names its option and leaves no file")
+{
+    const auto [mistaken, cause] =
+        GENERATE (table<SeriesJob, std::string> ({ { { .mode = Mode::filter }, "--band" },
+                                                   { { .mode = Mode::demodulate }, "--carrier" },
+                                                   { { .noiseStd = -1.0 }, "--noise-std" },
+                                                   { { .band = "2:1" }, "--band" },
+                                                   { { .at = "0:1:0" }, "--at" },
+                                                   { { .at = "0:1e12:1" }, "too many" } }));
+    job = mistaken;
+    job.input = folder / "in.csv";
+    CHECK (refuses (cause));
+    CHECK (std::distance (std::filesystem::directory_iterator (folder / ""), {}) == 1);
+}
