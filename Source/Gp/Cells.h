@@ -2,7 +2,7 @@
 
 #include "Gp/Observations.h"
 
-/// Over a cell of little more than its shortest cycle, a band-limited signal is a polynomial of 16 terms to eight
+/// Over a cell of little more than its shortest cycle, a band-limited signal is a polynomial of 16 terms to seven
 /// digits. So however many times fall in a cell, 16 can stand in for them, going in and coming out.
 namespace sincere::gp
 {

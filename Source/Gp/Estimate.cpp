@@ -40,7 +40,7 @@ std::vector<Window> planWindows (const Observations& data, const Kernel& kernel)
         nyquistRate += 2.0 * band.width();
 
     const auto count = static_cast<double> (data.size());
-    const double unknowns = std::max (96.0, std::sqrt (4.0e9 / count));
+    const double unknowns = std::max (96.0, std::sqrt (2.0e9 / count));
     constexpr size_t stepsPerWindow = 16, marginSteps = 4, coreSteps = stepsPerWindow - 2 * marginSteps;
 
     std::vector<size_t> steps { 0 };
@@ -51,7 +51,7 @@ std::vector<Window> planWindows (const Observations& data, const Kernel& kernel)
 
     constexpr double infinity = std::numeric_limits<double>::infinity();
     std::vector<Window> windows { { 0, data.size(), { -infinity, -infinity }, { infinity, infinity } } };
-    if (steps.size() <= 2 * stepsPerWindow)
+    if (steps.size() <= 3 * stepsPerWindow)
         return windows;
 
     for (auto joint = marginSteps + coreSteps; joint + coreSteps < steps.size(); joint += coreSteps)

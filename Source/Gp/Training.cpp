@@ -306,9 +306,11 @@ private:
         const double floor = data.periodogram.floor(), least = 1.0e-9 * data.variance;
         for (size_t i = 1; i < kept.size(); ++i)
             if (const Band band { kept[i - 1], kept[i] }; ! band.isEmpty())
-                kernel.rectangles.push_back (
-                    { least + band.width() * std::max (data.periodogram.averageDensity (band) - floor, 0.1 * floor),
-                      band });
+            {
+                const double excess = data.periodogram.averageDensity (band) - floor;
+                const bool standsOut = excess > 2.0 * floor * levelScale (band.width());
+                kernel.rectangles.push_back ({ least + band.width() * (standsOut ? excess : 1.0e-4 * floor), band });
+            }
         return kernel;
     }
 
@@ -339,7 +341,10 @@ private:
 
     Model learnRectangles (Band range, std::vector<double> edges) const
     {
-        const auto start = bestStart ({ rectanglesBetween (range, std::move (edges)) });
+        // What the periodogram hides first counts as noise, and then starts just under it, from where it can grow.
+        auto start = bestStart ({ rectanglesBetween (range, std::move (edges)) });
+        for (auto& rectangle : start.kernel.rectangles)
+            rectangle.variance *= std::max (1.0, 0.5 / signalToNoise (rectangle, start));
 
         const auto objective = [&] (const Model& model, bool withGradient)
         {

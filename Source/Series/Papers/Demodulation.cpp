@@ -118,7 +118,7 @@ Outcome heartDemodulation (const Folder& folder, int runs)
         gp::train (Random (0).observe (signal, 1200, noiseStd), { .carrier = carrierHz, .trendDegree = gp::noTrend });
 
     Outcome outcome { .chart = { "Section 6.2: two heart rates on a 2 Hz carrier" } };
-    const Values rates { 0.02, 0.04, 0.06, 0.1, 0.167 };
+    const Values rates { 0.02, 0.04, 0.06, 0.1, 0.167, 0.33, 0.67 };
     for (int run = 0; run < runs; ++run)
         for (const double rate : rates)
         {
@@ -131,7 +131,7 @@ Outcome heartDemodulation (const Folder& folder, int runs)
                     name + " error at rate " + numberText (rate) + ", %",
                     errorPercent (posterior.mean (signal.times, channelOf (c, carrierHz)), channels[c].values),
                     rate == 0.06 ? "the plateau begins" : "");
-                if (run == 0 && rate == rates.back())
+                if (run == 0 && rate == 0.167)
                     outcome.chart.panels.push_back (
                         posteriorPanel (name + " at rate 0.167", channels[c],
                                         posteriorAt (signal.times, data, model, channelOf (c, carrierHz))));

@@ -90,9 +90,9 @@ plot::Panel posteriorPanel (const std::string& title, const Series& truth, const
                             const gp::Observations& data)
 {
     plot::Panel panel { .title = title, .x = { truth.timeName }, .y = { truth.valueName } };
+    drawPosterior (panel, truth.times, posterior);
     if (data.size() > 0)
         drawObservations (panel, data);
-    drawPosterior (panel, truth.times, posterior);
     panel.curves.push_back ({ "Truth", plot::Ink::response, plot::Curve::Style::thin, truth.times, truth.values });
     return panel;
 }
