@@ -116,7 +116,7 @@ TEST_CASE ("Consonants, drums, plucks and the corners of clipping are not clicks
     for (const auto& signal : signals)
     {
         CAPTURE (window, signal.first);
-        CHECK (eventsIn (signal.second, clicksIn (window)).size() == 0);
+        CHECK (eventsIn (signal.second, clicksIn (window)).empty());
     }
 }
 

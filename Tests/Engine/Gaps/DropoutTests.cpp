@@ -49,6 +49,13 @@ TEST_CASE ("A dropout in 16-bit audio is repaired, and only if asked")
     CHECK (render ({ input }, { .window = window }).output[0] == input);
 }
 
+TEST_CASE ("A long dropout keeps the repair that was begun before its end was known")
+{
+    const auto clean = chord (30000);
+    const auto result = render ({ withZeros (clean, 15000, 4800) }, dropoutsIn (Window::mix));
+    CHECK (errorDbIn (result.output[0], clean, 15000, 240) < -10.0);
+}
+
 TEST_CASE ("Sensitivity sets how short a dropout may be")
 {
     const auto input = withZeros (roundedTo16Bits (chord (20000)), 10000, 7);

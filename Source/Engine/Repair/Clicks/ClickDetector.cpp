@@ -14,7 +14,7 @@ constexpr int mostSuspectsInTick = 2;
 constexpr double detectorFloorDb = -60.0;
 
 /// A squared error this many times the usual makes a suspect, at the middle sensitivity.
-constexpr double alarmRatio = 14.0;
+constexpr double alarmRatio = 22.0;
 
 constexpr double evidencePerSensitivity = 0.07;
 
@@ -26,7 +26,7 @@ int detectorOrder (const Timing& timing) noexcept
 } // namespace
 
 ClickDetector::ClickDetector (const Timing& timing)
-    : tickSamples (timing.tickSamples), refitSamples (timing.samplesIn (5.0)),
+    : tickSamples (timing.tickSamples), refitSamples (timing.samplesIn (2.5)),
       memorySamples (2.0 * timing.sampleRateHz), levelShare (1.0 * tickSamples / std::max (timing.samplesIn (4.0), 64)),
       prior (timing, detectorOrder (timing), detectorFloorDb), judge (timing, prior.order()),
       cleaned (prior.fitSamples() + judge.lookAheadSamples() + judge.lookBackSamples() + 2 * tickSamples),
@@ -72,6 +72,11 @@ void ClickDetector::advance (Track& track, const Model& model) noexcept
         ++suspects;
     }
 
+    followLevel();
+}
+
+void ClickDetector::followLevel() noexcept
+{
     // One outlier that was let through must not hide the next for long.
     double sum = 0.0;
     for (const auto error : errors)
@@ -96,7 +101,7 @@ std::int64_t ClickDetector::examine (Track& track, std::int64_t onset, double se
 
     // Where sure clicks have been frequent, a doubtful one is likelier too.
     if (! (evidence + std::log1p (recentClicks) > 0.0))
-        return onset + prior.order() / 2;
+        return onset + prior.order() / 4;
     recentClicks += evidence > 1.0 ? 1.0 : 0.0;
 
     const auto click = verdict.range;

@@ -16,6 +16,7 @@ public:
 
 private:
     void findErrors (SampleRange) noexcept;
+    void followLevel() noexcept;
     std::int64_t examine (Track&, std::int64_t onset, double sensitivity) noexcept;
 
     int tickSamples, refitSamples;

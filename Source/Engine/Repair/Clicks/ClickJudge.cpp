@@ -26,9 +26,8 @@ double meanSquare (std::span<const double> values) noexcept
 double peakSquare (std::span<const double> values) noexcept
 {
     double peak = 0.0;
-#pragma omp simd reduction(max : peak)
-    for (std::size_t n = 0; n < values.size(); ++n)
-        peak = std::max (peak, values[n] * values[n]);
+    for (const auto value : values)
+        peak = std::max (peak, value * value);
     return peak;
 }
 } // namespace

@@ -26,7 +26,7 @@ void HeldRunDetector::advance (Track& track, const Model& model) noexcept
     if (! model.settings.repairDropouts || track.lastMarked (Damage::thinned) > track.end() - longestSamples)
     {
         if (suspect && suspect->run.start >= track.pending().start)
-            unmarkDropout (track, suspect->run);
+            takeBack (track);
         suspect.reset();
         runStart = track.end();
         return;
@@ -79,7 +79,7 @@ void HeldRunDetector::follow (Track& track) noexcept
     const auto isMarked = suspect->markedEnd > run.start;
     if (! isReleased && run.length() > longestSamples)
     {
-        unmarkDropout (track, run);
+        takeBack (track);
         suspect.reset();
         return;
     }
@@ -99,21 +99,29 @@ void HeldRunDetector::follow (Track& track) noexcept
 void HeldRunDetector::settle (Track& track, std::int64_t contextEnd) noexcept
 {
     const auto run = suspect->run;
+    auto isLost = suspect->markedEnd > run.start;
     if (run.start >= track.pending().start)
     {
-        const auto& input = track.received();
-        unmarkDropout (track, { run.end - 1, run.end });
+        // The step out of the run counts only if its last sample is unmarked. The rest may hold a repair by now.
+        if (suspect->markedEnd == run.end)
+            unmarkDropout (track, { --suspect->markedEnd, run.end });
         const Side after { Activity (track, { run.end - 1, std::min (contextEnd, run.end + nearSamples) }),
-                           Activity (track, { run.end, contextEnd }), std::abs (input[run.end] - suspect->value) };
-
-        if (run.length() <= longestSamples && isDropout (after.far.steps < nearSamples ? suspect->before : after))
-            markDropout (track, { firstLostSample(), run.end });
-        else
-            unmarkDropout (track, run);
+                           Activity (track, { run.end, contextEnd }),
+                           std::abs (track.received()[run.end] - suspect->value) };
+        isLost = run.length() <= longestSamples && isDropout (after.far.steps < nearSamples ? suspect->before : after);
     }
-    else if (suspect->markedEnd > run.start)
-        markDropout (track, { suspect->markedEnd, run.end });
+
+    if (isLost)
+        markDropout (track, { std::max (suspect->markedEnd, firstLostSample()), run.end });
+    else
+        takeBack (track);
     suspect.reset();
+}
+
+/// Only its own marks: a short run may also lie inside a repeated buffer.
+void HeldRunDetector::takeBack (Track& track) noexcept
+{
+    unmarkDropout (track, { suspect->run.start, suspect->markedEnd });
 }
 
 bool HeldRunDetector::isDropout (const Side& after) const noexcept

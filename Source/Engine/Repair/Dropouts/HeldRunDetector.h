@@ -38,6 +38,7 @@ private:
     void open (Track&, SampleRange run) noexcept;
     void follow (Track&) noexcept;
     void settle (Track&, std::int64_t contextEnd) noexcept;
+    void takeBack (Track&) noexcept;
     bool isDropout (const Side& after) const noexcept;
     std::int64_t firstLostSample() const noexcept;
 

@@ -22,7 +22,7 @@ constexpr double missingWeight = 1.5;
 constexpr double contextFloorShare = 1e-11, leastContextLevel = 1e-60;
 
 /// Some padding keeps the two ends of the frame apart.
-int paddedLength (int frameLength) noexcept
+int paddedFrameLength (int frameLength) noexcept
 {
     return frameLength + frameLength / 8;
 }
@@ -86,7 +86,7 @@ SmoothingKernel gaussianKernel (double deviationBins) noexcept
 } // namespace
 
 ContextPrior::ContextPrior (int longestFrame)
-    : transforms (paddedLength (longestFrame)), frame (transforms.largest()), scratch (frame), column (frame),
+    : transforms (paddedFrameLength (longestFrame)), frame (transforms.largest()), scratch (frame), column (frame),
       powers (transforms.largest() / 2 + 1 + 2 * smoothingReach), spectrum (transforms.largest() / 2 + 1),
       levels (spectrum)
 {
@@ -94,7 +94,7 @@ ContextPrior::ContextPrior (int longestFrame)
 
 double ContextPrior::nanosecondsFor (int frameLength) noexcept
 {
-    return stepsInRound * FftSizes::nanosecondsFor (FftSizes::sizeFor (paddedLength (frameLength)));
+    return stepsInRound * FftSizes::nanosecondsFor (FftSizes::sizeFor (paddedFrameLength (frameLength)));
 }
 
 void ContextPrior::setFrame (std::span<const float> samples, int spanStart, int spanLength) noexcept
@@ -102,7 +102,7 @@ void ContextPrior::setFrame (std::span<const float> samples, int spanStart, int 
     frameSize = static_cast<int> (samples.size());
     spanOffset = spanStart;
     spanSize = spanLength;
-    fft = &transforms.atLeast (paddedLength (frameSize));
+    fft = &transforms.atLeast (paddedFrameLength (frameSize));
 
     std::copy (samples.begin(), samples.end(), frame.begin());
     applySlope (std::span (frame).first (spanOffset), 0.0, 1.0);

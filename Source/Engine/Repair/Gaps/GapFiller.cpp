@@ -57,7 +57,7 @@ void GapFiller::learn (const Track& track, std::int64_t end) noexcept
 {
     prior.fit (track.estimate(), end);
     programmePower = static_cast<float> (prior.power());
-    limit = largestOvershoot * peakIn (track.received(), { end - prior.fitSamples(), end });
+    limit = largestGapOvershoot * peakIn (track.received(), { end - prior.fitSamples(), end });
 }
 
 void GapFiller::load (const Track& track, SampleRange range) noexcept
@@ -95,7 +95,7 @@ void GapFiller::interpolate (Track& track, SampleRange window) noexcept
     posterior.factor (prior.filter(), std::span (errors).first (length), std::span (unknowns).first (count));
     posterior.solve (count);
 
-    limit = std::max (limit, largestOvershoot * peakIn (track.received(), window));
+    limit = std::max (limit, largestGapOvershoot * peakIn (track.received(), window));
     for (int i = 0; i < count; ++i)
     {
         const auto variance = std::clamp (posterior.variance (i) * prior.errorVariance(), 0.0, limit * limit);

@@ -181,6 +181,7 @@ void GapRepair::finishAverage (const Track& track) noexcept
     const auto sums = std::span (meanSum).first (length);
     const auto disagreement =
         energySum - std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0) / weightSum;
+
     // Set so that 95% intervals cover about 95% of real audio. With few contexts their disagreement says little.
     const auto contexts =
         std::count_if (plan.effort.begin(), plan.effort.end(), [] (int rounds) { return rounds > 0; });
@@ -207,15 +208,14 @@ void GapRepair::write (Track& track) const noexcept
 
     // Part of a longer gap was solved as if the rest were observed, so the variance that it has already is the truer.
     const auto isWhole = ! isAmong (track.damageAt (span.start - 1) | track.damageAt (span.end), Damage::gap);
-    const auto limit = largestOvershoot * peakIn (track.received(), frameFor (plan, contextsMs.size() - 1));
+    const auto limit = largestGapOvershoot * peakIn (track.received(), frameFor (plan, contextsMs.size() - 1));
     for (int n = 0; n < span.length(); ++n)
     {
         const auto position = span.start + n;
         const auto variance = static_cast<float> (std::min (widening * varianceSum[n] / weightSum, limit * limit));
+        const auto average = meanSum[n] / weightSum + (isClick ? blend.correction (n) : 0.0);
         if (isAmong (track.damageAt (position), Damage::gap))
-            track.setPosterior (position,
-                                static_cast<float> (std::clamp (
-                                    meanSum[n] / weightSum + (isClick ? blend.correction (n) : 0.0), -limit, limit)),
+            track.setPosterior (position, static_cast<float> (std::clamp (average, -limit, limit)),
                                 isWhole ? variance : std::max (variance, track.varianceAt (position)));
     }
 }

@@ -8,7 +8,7 @@
 namespace sincere
 {
 /// No repair may exceed the peak of the input around it by more than this factor, whatever the model makes of it.
-inline constexpr double largestOvershoot = 4.0;
+inline constexpr double largestGapOvershoot = 4.0;
 
 inline float peakIn (const Ring<float>& samples, SampleRange range) noexcept
 {
