@@ -15,8 +15,8 @@ Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
       input (format.inputChannels, timing.tickSamples), output (widestChannelCount (format), timing.tickSamples),
       deviation (widestChannelCount (format), timing.tickSamples),
       alignedInput (format.outputChannels, timing.tickSamples), denoiser (timing, format.inputChannels),
-      bandStage (timing, format), plan (settings, timing), errorBars (timing, format),
-      mixer (timing, format.outputChannels), inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
+      bandStage (timing, format), plan (settings, timing), mixer (timing, format.outputChannels),
+      inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
       timelineOffsets (timing.latencySamples() / timing.tickSamples + 2),
       noiseRemovedDelays (format.inputChannels, Ring<float> (timing.denoiseSamples / timing.tickSamples + 2)),
       noiseRemoved (format.inputChannels), noiseProfile (format.inputChannels),
@@ -24,7 +24,9 @@ Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
 {
     repairs.reserve (format.inputChannels);
     for (int channel = 0; channel < format.inputChannels; ++channel)
-        repairs.emplace_back (timing, channel);
+        repairs.emplace_back (timing, channel, format.pace);
+    if (format.pace == Pace::realTime)
+        errorBars.emplace (timing, format);
     setSettings (settings);
 }
 
@@ -38,13 +40,12 @@ void Chain::reset() noexcept
     }
     denoiser.reset();
     bandStage.reset();
-    errorBars.reset();
     mixer.reset();
     output.clear();
     deviation.clear();
     alignedInput.clear();
     position = 0;
-    errorBarsAreCurrent = true;
+    errorBarsAreCurrent = false;
 }
 
 void Chain::setSettings (const Settings& settings) noexcept
@@ -86,8 +87,10 @@ void Chain::finishEvents() noexcept
 void Chain::processTick (std::int64_t timelinePosition, Wanted wanted) noexcept
 {
     timelineOffsets[position >> tickShift] = timelinePosition - position;
-    if (wanted.deviation && ! errorBarsAreCurrent)
-        errorBars.reset();
+    if (wanted.deviation && ! errorBars)
+        errorBars.emplace (timing, format);
+    else if (wanted.deviation && ! errorBarsAreCurrent)
+        errorBars->reset();
     errorBarsAreCurrent = wanted.deviation;
     mixer.advance (timing.tickSamples);
 
@@ -99,7 +102,7 @@ void Chain::processTick (std::int64_t timelinePosition, Wanted wanted) noexcept
         output, model.settings, plan,
         { timelinePositionAfter (beforeBand), timelinePositionAfter (beforeBand + timing.bandSamples()) });
     if (wanted.deviation)
-        errorBars.afterBand (output, bandStage, plan.filtered, mixer.resultGain(), deviation);
+        errorBars->afterBand (output, bandStage, plan.filtered, mixer.resultGain(), deviation);
 
     if (wanted.alignedInput || mixer.needsInput())
         readAlignedInput();
@@ -119,7 +122,7 @@ void Chain::repair (std::int64_t timelinePosition, bool wantsDeviation) noexcept
         stage.release (model, output[channel]);
         noiseRemovedDelays[channel][position >> tickShift] = noiseRemoved[channel] = stage.noiseRemoved();
         if (wantsDeviation)
-            stage.readVariance (errorBars.repairVariance (channel));
+            stage.readVariance (errorBars->repairVariance (channel));
         if (listener != nullptr)
             stage.reportEvents (releasedOffset, *listener);
     }
@@ -134,7 +137,8 @@ void Chain::denoise (bool wantsDeviation) noexcept
     for (int channel = 0; channel < format.inputChannels; ++channel)
     {
         const auto denoisedHere = 1.0f - noiseRemovedDelays[channel][(position - timing.denoiseSamples) >> tickShift];
-        errorBars.beforeBand (channel, output[channel], denoisedHere * denoiser.residualVariance (channel), plan.input);
+        errorBars->beforeBand (channel, output[channel], denoisedHere * denoiser.residualVariance (channel),
+                               plan.input);
     }
 }
 

@@ -47,7 +47,7 @@ private:
 
     BandPlan plan;
     std::vector<ChannelRepair> repairs;
-    ErrorBars errorBars;
+    std::optional<ErrorBars> errorBars;
     OutputMixer mixer;
 
     std::vector<Ring<float>> inputDelays;

@@ -30,8 +30,8 @@ struct AudioBlock
 };
 
 /// The whole chain: find damage, infer what is missing, denoise, take the band, mix up or down.
-/// Its output depends on neither block size nor timing. Only the constructor and destructor allocate,
-/// and nothing locks. Call it from one thread at a time.
+/// Its output depends on neither block size nor timing. At Pace::realTime only the constructor and destructor allocate
+/// or lock. Call it from one thread at a time.
 class Engine
 {
 public:

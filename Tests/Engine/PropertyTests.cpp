@@ -37,11 +37,11 @@ public:
     }
 
     /// Block sizes must add up to a whole number of moves, so that every cut moves the controls at the same samples.
-    Rendered renderIn (std::vector<int> blockSizes, bool withDeviation) const
+    Rendered renderIn (std::vector<int> blockSizes, bool withDeviation, Pace pace = Pace::realTime) const
     {
         const auto automate = [this] (Engine& engine, int position) { engine.setSettings (settingsAt (position)); };
         return render (input, automation.front(),
-                       { sampleRateHz, 0, std::move (blockSizes), withDeviation, 0, automate });
+                       { sampleRateHz, 0, std::move (blockSizes), withDeviation, 0, automate, pace });
     }
 
     const Settings& settingsAt (int position) const { return automation[position / samplesBetweenMoves]; }
@@ -93,13 +93,14 @@ private:
 };
 } // namespace
 
-TEST_CASE ("Under random controls, the output depends on neither block size nor asking for error bars")
+TEST_CASE ("Under random controls, the output depends on neither block size, nor pace, nor asking for error bars")
 {
     const auto seed = GENERATE (range (0U, 12U));
     CAPTURE (seed);
     const RandomSession session (seed);
 
-    const auto steady = session.renderIn ({ 500 }, true), ragged = session.renderIn ({ 512, 37, 0, 1, 950 }, true);
+    const auto steady = session.renderIn ({ 500 }, true),
+               ragged = session.renderIn ({ 512, 37, 0, 1, 950 }, true, Pace::offline);
     CHECK ((steady.output == ragged.output));
     CHECK ((steady.deviation == ragged.deviation));
     CHECK (steady.events.size() == ragged.events.size());

@@ -22,6 +22,8 @@ struct RenderOptions
 
     /// Called before every block with the number of samples fed so far: the place to set a profile or move a control.
     std::function<void (Engine&, int)> beforeBlock;
+
+    Pace pace = Pace::realTime;
 };
 
 /// Aligned with the input and as long.
@@ -50,7 +52,7 @@ inline Rendered render (Channels input, const Settings& settings, const RenderOp
     const auto inputChannels = static_cast<int> (input.size()), length = static_cast<int> (input.front().size());
     const auto naturalChannels = settings.mode == Mode::demodulate ? 2 : inputChannels;
     const auto outputChannels = options.outputChannels > 0 ? options.outputChannels : naturalChannels;
-    Engine engine ({ options.sampleRateHz, inputChannels, outputChannels }, settings);
+    Engine engine ({ options.sampleRateHz, inputChannels, outputChannels, options.pace }, settings);
 
     const auto paddedLength = length + engine.latencySamples();
     for (auto& channel : input)

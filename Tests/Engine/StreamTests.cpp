@@ -58,8 +58,8 @@ TEST_CASE ("Channels keep their order and do not affect one another; a mono inpu
 
     const auto together = render (input, settings).output;
     for (std::size_t channel = 0; channel < input.size(); ++channel)
-        CHECK (render ({ input[channel] }, settings, { .outputChannels = 2 }).output
-               == Channels (2, together[channel]));
+        CHECK (
+            (render ({ input[channel] }, settings, { .outputChannels = 2 }).output == Channels (2, together[channel])));
 }
 
 TEST_CASE ("Listen, mix and gain combine the result with the aligned input")

@@ -79,10 +79,10 @@ void NoiseTracker::reset() noexcept
 
 void NoiseTracker::advance (int index, const Ring<float>& input, std::int64_t end) noexcept
 {
-    // Channels take turns, so that no block pays for them all.
-    const auto hop = periodogram.size() / 2, turn = index * 3 * tick % hop;
+    // A tick after the hop, so that it does not fall in the same block as the denoiser's frames.
+    const auto hop = periodogram.size() / 2;
     auto& channel = channels[index];
-    if (((end - tick) & (hop - 1)) != turn || ! measure (channel, input, end - tick - turn))
+    if (((end - tick) & (hop - 1)) != 0 || ! measure (channel, input, end - tick))
         return;
 
     count (channel);

@@ -34,9 +34,10 @@ double lotteryPercent (std::int64_t timelinePosition) noexcept
 }
 } // namespace
 
-ChannelRepair::ChannelRepair (const Timing& timing, int channel)
-    : track (timing, channel), steps (makeRepairSteps (timing)), events (timing), observed (timing.tickSamples),
-      kinds (timing.tickSamples)
+ChannelRepair::ChannelRepair (const Timing& streamTiming, int channel, Pace pace)
+    : timing (streamTiming), track (timing, channel), detectors (makeDetectors (timing)),
+      solvers (pace == Pace::realTime ? makeSolvers (timing) : RepairSteps()), events (timing),
+      observed (timing.tickSamples), kinds (timing.tickSamples)
 {
 }
 
@@ -44,8 +45,9 @@ void ChannelRepair::reset() noexcept
 {
     track.reset();
     events.reset();
-    for (auto& step : steps)
-        step->reset();
+    for (auto* steps : { &detectors, &solvers })
+        for (auto& step : *steps)
+            step->reset();
 }
 
 void ChannelRepair::receive (std::span<float> tick, std::int64_t timelinePosition, std::span<const SampleRange> marked,
@@ -89,8 +91,16 @@ void ChannelRepair::receive (std::span<float> tick, std::int64_t timelinePositio
 
 void ChannelRepair::release (const Model& model, std::span<float> tick) noexcept
 {
-    for (auto& step : steps)
-        step->advance (track, model);
+    for (auto& detector : detectors)
+        detector->advance (track, model);
+
+    if (track.lastMarked (Damage::any) > track.oldest())
+    {
+        if (solvers.empty())
+            solvers = makeSolvers (timing);
+        for (auto& solver : solvers)
+            solver->advance (track, model);
+    }
     track.estimate().read (released().start, tick);
 }
 

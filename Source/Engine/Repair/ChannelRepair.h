@@ -2,6 +2,7 @@
 
 #include "Engine/Repair/EventCollector.h"
 #include "Engine/Repair/RepairStep.h"
+#include "Engine/StreamFormat.h"
 
 namespace sincere
 {
@@ -9,7 +10,7 @@ namespace sincere
 class ChannelRepair
 {
 public:
-    ChannelRepair (const Timing&, int channel);
+    ChannelRepair (const Timing&, int channel, Pace);
     void reset() noexcept;
 
     /// Takes a tick that starts at `timelinePosition`, and zeroes in it the samples that are not numbers.
@@ -30,8 +31,9 @@ public:
 private:
     SampleRange released() const noexcept;
 
+    Timing timing;
     Track track;
-    std::vector<std::unique_ptr<RepairStep>> steps;
+    RepairSteps detectors, solvers;
     EventCollector events;
     Buffer<float> observed;
     std::vector<Damage> kinds;

@@ -21,6 +21,11 @@ public:
     virtual void reset() noexcept = 0;
 };
 
-/// The steps for one channel, in the order in which they run.
-std::vector<std::unique_ptr<RepairStep>> makeRepairSteps (const Timing&);
+/// For one channel, in the order in which they run.
+using RepairSteps = std::vector<std::unique_ptr<RepairStep>>;
+
+RepairSteps makeDetectors (const Timing&);
+
+/// These follow the detectors, and rest once the track holds no damage, in its history either.
+RepairSteps makeSolvers (const Timing&);
 } // namespace sincere

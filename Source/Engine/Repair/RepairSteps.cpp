@@ -13,9 +13,9 @@
 
 namespace sincere
 {
-std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const Timing& timing)
+RepairSteps makeDetectors (const Timing& timing)
 {
-    std::vector<std::unique_ptr<RepairStep>> steps;
+    RepairSteps steps;
 
     // Thinning first: the zeros of discarded samples must not be taken for other damage.
     steps.push_back (std::make_unique<ThinningDetector> (timing));
@@ -29,14 +29,18 @@ std::vector<std::unique_ptr<RepairStep>> makeRepairSteps ([[maybe_unused]] const
     // Clicks last among the detectors, as the edges of any other damage look like one.
     steps.push_back (std::make_unique<ClickDetector> (timing));
 
-    // Solvers for missing samples.
+    return steps;
+}
+
+RepairSteps makeSolvers (const Timing& timing)
+{
+    RepairSteps steps;
     if (timing.window != Window::live)
     {
         steps.push_back (std::make_unique<GapFiller> (timing));
         steps.push_back (std::make_unique<GapSolver> (timing));
-    }
-    if (timing.window != Window::live)
         steps.push_back (std::make_unique<FrameSolver> (timing));
+    }
     steps.push_back (std::make_unique<GridSolver> (timing));
 
     // Clipped samples are solved with the gaps already filled. In `live` one step does both.

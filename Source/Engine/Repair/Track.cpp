@@ -1,7 +1,5 @@
 #include "Engine/Repair/Track.h"
 
-#include <limits>
-
 namespace sincere
 {
 Track::Track (const Timing& timing, int channelIndex)
@@ -11,7 +9,7 @@ Track::Track (const Timing& timing, int channelIndex)
       inputs (pendingSamples + tickSamples + timing.samplesIn (timing.window == Window::master ? 700.0 : 300.0)),
       estimates (inputs), variances (inputs), damage (inputs.capacity()), summaries (inputs.capacity() / tickSamples)
 {
-    lastMarkedByKind.fill (std::numeric_limits<int>::min());
+    lastMarkedByKind.fill (never);
 }
 
 void Track::reset() noexcept
@@ -21,7 +19,8 @@ void Track::reset() noexcept
     variances.clear();
     damage.clear();
     summaries.clear();
-    lastMarkedByKind.fill (std::numeric_limits<int>::min());
+    lastMarkedByKind.fill (never);
+    lastMarkedOfAll = never;
     endPosition = 0;
 }
 
@@ -41,7 +40,7 @@ void Track::append (std::span<const float> tick) noexcept
     endPosition += tickSamples;
 }
 
-std::int64_t Track::findDamage (SampleRange range, Damage kinds) const noexcept
+std::int64_t Track::searchForDamage (SampleRange range, Damage kinds) const noexcept
 {
     const auto searchEnd = std::min (range.end, lastMarked (kinds));
     for (auto position = range.start; position < searchEnd; ++position)
@@ -63,9 +62,9 @@ SampleRange Track::findRun (SampleRange range, Damage kinds) const noexcept
     return { start, runEnd };
 }
 
-std::int64_t Track::lastMarked (Damage kinds) const noexcept
+std::int64_t Track::lastMarkedAmong (Damage kinds) const noexcept
 {
-    std::int64_t last = std::numeric_limits<int>::min();
+    std::int64_t last = never;
     for (auto bits = static_cast<unsigned> (kinds); bits != 0; bits &= bits - 1)
         last = std::max (last, lastMarkedByKind[std::countr_zero (bits)]);
     return last;
@@ -95,6 +94,7 @@ void Track::mark (SampleRange range, Damage kind) noexcept
         changeSummaries (range, [kind] (TickSummary& summary) { summary.kinds = summary.kinds | kind; });
         auto& last = lastMarkedByKind[std::countr_zero (static_cast<unsigned> (kind))];
         last = std::max (last, range.end);
+        lastMarkedOfAll = std::max (lastMarkedOfAll, last);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "Engine/Timing.h"
 
 #include <array>
+#include <limits>
 
 namespace sincere
 {
@@ -58,14 +59,21 @@ public:
     const TickSummary& summaryAt (std::int64_t position) const noexcept { return summaries[position >> tickShift]; }
 
     /// The first position in the range with one of these kinds, or the range's end. Skips clean ticks whole.
-    std::int64_t findDamage (SampleRange, Damage kinds) const noexcept;
+    std::int64_t findDamage (SampleRange range, Damage kinds) const noexcept
+    {
+        return range.start < lastMarkedOfAll ? searchForDamage (range, kinds) : range.end;
+    }
+
     bool hasDamage (SampleRange range, Damage kinds) const noexcept { return findDamage (range, kinds) < range.end; }
 
     /// The first unbroken run of these kinds in the range; empty if there is none.
     SampleRange findRun (SampleRange, Damage kinds) const noexcept;
 
     /// One past the latest sample that was ever marked with one of these kinds: a quick way to see that all is quiet.
-    std::int64_t lastMarked (Damage kinds) const noexcept;
+    std::int64_t lastMarked (Damage kinds) const noexcept
+    {
+        return kinds == Damage::any ? lastMarkedOfAll : lastMarkedAmong (kinds);
+    }
 
     // The calls below ignore whatever lies outside the pending range.
 
@@ -89,6 +97,11 @@ public:
     void setNoiseRemoved (SampleRange, float share) noexcept;
 
 private:
+    static constexpr std::int64_t never = std::numeric_limits<int>::min();
+
+    std::int64_t searchForDamage (SampleRange, Damage kinds) const noexcept;
+    std::int64_t lastMarkedAmong (Damage kinds) const noexcept;
+
     SampleRange writable (SampleRange range) const noexcept
     {
         return range.within (pending()).within ({ 0, endPosition });
@@ -102,6 +115,7 @@ private:
     Ring<Damage> damage;
     Ring<TickSummary> summaries;
     std::array<std::int64_t, 6> lastMarkedByKind {};
+    std::int64_t lastMarkedOfAll = never;
     std::int64_t endPosition = 0, toTimeline = 0;
 };
 } // namespace sincere

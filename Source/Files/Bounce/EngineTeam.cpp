@@ -14,11 +14,9 @@ bool gainsFromSplitting (const BouncePlan& plan)
     const auto linked =
         settings.link == Link::on || (settings.link == Link::automatic && plan.stream.inputChannels == 2);
 
-    // A channel's number decides which samples `keep` discards, and when its noise is measured.
-    const auto independent = ! settings.isRadio() && (! linked || settings.noise == NoiseSource::off)
-                             && settings.keepPercent == 100.0 && settings.noise != NoiseSource::automatic;
+    const auto independent = ! settings.isRadio() && (! linked || settings.noise == NoiseSource::off);
     const auto heavy = settings.repairClips || settings.repairClicks || settings.repairDropouts
-                       || settings.mode == Mode::reconstruct || ! plan.marked.empty();
+                       || settings.mode == Mode::reconstruct || settings.keepPercent < 100.0 || ! plan.marked.empty();
     return independent && heavy;
 }
 } // namespace
@@ -55,14 +53,15 @@ EngineTeam::EngineTeam (const BouncePlan& plan, std::span<const NoiseSpectrum> p
 {
     if (threads == 1 || ! gainsFromSplitting (plan))
     {
-        const StreamFormat whole { plan.nominalRateHz(), plan.stream.inputChannels, plan.stream.outputChannels };
+        const StreamFormat whole { plan.nominalRateHz(), plan.stream.inputChannels, plan.stream.outputChannels,
+                                   Pace::offline };
         members.push_back (std::make_unique<Member> (whole, plan, profile, 0));
         return;
     }
 
     const auto hasOneEach = std::ssize (profile) == plan.stream.inputChannels;
     for (int channel = 0; channel < plan.stream.inputChannels; ++channel)
-        members.push_back (std::make_unique<Member> (StreamFormat { plan.nominalRateHz(), 1, 1 }, plan,
+        members.push_back (std::make_unique<Member> (StreamFormat { plan.nominalRateHz(), 1, 1, Pace::offline }, plan,
                                                      hasOneEach ? profile.subspan (channel, 1) : profile, channel));
 }
 

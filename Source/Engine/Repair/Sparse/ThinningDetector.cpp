@@ -29,6 +29,9 @@ void ThinningDetector::advance (Track& track, const Model&) noexcept
 {
     constexpr auto absent = Damage::missing | Damage::thinned;
     const auto tick = track.newestTick();
+    if (! track.hasDamage (tick, absent))
+        return;
+
     for (auto run = track.findRun (tick, absent); ! run.isEmpty(); run = track.findRun ({ run.end, tick.end }, absent))
     {
         if (run.start > lastRunEnd)
