@@ -31,7 +31,6 @@ Studio::~Studio()
 {
     stopTimer();
     deviceManager.removeAudioCallback (&callback);
-    save();
 }
 
 void Studio::save()

@@ -11,9 +11,12 @@ namespace sincere
 class Studio final : private juce::Timer
 {
 public:
-    /// Restores the devices and the sound from the settings, and keeps them there.
+    /// Restores the devices and the sound from the settings.
     explicit Studio (juce::PropertiesFile& settingsFile);
     ~Studio() override;
+
+    /// Writes them back.
+    void save();
 
     Processor& processor() noexcept { return sharedProcessor; }
     juce::AudioDeviceManager& devices() noexcept { return deviceManager; }
@@ -63,7 +66,6 @@ private:
     void timerCallback() override;
     void watchDevice();
     void attachSource();
-    void save();
     juce::String deviceIdentity() const;
 
     juce::PropertiesFile& settings;

@@ -30,3 +30,13 @@ foreach(format IN LISTS formats)
         target_compile_options(Sincere_${format} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()
 endforeach()
+
+# JUCE 7.0.5's VST3 wrapper copies a vector in every block, and so allocates on the audio thread, for want of an
+# ampersand. The wrapper is given a corrected copy of that header.
+if(JUCE_VERSION VERSION_LESS 8)
+    set(header juce_audio_processors/format_types/juce_VST3Common.h)
+    file(READ ${JUCE_MODULES_DIR}/${header} text)
+    string(REPLACE "const auto mapping = map[busIndex]" "const auto& mapping = map[busIndex]" text "${text}")
+    file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/Corrected/${header} CONTENT "${text}")
+    target_include_directories(Sincere_VST3 BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/Corrected)
+endif()

@@ -25,7 +25,7 @@ public:
     void setAsGesture (double);
 
     /// Between a value and its place on a slider, from 0 to 1.
-    double toProportion (double value) const noexcept;
+    double toProportion (double plain) const noexcept;
     double fromProportion (double proportion) const noexcept;
 
     const juce::NormalisableRange<float>& getNormalisableRange() const override { return range; }

@@ -73,6 +73,8 @@ public:
     void shutdown() override
     {
         stopTimer();
+        if (running != nullptr)
+            running->studio.save();
         running.reset();
     }
 
