@@ -9,15 +9,12 @@ namespace sincere
 {
 namespace
 {
-// The gradient's gain is at most 1, so the search is stable while stepSize * (1 + 2 probeReach) < 2 (1 + momentum).
-constexpr auto stepSize = 2.5f;
-constexpr auto probeReach = 0.2f;
+constexpr float probeReach = 0.16f;
 
 /// A step with momentum, held within the bounds. Clears the gradient.
 SINCERE_VECTORISED void descend (const float* lower, const float* upper, float momentum, int count, float* gradient,
                                  float* velocity, float* mean, float* probe) noexcept
 {
-    const float reach = probeReach;
 #pragma omp simd
     for (int n = 0; n < count; ++n)
     {
@@ -25,9 +22,17 @@ SINCERE_VECTORISED void descend (const float* lower, const float* upper, float m
         const auto raised = moved < low ? low : moved, next = raised > high ? high : raised;
         velocity[n] = next - mean[n];
         mean[n] = next;
-        probe[n] = next + reach * velocity[n];
+        probe[n] = next + probeReach * velocity[n];
         gradient[n] = 0.0f;
     }
+}
+
+/// The search finds the mode. The mean lies further from the rail, the more so the nearer the mode is to it.
+float meanFromMode (float mode, float deviation, float received, Damage side) noexcept
+{
+    const auto clearance = std::abs (mode - received);
+    const auto lift = clearance < 2.0f * deviation ? 0.3f * deviation * std::exp (-2.5f * clearance / deviation) : 0.0f;
+    return side == Damage::clippedHigh ? mode + lift : mode - lift;
 }
 
 /// The scale of the problem: the largest magnitude that was received, clicks aside.
@@ -43,18 +48,19 @@ float railWithin (const Track& track, SampleRange range) noexcept
 
 CensoredStretch::CensoredStretch (const ClipPlan& chosenPlan)
     : plan (chosenPlan), lower (plan.stretchSamples), upper (lower), mean (lower), velocity (lower), gradient (lower),
-      probe (lower)
+      probe (lower), variance (plan)
 {
     priors.reserve (plan.frameSamples.size());
     for (const auto frameSamples : plan.frameSamples)
         priors.emplace_back (frameSamples, plan.stretchSamples);
 }
 
-void CensoredStretch::start (const Track& track, std::int64_t blockStart) noexcept
+void CensoredStretch::start (const Track& track, std::int64_t blockStart, int sweepCount) noexcept
 {
     range = { blockStart - plan.pastSamples, blockStart - plan.pastSamples + plan.stretchSamples };
     rail = railWithin (track, { blockStart, blockStart + plan.blockSamples });
-    turn = 0;
+    sweepsDone = 0;
+    sweepsInAll = sweepCount;
 
     const auto arrived = std::min (range.end, track.end()) - range.start;
     track.estimate().read (range.start, std::span (mean).first (arrived));
@@ -88,30 +94,51 @@ void CensoredStretch::observe (const Track& track, SampleRange arrived) noexcept
     }
 }
 
-void CensoredStretch::sweep (float progress) noexcept
+void CensoredStretch::searchUntil (float share) noexcept
 {
-    // The resolutions take turns. Momentum averages them, so each costs a fraction of what summing them would.
-    auto& prior = priors[turn++ % priors.size()];
-    const auto noise = rail * plan.firstNoise * std::pow (plan.lastNoise / plan.firstNoise, progress);
-    const auto lengthRatio = static_cast<float> (prior.frameSamples()) / static_cast<float> (priors[0].frameSamples());
-    prior.addNoisePart (probe, noise * noise * std::pow (lengthRatio, .5f), stepSize, gradient);
+    while (static_cast<float> (sweepsDone) < share * static_cast<float> (sweepsInAll))
+    {
+        if (sweepsDone == 3 * sweepsInAll / 10)
+            variance.keepCoarse (mean);
+        sweep();
+    }
+}
 
-    const auto momentum = 1.0f - plan.friction * (1.0f + 1.5f * std::pow (progress, 4.0f));
+void CensoredStretch::sweep() noexcept
+{
+    // The resolutions take turns. Momentum averages them, at a fraction of the cost of summing them in every sweep.
+    auto& prior = priors[sweepsDone++ % priors.size()];
+    const auto progress = static_cast<float> (sweepsDone) / static_cast<float> (sweepsInAll);
+
+    // A partial stands higher in a longer frame.
+    const auto lengthRatio = static_cast<float> (prior.frameSamples()) / static_cast<float> (priors[0].frameSamples());
+    const auto noiseVariance = rail * rail * std::pow (plan.lastNoise, 2.0f * progress) * std::sqrt (lengthRatio);
+
+    // Enough friction for the search to settle in the sweeps it has, and more towards their end.
+    const auto friction = std::clamp (8.0f / static_cast<float> (sweepsInAll), 0.02f, 0.3f);
+    const auto momentum = 1.0f - friction * (1.0f + 1.5f * std::pow (progress, 4.0f));
+
+    // The gradient's gain is at most 1, so the search is stable while step (1 + 2 probeReach) < 2 (1 + momentum).
+    const auto step = 1.38f * (1.0f + momentum);
+    prior.addNoisePart (probe, noiseVariance, step, gradient);
+
     const auto first = plan.pastSamples;
     descend (&lower[first], &upper[first], momentum, plan.stretchSamples - first, &gradient[first], &velocity[first],
              &mean[first], &probe[first]);
 }
 
-void CensoredStretch::publish (Track& track) const noexcept
+void CensoredStretch::publish (Track& track) noexcept
 {
-    const SampleRange solved { range.start + plan.pastSamples, std::min (range.end, track.end()) };
-    for (auto run = track.findRun (solved, Damage::clipped); ! run.isEmpty();
-         run = track.findRun ({ run.end, solved.end }, Damage::clipped))
+    const auto variances = variance.measure (track, range.start, mean);
+    const auto end = std::min (range.end, track.end());
+    for (auto position = range.start + plan.pastSamples; position < end; ++position)
     {
-        for (auto position = run.start; position < run.end; ++position)
+        const auto n = position - range.start;
+        if (const auto side = track.damageAt (position); isAmong (side, Damage::clipped))
         {
-            const auto value = mean[position - range.start], doubt = 0.2f * (value - track.received()[position]);
-            track.setPosterior (position, value, doubt * doubt);
+            const auto received = track.received()[position];
+            track.setPosterior (position, meanFromMode (mean[n], std::sqrt (variances[n]), received, side),
+                                variances[n]);
         }
     }
 }

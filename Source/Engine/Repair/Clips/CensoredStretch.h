@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Repair/Clips/ClipPlan.h"
+#include "Engine/Repair/Clips/ClipVariance.h"
 #include "Engine/Repair/Clips/FramePrior.h"
 #include "Engine/Repair/Track.h"
 
@@ -15,21 +15,23 @@ public:
     explicit CensoredStretch (const ClipPlan&);
 
     /// Samples that have not arrived yet, and those with other damage, are left free.
-    void start (const Track&, std::int64_t blockStart) noexcept;
+    void start (const Track&, std::int64_t blockStart, int sweepCount) noexcept;
 
     /// Takes in samples that have arrived since.
     void observe (const Track&, SampleRange) noexcept;
 
-    /// One step of the search. `progress` rises from 0 to 1 over the steps.
-    void sweep (float progress) noexcept;
+    /// Carries the search on until this share of its sweeps is done.
+    void searchUntil (float share) noexcept;
 
     /// Writes the posterior of the clipped samples, provisionally for those after the block.
-    void publish (Track&) const noexcept;
+    void publish (Track&) noexcept;
 
 private:
+    void sweep() noexcept;
+
     ClipPlan plan;
     std::vector<FramePrior> priors;
-    std::size_t turn = 0;
+    int sweepsDone = 0, sweepsInAll = 0;
 
     SampleRange range;
     float rail = 0.0f;
@@ -37,5 +39,7 @@ private:
 
     /// Where the gradient is taken: a little ahead of the mean, which damps the fastest modes.
     Buffer<float> probe;
+
+    ClipVariance variance;
 };
 } // namespace sincere

@@ -48,6 +48,7 @@ void ClipDetector::markBeyondLevel (Track& track, double levelDb) const noexcept
 void ClipDetector::markBlind (Track& track, const Settings& settings) noexcept
 {
     isListening = true;
+    std::optional<std::int64_t> learntAt;
     for (auto position = track.newestTick().start; position < track.end(); ++position)
     {
         if (isAbsent (track, position))
@@ -57,32 +58,32 @@ void ClipDetector::markBlind (Track& track, const Settings& settings) noexcept
         if (finder.isKnown() && finder.isBeyondRail (height))
             unmarkRunBefore (track, position);
         if (finder.push (height))
-            markEarlier (track, position);
+            learntAt = position;
         if (finder.isKnown() && finder.isOnRail (height))
             track.mark ({ position, position + 1 }, kind);
     }
 
     // A top may outlast the look-ahead. Until it ends it cannot be told from a held dropout, which then goes first.
     if (! settings.repairDropouts && finder.judgeUnfinishedPeak (patienceSamples))
-        markEarlier (track, track.end());
+        learntAt = track.end();
+    if (learntAt)
+        markEarlier (track, *learntAt);
 }
 
 void ClipDetector::markEarlier (Track& track, std::int64_t end) const noexcept
 {
-    // Marks of an earlier rail end the search, once it has left the newest top, which may be marked in part.
-    auto hasFoundTop = false;
+    // Before the peak that was just judged, a mark shows that all was dealt with.
     for (auto position = end - 1; position >= track.pending().start; --position)
     {
-        const auto height = heightAt (track, position);
         if (isAbsent (track, position))
             continue;
-        if (finder.isBeyondRail (height) || (hasFoundTop && track.damageAt (position) == kind))
-            return;
 
-        if (finder.isOnRail (height))
+        const auto height = heightAt (track, position);
+        if (finder.isBeyondRail (height)
+            || (position < end - finder.longestPeak() && track.damageAt (position) == kind))
+            return;
+        if (finder.isOnRail (height) && track.damageAt (position) != kind)
             track.mark ({ position, position + 1 }, kind);
-        else
-            hasFoundTop = hasFoundTop || track.damageAt (position + 1) == kind;
     }
 }
 

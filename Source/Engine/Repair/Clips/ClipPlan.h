@@ -13,16 +13,19 @@ struct ClipPlan
 {
     explicit ClipPlan (const Timing&);
 
+    /// About 12 ms. The other lengths are multiples of it.
+    int unitSamples;
     int pastSamples, blockSamples, stretchSamples;
 
     /// The resolutions, in the order in which they take turns.
     std::vector<int> frameSamples;
     int sweepsPerBlock;
 
-    /// The standard deviation of the noise that the first and last sweeps allow for, over the rail.
-    float firstNoise, lastNoise;
+    /// The standard deviation of the noise that the last sweep allows for, over the rail. For the first it is 1.
+    float lastNoise;
 
-    /// The share of its velocity that the search loses in a sweep, until it brakes at the end.
-    float friction;
+    /// For ClipVariance. The weights make its 95% intervals hold that share of music, speech and drums together.
+    int roughnessLagSamples;
+    float movementWeight, roughnessWeight;
 };
 } // namespace sincere

@@ -17,18 +17,16 @@ void ClipSolver::advance (Track& track, const Model&) noexcept
     else if (ticksLeft > 0 && track.hasDamage ({ blockStart, blockStart + plan.blockSamples }, Damage::clipped))
     {
         // Clipping that is found late gets the sweeps that there is still time for.
-        stretch.start (track, blockStart);
+        const auto sweeps = plan.sweepsPerBlock * ticksLeft / (plan.blockSamples / tickSamples);
+        stretch.start (track, blockStart, std::max (12, sweeps));
         ticksInAll = ticksLeft;
-        sweepsInAll = std::max (1, plan.sweepsPerBlock * ticksLeft / (plan.blockSamples / tickSamples));
-        sweepsDone = 0;
     }
 }
 
 void ClipSolver::work (Track& track, int ticksLeft) noexcept
 {
     stretch.observe (track, track.newestTick());
-    while (sweepsDone * ticksInAll < sweepsInAll * (ticksInAll - ticksLeft))
-        stretch.sweep (static_cast<float> (++sweepsDone) / static_cast<float> (sweepsInAll));
+    stretch.searchUntil (static_cast<float> (ticksInAll - ticksLeft) / static_cast<float> (ticksInAll));
 
     if (ticksLeft == 0)
     {

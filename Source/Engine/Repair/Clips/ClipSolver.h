@@ -22,7 +22,7 @@ private:
     ClipPlan plan;
     CensoredStretch stretch;
 
-    /// For the block under way, if ticksInAll is not zero.
-    int ticksInAll = 0, sweepsInAll = 0, sweepsDone = 0;
+    /// How many ticks the block under way has to be solved in; zero if there is none.
+    int ticksInAll = 0;
 };
 } // namespace sincere

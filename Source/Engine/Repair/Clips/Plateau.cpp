@@ -11,79 +11,122 @@ namespace
 /// How many samples are needed beyond each end of a flat top.
 constexpr int sideSamples = 3;
 
-/// A rounded parabola falls by up to about 10 times its top's unevenness, and a double hump by several times more.
+/// A rounded parabola's sides fall by up to about 10 times its top's unevenness. A double hump's fall further, so
+/// more is asked of a top that could be one.
 constexpr float naturalFall = 16.0f, naturalFallOfSmoothTop = 64.0f;
 
+/// The audio beyond one end of a flat top.
 struct Side
 {
-    /// How far the audio has fallen a quarter of the top's length away, and at least two samples away.
-    float fall = 0.0f;
+    Side (std::span<const float> samples, int edge, int direction, int topLength) noexcept
+    {
+        const auto at = [&] (int distance)
+        { return samples[std::clamp (edge + direction * distance, 0, static_cast<int> (samples.size()) - 1)]; };
+        for (int n = 0; n < sideSamples; ++n)
+            steps[n] = at (n) - at (n + 1);
+        fall = at (0) - std::min (at (1), at (std::max (2, topLength / 4)));
+    }
 
     /// Square waves and held buffers end in a jump, and clipped audio in a slope.
-    bool isJump = false;
+    bool isJump() const noexcept { return steps[0] > 4.0f * std::max (std::abs (steps[1]), std::abs (steps[2])); }
 
-    /// Falls at every sample and by unequal steps, which coarsely rounded audio does not.
-    bool isFinelyResolved = false;
+    /// Whether it falls too steadily, or by steps too uneven, for a top of this length to be flat from rounding.
+    bool rulesOutRounding (const Plateau& top) const noexcept
+    {
+        const auto unit = *std::min_element (steps.begin(), steps.end());
+        const auto tolerance = std::max (0x1p-14f, (unit > top.highest / 8.0f ? 0.02f : 0.2f) * unit);
+        const auto isOffGrid = [&] (float step) { return std::abs (std::remainder (step, unit)) > tolerance; };
+        return top.lengthSamples >= 6 && unit > 0.0f && fall > 0.1f * top.highest
+               && (top.lengthSamples >= 16 || std::any_of (steps.begin(), steps.end(), isOffGrid));
+    }
+
+    std::array<float, sideSamples> steps {};
+
+    /// How far it has fallen a quarter of the top's length away, and at least two samples away.
+    float fall = 0.0f;
 };
 
-Side sideOf (std::span<const float> samples, int edge, int direction, int topLength) noexcept
-{
-    const auto at = [&] (int distance)
-    { return samples[std::clamp (edge + direction * distance, 0, static_cast<int> (samples.size()) - 1)]; };
-    const auto first = at (0) - at (1), second = at (1) - at (2), third = at (2) - at (3);
-    return { .fall = at (0) - std::min (at (1), at (std::max (2, topLength / 4))),
-             .isJump = first > 4.0f * std::max (std::abs (second), std::abs (third)),
-             .isFinelyResolved = second > 0.0f && third > 0.0f && std::abs (second - third) > 1e-3f * second };
-}
-
-/// Dither is as uneven from sample to sample as it is overall.
-bool isRough (std::span<const float> top, float unevenness) noexcept
+/// Dither keeps moving, and is as uneven from sample to sample as it is overall.
+bool isDithered (std::span<const float> top, float unevenness) noexcept
 {
     auto bends = 0.0f;
+    std::size_t moves = 0;
     for (std::size_t n = 2; n < top.size(); ++n)
+    {
         bends += std::abs (top[n] - 2.0f * top[n - 1] + top[n - 2]);
-    return top.size() >= 10 && bends >= 0.25f * unevenness * static_cast<float> (top.size());
+        moves += top[n] != top[n - 1] ? 1 : 0;
+    }
+    return 4 * moves >= top.size() && bends >= 0.2f * unevenness * static_cast<float> (top.size());
+}
+
+/// Whether the top is really exact, with a sound sample or two among the clipped ones.
+bool hasShallowDip (std::span<const float> top, const Plateau& plateau, float quantum) noexcept
+{
+    const auto ties = std::count (top.begin(), top.end(), plateau.highest);
+    return 2 * ties > std::ssize (top) && plateau.width() > 1.5f * quantum;
+}
+
+/// How many times its unevenness the sides of such a top may fall in clean audio; zero if there is no saying.
+float naturalFallOf (std::span<const float> top, float unevenness, bool isLong) noexcept
+{
+    if (unevenness == 0.0f || (isLong && isDithered (top, unevenness)))
+        return naturalFall;
+
+    const auto isFaded = std::abs (top[top.size() / 4] - top[3 * top.size() / 4]) >= 0.3f * unevenness;
+    return (isLong ? isFaded : top.size() >= 4) ? naturalFallOfSmoothTop : 0.0f;
 }
 
 /// Judges the samples from `first` to `last` inclusive as a flat top.
 Plateau judge (const Peak& peak, int first, int last) noexcept
 {
-    const auto length = last - first + 1, samplesAfter = static_cast<int> (peak.samples.size()) - 1 - last;
-    const auto isUnfinished = samplesAfter < sideSamples;
-    if (length < 3 || first < sideSamples || (isUnfinished && ! peak.mayBeUnfinished))
+    const auto length = last - first + 1;
+    const auto isUnfinished = last + sideSamples >= std::ssize (peak.samples);
+    if (first < sideSamples || (isUnfinished && ! peak.mayBeUnfinished))
         return {};
 
-    const auto rising = sideOf (peak.samples, first, -1, length);
-    const auto falling = isUnfinished ? rising : sideOf (peak.samples, last, 1, length);
-    if (rising.isJump || falling.isJump)
+    const Side rising (peak.samples, first, -1, length);
+    const auto falling = isUnfinished ? rising : Side (peak.samples, last, 1, length);
+    if (rising.isJump() || falling.isJump())
         return {};
 
-    // The end samples may belong to the sides.
-    const auto inner = peak.samples.subspan (first + 1, length - 2);
-    Plateau plateau { *std::min_element (inner.begin(), inner.end()), peak.samples[peak.top] };
-    const auto isExact = plateau.isExact() && peak.samples[first] == peak.samples[last];
-    if (! isExact && length < 8)
+    // The end samples may belong to the sides, and a long top can spare them.
+    Plateau plateau { .highest = peak.samples[peak.top], .lengthSamples = length };
+    const auto spared = plateau.isLong() ? 1 : 0;
+    const auto top = peak.samples.subspan (first + spared, length - 2 * spared);
+    plateau.lowest = *std::min_element (top.begin(), top.end());
+
+    if (hasShallowDip (top, plateau, peak.quantum))
         return {};
+
+    const auto natural = naturalFallOf (top, plateau.width(), plateau.isLong());
 
     // A steady tone offers few steps to learn the quantum from, so its sides may overrule a coarse one.
-    const auto isFine = length >= 6 && rising.isFinelyResolved && falling.isFinelyResolved;
-    const auto quantum = isFine ? std::min (peak.quantum, plateau.highest / 128.0f) : peak.quantum;
-    const auto unevenness = std::max ({ plateau.highest - plateau.lowest, quantum, plateau.highest * 0x1p-22f });
+    const auto isFine = rising.rulesOutRounding (plateau) && falling.rulesOutRounding (plateau);
+    const auto quantum = isFine ? std::min (peak.quantum, plateau.highest / 1024.0f) : peak.quantum;
+    const auto unevenness = std::max ({ plateau.width(), quantum, plateau.highest * 0x1p-22f });
 
-    const auto natural = isExact || isRough (inner, unevenness) ? naturalFall : naturalFallOfSmoothTop;
-    const auto excess = std::min (rising.fall, falling.fall) / (natural * unevenness);
-    if (excess > 1.0f)
-        plateau.evidence = static_cast<float> (std::min (length - 2, 12)) * std::log (excess);
+    // A steady tone repeats its top sample or two, but symmetrically, so these count only as far as they are lopsided.
+    const auto fall =
+        length <= 2 ? std::abs (rising.steps[0] - falling.steps[0]) : std::min (rising.fall, falling.fall);
+    if (natural > 0.0f && fall > natural * unevenness)
+        plateau.evidence =
+            static_cast<float> (std::clamp (length - 2, 1, 12)) * std::log (fall / (natural * unevenness)) - 1.0f;
+
+    // A fade will have moved on by the next top.
+    if (plateau.isLong() && natural == naturalFallOfSmoothTop)
+        plateau.lowest = std::min (plateau.lowest, plateau.highest * (1.0f - 0x1p-8f));
     return plateau;
 }
 } // namespace
 
 Plateau findPlateau (const Peak& peak) noexcept
 {
-    constexpr std::array tolerances { 0.0f, 0x1p-13f, 0x1p-11f, 0x1p-10f, 0x1p-9f, 0x1p-8f, 0x1p-7f, 0x1p-6f };
+    constexpr std::array tolerances { 0.0f,     0x1p-17f, 0x1p-13f,
+                                      0x1p-11f, 0x1p-10f, 0x1p-9f,
+                                      0x1p-8f,  0x1p-7f,  Plateau::widestShare };
 
     Plateau best;
-    auto first = peak.top, last = peak.top, judgedLength = 0;
+    auto first = peak.top, last = peak.top, judgedLength = 1;
     for (const auto tolerance : tolerances)
     {
         const auto lowest = peak.samples[peak.top] * (1.0f - tolerance);
@@ -100,6 +143,6 @@ Plateau findPlateau (const Peak& peak) noexcept
                 best = plateau;
         }
     }
-    return best;
+    return best.evidence > 0.0f || judgedLength > 3 ? best : judge (peak, peak.top, peak.top);
 }
 } // namespace sincere

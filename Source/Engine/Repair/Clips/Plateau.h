@@ -7,12 +7,20 @@ namespace sincere
 /// The flat top of a peak.
 struct Plateau
 {
+    /// The most that its samples may differ, as a share of its height.
+    static constexpr float widestShare = 0x1p-6f;
+
     /// The range of its samples: one value, unless it was dithered or faded after clipping.
     float lowest = 0.0f, highest = 0.0f;
 
     /// Roughly the log of the odds against clean audio being this flat between such steep sides.
     float evidence = 0.0f;
 
+    int lengthSamples = 0;
+
+    /// A long top shows by its shape whether it is dithered, faded or exact. A short one may seem so by chance.
+    bool isLong() const noexcept { return lengthSamples >= 10; }
+    float width() const noexcept { return highest - lowest; }
     bool isExact() const noexcept { return lowest == highest; }
 };
 
@@ -24,7 +32,7 @@ struct Peak
     /// Where its highest sample is.
     int top = 0;
 
-    /// The smallest step seen lately among loud samples. Rounding to such steps flattens clean peaks too.
+    /// The smallest step that the audio seems to take at this height. Rounding to such steps flattens clean peaks too.
     float quantum = 0.0f;
 
     /// Whether a flat top that runs to the last sample may be judged by its rising side alone.

@@ -9,22 +9,49 @@ namespace
 {
 constexpr float enoughEvidence = 16.0f;
 
-/// A peak ends this many samples after it last came near the recent maximum.
-constexpr int closingSamples = 4;
+/// Dither does not leave this many samples equal.
+constexpr int convincingSamples = 24;
 
-/// Whether two flat tops can lie on one rail. Dither may leave a short top exact by chance.
-bool agree (const Plateau& first, const Plateau& second) noexcept
+/// How much audio to keep on each side of a peak of this length.
+std::int64_t marginSamples (std::int64_t peakSamples) noexcept
 {
-    return first.lowest <= second.highest && second.lowest <= first.highest;
+    return 4 + peakSamples / 4;
 }
 
-/// The newer range stands, so that the rail can follow a fade, unless it is within the older one.
+/// Whether two flat tops can lie on one rail. Each shows only part of the range that dither covers.
+bool agree (const Plateau& first, const Plateau& second) noexcept
+{
+    const auto slack = std::max (first.width(), second.width());
+    return first.lowest <= second.highest + slack && second.lowest <= first.highest + slack;
+}
+
+/// The older range, moved just enough to take in the newer, and slowly forgetting its width.
 Plateau merged (const Plateau& older, const Plateau& newer) noexcept
 {
-    const auto isWithin = newer.lowest >= older.lowest && newer.highest <= older.highest;
-    auto result = isWithin && ! (newer.isExact() && newer.evidence >= enoughEvidence) ? older : newer;
+    auto result = newer;
     result.evidence = std::min (enoughEvidence, older.evidence + newer.evidence);
+
+    // A shallow dip makes two exact tops look like an uneven one, and dither leaves short tops exact by chance.
+    // So an exact rail's length counts the samples in its favour, and each uneven top takes some away.
+    const auto inFavour = older.lengthSamples + (newer.isExact() ? newer.lengthSamples : -convincingSamples);
+    if (older.isExact() && newer.highest == older.highest && inFavour >= 0)
+        return { older.lowest, older.highest, result.evidence, std::min (inFavour, 2 * convincingSamples) };
+    if (newer.isExact() && newer.lengthSamples >= convincingSamples)
+        return result;
+
+    if (const auto width = (newer.isExact() ? 1.0f : 0.9f) * older.width(); width > newer.width())
+    {
+        result.highest = std::max (newer.highest, std::min (older.highest, newer.lowest + width));
+        result.lowest = result.highest - width;
+    }
     return result;
+}
+
+/// A fade moves an uneven rail a little from one top to the next.
+bool follows (const Plateau& rail, const Plateau& plateau) noexcept
+{
+    return ! rail.isExact() && plateau.evidence >= enoughEvidence / 8.0f && plateau.lengthSamples > 2
+           && std::abs (plateau.highest - rail.highest) < 0.03f * rail.highest;
 }
 } // namespace
 
@@ -40,8 +67,9 @@ void RailFinder::reset() noexcept
     count = memoryEnd = 0;
     current = previous = {};
     peakTop = -1;
+    equalRun = 0;
     rail = challenger = {};
-    slack = 0.0f;
+    lastShortEvidence = 0.0f;
 }
 
 bool RailFinder::isKnown() const noexcept
@@ -57,18 +85,25 @@ bool RailFinder::push (float sample) noexcept
     // A click may overshoot a rail that still holds, so one more flat top brings it back.
     if (isBeyondRail (sample))
         rail.evidence = std::min (rail.evidence, 0.9f * enoughEvidence);
-    if (sample > 2.0f * challenger.highest - challenger.lowest)
+    if (sample > challenger.highest + 2.0f * challenger.width())
         challenger = {};
 
-    if (sample > 0.75f * std::max (current.peak, previous.peak))
+    if (peakTop < 0 && sample > 0.75f * std::max (current.peak, previous.peak))
     {
-        if (peakTop < 0)
-            peakStart = peakTop = position;
-        if (sample > recent[peakTop])
-            peakTop = position;
-        peakLast = position;
+        peakStart = peakTop = position;
+        topRun = 0;
     }
-    if (peakTop < 0 || (position < peakLast + closingSamples && position < peakStart + longestPeakSamples))
+    if (peakTop < 0)
+        return false;
+
+    if (sample > recent[peakTop] || (sample == recent[peakTop] && equalRun > topRun))
+    {
+        peakTop = position;
+        topRun = equalRun;
+    }
+    if (sample >= (1.0f - Plateau::widestShare) * recent[peakTop])
+        peakLast = position;
+    if (position < peakLast + marginSamples (peakLast - peakStart) && position < peakStart + longestPeakSamples)
         return false;
 
     const auto plateau = plateauOfPeak (false);
@@ -96,20 +131,22 @@ void RailFinder::remember (float sample) noexcept
     }
     current.peak = std::max (current.peak, sample);
 
-    // Only loud samples tell the quantum at a peak, since telephone codings round quiet ones more finely.
+    // Steps count in proportion to their sample, since telephone codings round quiet samples more finely.
     const auto step = std::abs (sample - recent[count - 1]);
-    if (step > 0.0f && sample > 0.5f * std::max (current.peak, previous.peak))
-        current.quantum = std::min (current.quantum, step);
+    const auto height = std::min (std::abs (sample), std::max (current.peak, previous.peak));
+    if (step < current.relativeStep * height && step > 0.0f)
+        current.relativeStep = step / height;
+    equalRun = step == 0.0f ? std::min (equalRun + 1, longestPeakSamples) : 1;
     recent[count++] = sample;
 }
 
 Plateau RailFinder::plateauOfPeak (bool mayBeUnfinished) noexcept
 {
-    const auto start = peakStart - closingSamples - (count - peakStart) / 4;
+    const auto start = peakStart - marginSamples (count - peakStart);
     const auto samples = std::span (peakSamples).first (count - start);
     recent.read (start, samples);
-    return findPlateau (
-        { samples, static_cast<int> (peakTop - start), std::min (current.quantum, previous.quantum), mayBeUnfinished });
+    const auto quantum = recent[peakTop] * std::min (current.relativeStep, previous.relativeStep);
+    return findPlateau ({ samples, static_cast<int> (peakTop - start), quantum, mayBeUnfinished });
 }
 
 bool RailFinder::weigh (const Plateau& plateau) noexcept
@@ -117,8 +154,17 @@ bool RailFinder::weigh (const Plateau& plateau) noexcept
     if (plateau.evidence <= 0.0f)
         return false;
 
+    // A lone sample can only second a level that flat tops have proposed.
+    const auto seconds = [&] (const Plateau& proposed) { return proposed.isExact() && agree (proposed, plateau); };
+    if (plateau.lengthSamples == 1 && ! seconds (rail) && ! seconds (challenger))
+        return false;
+
+    // A loop repeats its coincidences, which makes them no less likely.
+    if (plateau.lengthSamples <= 2 && std::exchange (lastShortEvidence, plateau.evidence) == plateau.evidence)
+        return false;
+
     const auto before = rail;
-    if (agree (rail, plateau))
+    if (agree (rail, plateau) || follows (rail, plateau))
         rail = merged (rail, plateau);
     else
     {
@@ -127,9 +173,7 @@ bool RailFinder::weigh (const Plateau& plateau) noexcept
             rail = std::exchange (challenger, {});
     }
 
-    // One top shows only part of the range that dither covers.
-    slack = rail.highest - rail.lowest;
-    return isKnown()
-           && (before.evidence < enoughEvidence || before.lowest != rail.lowest || before.highest != rail.highest);
+    const auto hasMoved = before.lowest != rail.lowest || before.highest != rail.highest;
+    return isKnown() && (hasMoved || before.evidence < enoughEvidence);
 }
 } // namespace sincere

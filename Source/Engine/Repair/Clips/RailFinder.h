@@ -20,15 +20,21 @@ public:
     /// Judges the peak that is still under way, if it has lasted this long. Returns as push() does.
     bool judgeUnfinishedPeak (int shortestSamples) noexcept;
 
+    /// A peak is judged after this long at most.
+    int longestPeak() const noexcept { return longestPeakSamples; }
+
     bool isKnown() const noexcept;
-    bool isOnRail (float sample) const noexcept { return sample >= rail.lowest - slack && ! isBeyondRail (sample); }
-    bool isBeyondRail (float sample) const noexcept { return sample > rail.highest + slack; }
+    bool isOnRail (float sample) const noexcept
+    {
+        return sample >= rail.lowest - rail.width() && ! isBeyondRail (sample);
+    }
+    bool isBeyondRail (float sample) const noexcept { return sample > rail.highest + rail.width(); }
 
 private:
     /// Over the last one or two periods of memory.
     struct Extremes
     {
-        float peak = 0.0f, quantum = 1e10f;
+        float peak = 0.0f, relativeStep = 1.0f;
     };
 
     void remember (float sample) noexcept;
@@ -42,10 +48,14 @@ private:
     std::int64_t count = 0, memoryEnd = 0;
     Extremes current, previous;
 
-    /// The peak under way: a stretch near the recent maximum. It has none while `peakTop` is negative.
+    /// The peak under way: where it came near the recent maximum, its highest sample (negative if there is no peak)
+    /// and the last one near that.
     std::int64_t peakStart = 0, peakTop = -1, peakLast = 0;
 
+    /// How many equal samples end at the newest one, and at the peak's top, which is the longest such run.
+    int equalRun = 0, topRun = 0;
+
     Plateau rail, challenger;
-    float slack = 0.0f;
+    float lastShortEvidence = 0.0f;
 };
 } // namespace sincere

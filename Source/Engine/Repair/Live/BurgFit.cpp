@@ -73,11 +73,12 @@ BurgFit::BurgFit (int highestOrder, int lengthSamples)
     : length (lengthSamples), coefficients (highestOrder + 1), forward (length + lanes), backward (forward),
       weights (forward), floorNoise (length)
 {
+    // The weights rise steadily towards the newest samples, and fall just before the end.
     std::minstd_rand generator;
     for (int n = 0; n < length; ++n)
     {
         const auto age = (length - n - 0.5) / length;
-        weights[n] = std::pow (1.0 - age, 1) * std::min (1.0, age / .01f);
+        weights[n] = static_cast<float> ((1.0 - age) * std::min (1.0, 100.0 * age));
         floorNoise[n] = 1e-5f * (static_cast<float> (generator()) / 0x1p30f - 1.0f);
     }
     const auto total = std::accumulate (weights.begin(), weights.end(), 0.0f);

@@ -11,7 +11,8 @@ namespace sincere
 {
 namespace
 {
-constexpr auto mostBounds = 8;
+/// Audio is smooth, so a few bounds imply the rest.
+constexpr int mostBounds = 16;
 
 /// Rows are padded with zeros to whole vectors, which spares every short loop its remainder.
 constexpr int paddedLength (int count) noexcept
@@ -85,8 +86,8 @@ void CensoredGaussian::solve (std::span<const double> pull, std::span<const Boun
 
 int CensoredGaussian::mostViolated (std::span<const Bound> bounds, double scale) const noexcept
 {
-    // A bound that the mean clears by this many standard deviations adds little.
-    auto worst = -1 * std::sqrt (scale);
+    // A bound that the mean clears by a standard deviation adds little.
+    auto worst = -std::sqrt (scale);
     auto worstIndex = -1;
     for (int i = 0; i < size; ++i)
     {

@@ -10,13 +10,21 @@ namespace sincere
 namespace
 {
 constexpr std::int64_t longAgo = std::numeric_limits<int>::min();
+
+// A fitted model is surer than it should be. With these, 95% intervals hold about that share of real audio.
+constexpr double gapVarianceFactor = 2.0, clipVarianceFactor = 4.0;
+constexpr float doubtPerOvershoot = 0.1f;
+
+/// A gap is never filled with more than this many times the RMS of the audio before it.
+constexpr double largestGapCrest = 100.0;
 } // namespace
 
 LiveSolver::LiveSolver (const Timing& timing)
-    : tickSamples (timing.tickSamples), warmSamples (timing.samplesIn (20)), fadeStartSamples (timing.samplesIn (60.0)),
-      longestGapSamples (timing.samplesIn (100.0)), gapOrder (std::min (1024, timing.samplesIn (32.0))),
-      fit (gapOrder, 4 * gapOrder), model (gapOrder, longestGapSamples), posterior (timing, gapOrder),
-      forecasts (gapOrder + tickSamples), modelEnd (longAgo)
+    : tickSamples (timing.tickSamples), warmSamples (timing.samplesIn (20.0)),
+      fadeStartSamples (timing.samplesIn (60.0)), longestGapSamples (timing.samplesIn (100.0)),
+      gapOrder (std::min (1024, timing.samplesIn (32.0))), fit (gapOrder, 3 * gapOrder),
+      model (gapOrder, longestGapSamples), posterior (timing, gapOrder), forecasts (gapOrder + tickSamples),
+      modelEnd (longAgo)
 {
 }
 
@@ -59,10 +67,12 @@ void LiveSolver::considerFitting (const Track& track, Damage kinds) noexcept
 
 void LiveSolver::continueFitting (bool isGapInView) noexcept
 {
-    // With no recent model, the orders reached so far are better than none.
+    // A forecast gains from a high order, and clipping more from a fresh model.
+    const auto wantedOrder = isGapInView ? gapOrder : 5 * gapOrder / 16;
+
+    // With no recent model, the orders reached so far are better than none, and are worth a longer step.
     const auto isUrgent = modelEnd < fitEnd - gapOrder;
-    const auto wantedOrder = isGapInView ? gapOrder : (int) (gapOrder * .375f);
-    fit.advanceTo (std::min (wantedOrder, fit.orderReached() + (int) (isUrgent || isGapInView ? 192 : 96)));
+    fit.advanceTo (std::min (wantedOrder, fit.orderReached() + (isUrgent ? 3 : 2) * gapOrder / 16));
 
     isFitting = fit.orderReached() < wantedOrder;
     if (isUrgent || ! isFitting)
@@ -86,6 +96,9 @@ void LiveSolver::release (Track& track, SampleRange due, Damage kinds) noexcept
     for (int i = 0; i < posterior.size() && posterior.positionOf (i) < due.end; ++i)
     {
         const auto position = posterior.positionOf (i);
+        if (position < due.start)
+            continue;
+
         const auto kind = track.damageAt (position);
         const auto variance = model.innovationVariance() * posterior.spreadOf (i);
         if (isAmong (kind, Damage::clipped))
@@ -100,8 +113,8 @@ void LiveSolver::releaseClipped (Track& track, std::int64_t position, double mea
     const auto received = track.received()[position];
     const ClipLimits limits (received, track.damageAt (position));
     const auto bounded = static_cast<float> (std::clamp<double> (mean, limits.lower, limits.upper));
-    const auto doubt = .1f * (bounded - received);
-    track.setPosterior (position, bounded, static_cast<float> (4 * variance) + doubt * doubt);
+    const auto doubt = doubtPerOvershoot * (bounded - received);
+    track.setPosterior (position, bounded, static_cast<float> (clipVarianceFactor * variance) + doubt * doubt);
 }
 
 void LiveSolver::releaseGap (Track& track, std::int64_t position, double mean, double variance, bool isFading) noexcept
@@ -112,9 +125,9 @@ void LiveSolver::releaseGap (Track& track, std::int64_t position, double mean, d
     // The posterior takes what was released as known, so the forecast's doubt about that is put back.
     const auto carried =
         model.forecastSpread (age) / model.forecastSpread (std::min (age, position - track.pending().start));
-    variance = std::min (2 * carried * variance, 2.0 * model.signalVariance());
+    variance = std::min (gapVarianceFactor * carried * variance, 2.0 * model.signalVariance());
 
-    const auto limit = 100 * std::sqrt (model.signalVariance());
+    const auto limit = largestGapCrest * std::sqrt (model.signalVariance());
     forecasts[position] = static_cast<float> (std::clamp (mean, -limit, limit));
 
     const auto left =

@@ -7,6 +7,9 @@ namespace sincere
 {
 namespace
 {
+/// Clipped samples that were just released are solved again, or their errors would be taken for signal.
+constexpr int lookBackSamples = 32;
+
 /// With A the whitening filter as a matrix over `length` samples, Q is A' A at the unknowns' rows and columns. The
 /// products for a row are those of the row after it and a few more, so the rows are filled from the last.
 SINCERE_VECTORISED void fillPrecision (const double* whitener, std::span<const int> offsets, int length,
@@ -31,27 +34,30 @@ SINCERE_VECTORISED void fillPull (const double* whitener, std::span<const int> o
     for (const auto offset : offsets)
         *pull++ = -dotProduct (whitener, &innovations[offset], std::ssize (innovations) - offset);
 }
+
+double sideOf (Damage kind) noexcept
+{
+    return isAmong (kind, Damage::clipped) ? (kind == Damage::clippedHigh ? 1.0 : -1.0) : 0.0;
+}
 } // namespace
 
 LookAheadPosterior::LookAheadPosterior (const Timing& timing, int highestOrder)
     : tickSamples (timing.tickSamples),
-      longestSamples (std::min (timing.repairSamples + timing.tickSamples, highestOrder)),
-      mostUnknowns (std::max (96, tickSamples + 32)), samples (highestOrder + longestSamples),
+      longestSamples (std::min (lookBackSamples + timing.tickSamples + timing.repairSamples, highestOrder)),
+      mostUnknowns (std::max (96, lookBackSamples + tickSamples + 32)), samples (highestOrder + longestSamples),
       innovations (longestSamples), pull (mostUnknowns), lagProducts (longestSamples), gaussian (mostUnknowns)
 {
     offsets.reserve (mostUnknowns);
     bounds.reserve (mostUnknowns);
 }
 
-void LookAheadPosterior::solve (const Track& track, const Ring<float>& past, const Autoregression& model) noexcept
+void LookAheadPosterior::solve (const Track& track, const Ring<float>& audio, const Autoregression& model) noexcept
 {
     findUnknowns (track);
 
     const auto order = model.order();
-    for (int n = 0; n < order; ++n)
-        samples[n] = past[start - order + n];
-    for (int n = 0; n < length; ++n)
-        samples[order + n] = track.received()[start + n];
+    for (int n = 0; n < order + length; ++n)
+        samples[n] = audio[start - order + n];
     for (const auto offset : offsets)
         samples[order + offset] = 0.0;
 
@@ -59,29 +65,31 @@ void LookAheadPosterior::solve (const Track& track, const Ring<float>& past, con
     model.whiten (samples, known);
     fillPull (model.whitener().data(), offsets, known, pull.data());
     fillPrecision (model.whitener().data(), offsets, length, lagProducts.data(), gaussian);
-    gaussian.solve (std::span (pull).first (offsets.size()), bounds, 1 * model.innovationVariance() + 1e-60);
+    gaussian.solve (std::span (pull).first (offsets.size()), bounds, std::max (model.innovationVariance(), 1e-60));
 }
 
 void LookAheadPosterior::findUnknowns (const Track& track) noexcept
 {
-    start = track.findDamage (track.pending(), Damage::any);
+    const auto pending = track.pending();
+    start = track.findDamage ({ pending.start - lookBackSamples, pending.start }, Damage::clipped);
+    if (start == pending.start)
+        start = track.findDamage (pending, Damage::any);
+
     const auto reach = static_cast<int> (std::min<std::int64_t> (track.end() - start, longestSamples));
     offsets.clear();
     bounds.clear();
 
     // Missing samples after the last that says anything would only cost time, unless they are due.
-    length = static_cast<int> (track.pending().start + tickSamples - start);
+    length = static_cast<int> (pending.start + tickSamples - start);
     for (int offset = 0; offset < reach; ++offset)
     {
         const auto kind = track.damageAt (start + offset);
-        if (kind != Damage::none)
+        if (isAmong (kind, start + offset < pending.start ? Damage::clipped : Damage::any))
         {
             if (size() == mostUnknowns)
                 break;
             offsets.push_back (offset);
-            bounds.push_back ({ track.received()[start + offset], kind == Damage::clippedHigh  ? 1.0
-                                                                  : kind == Damage::clippedLow ? -1.0
-                                                                                               : 0.0 });
+            bounds.push_back ({ track.received()[start + offset], sideOf (kind) });
         }
         if (! isAmong (kind, Damage::gap | Damage::thinned))
             length = std::max (length, offset + 1);

@@ -13,8 +13,8 @@ class LookAheadPosterior
 public:
     LookAheadPosterior (const Timing&, int highestOrder);
 
-    /// The tick that is due must hold damage. `past` gives the samples before that damage.
-    void solve (const Track&, const Ring<float>& past, const Autoregression&) noexcept;
+    /// The tick that is due must hold damage. `audio` gives the samples that are taken as known.
+    void solve (const Track&, const Ring<float>& audio, const Autoregression&) noexcept;
 
     int size() const noexcept { return static_cast<int> (offsets.size()); }
     std::int64_t positionOf (int i) const noexcept { return start + offsets[i]; }
