@@ -65,12 +65,17 @@ void CensoredStretch::start (const Track& track, std::int64_t blockStart, int sw
     const auto arrived = std::min (range.end, track.end()) - range.start;
     track.estimate().read (range.start, std::span (mean).first (arrived));
     std::fill (mean.begin() + arrived, mean.end(), 0.0f);
-    std::fill (lower.begin() + plan.pastSamples, lower.end(), -largestOvershoot * rail);
-    std::fill (upper.begin() + plan.pastSamples, upper.end(), largestOvershoot * rail);
     std::fill (velocity.begin(), velocity.end(), 0.0f);
     std::fill_n (gradient.begin(), plan.pastSamples, 0.0f);
     probe = mean;
-    observe (track, { blockStart, track.end() });
+
+    // The past may hold missing samples that have not been filled yet.
+    const auto unsettled = SampleRange { range.start, blockStart }.within (track.pending());
+    const auto searchStart = track.findDamage (unsettled, Damage::gap | Damage::thinned);
+    firstFree = static_cast<int> (searchStart - range.start);
+    std::fill (std::fill_n (lower.begin(), firstFree, 0.0f), lower.end(), -largestPeakOverRail * rail);
+    std::fill (std::fill_n (upper.begin(), firstFree, 0.0f), upper.end(), largestPeakOverRail * rail);
+    observe (track, { searchStart, track.end() });
 
     for (auto& prior : priors)
         prior.start (probe, lower, upper);
@@ -82,7 +87,7 @@ void CensoredStretch::observe (const Track& track, SampleRange arrived) noexcept
     {
         const auto n = position - range.start;
         const auto kind = track.damageAt (position);
-        if (kind == Damage::none)
+        if (kind == Damage::none || (isAmong (kind, Damage::clipped) && n < plan.pastSamples))
             lower[n] = upper[n] = track.estimate()[position];
         else if (isAmong (kind, Damage::clipped))
         {
@@ -122,7 +127,7 @@ void CensoredStretch::sweep() noexcept
     const auto step = 1.38f * (1.0f + momentum);
     prior.addNoisePart (probe, noiseVariance, step, gradient);
 
-    const auto first = plan.pastSamples;
+    const auto first = firstFree;
     descend (&lower[first], &upper[first], momentum, plan.stretchSamples - first, &gradient[first], &velocity[first],
              &mean[first], &probe[first]);
 }

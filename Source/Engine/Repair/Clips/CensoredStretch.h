@@ -35,6 +35,9 @@ private:
 
     SampleRange range;
     float rail = 0.0f;
+
+    /// The samples before this index are fixed.
+    int firstFree = 0;
     Buffer<float> lower, upper, mean, velocity, gradient;
 
     /// Where the gradient is taken: a little ahead of the mean, which damps the fastest modes.

@@ -8,14 +8,14 @@
 namespace sincere
 {
 /// No clipped sample is put more than 40 dB beyond its rail, so that the output stays bounded.
-inline constexpr float largestOvershoot = 100.0f;
+inline constexpr float largestPeakOverRail = 100.0f;
 
 /// Where a clipped sample may lie.
 struct ClipLimits
 {
     ClipLimits (float received, Damage side) noexcept
-        : lower (side == Damage::clippedHigh ? received : -largestOvershoot * std::abs (received)),
-          upper (side == Damage::clippedLow ? received : largestOvershoot * std::abs (received))
+        : lower (side == Damage::clippedHigh ? received : -largestPeakOverRail * std::abs (received)),
+          upper (side == Damage::clippedLow ? received : largestPeakOverRail * std::abs (received))
     {
     }
 

@@ -40,13 +40,13 @@ SINCERE_VECTORISED void addUnfolded (const float* folded, const float* sineSquar
 }
 
 /// Rows of bins for the frame before, the frame itself and the frame after.
-struct Neighbourhood
+struct AdjacentRows
 {
     float *before, *own, *after;
 };
 
 /// A frame's power enters its neighbours' spectra too, so their shares enter its gain.
-SINCERE_VECTORISED void keepNoisePart (Neighbourhood powers, Neighbourhood shares, float noiseVariance, float weight,
+SINCERE_VECTORISED void keepNoisePart (AdjacentRows powers, AdjacentRows shares, float noiseVariance, float weight,
                                        int bins, float* spectrum) noexcept
 {
     const auto noise = 3.0f * noiseVariance;

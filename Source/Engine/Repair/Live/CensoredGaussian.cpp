@@ -15,7 +15,7 @@ namespace
 constexpr int mostBounds = 16;
 
 /// Rows are padded with zeros to whole vectors, which spares every short loop its remainder.
-constexpr int paddedLength (int count) noexcept
+constexpr int wholeVectors (int count) noexcept
 {
     return (count + 7) & ~7;
 }
@@ -24,12 +24,12 @@ constexpr int paddedLength (int count) noexcept
 SINCERE_VECTORISED double applyCovariance (const double* root, int stride, int size, const double* values,
                                            double* product) noexcept
 {
-    std::fill_n (product, paddedLength (size + 1), 0.0);
+    std::fill_n (product, wholeVectors (size + 1), 0.0);
     auto energy = 0.0;
     for (int i = 0; i < size; ++i, root += stride)
     {
-        const auto weight = dotProduct (root, values, paddedLength (i + 1));
-        addMultiple (root, weight, paddedLength (i + 1), product);
+        const auto weight = dotProduct (root, values, wholeVectors (i + 1));
+        addMultiple (root, weight, wholeVectors (i + 1), product);
         energy += weight * weight;
     }
     return energy;
@@ -46,7 +46,7 @@ SINCERE_VECTORISED void invertRoot (double* matrix, int stride, int size, double
         const auto pivot = 1.0 / std::sqrt (std::max (row[i] - explained, 1e-14 * row[i]));
         scratch[i] = -1.0;
 #pragma omp simd
-        for (int j = 0; j < paddedLength (i + 1); ++j)
+        for (int j = 0; j < wholeVectors (i + 1); ++j)
         {
             row[j] = -pivot * scratch[j];
             diagonal[j] += row[j] * row[j];
@@ -63,7 +63,7 @@ double meanBeyond (double z) noexcept
 } // namespace
 
 CensoredGaussian::CensoredGaussian (int largestSize)
-    : stride (paddedLength (largestSize + 1)), matrix (largestSize * stride), downdates (mostBounds * stride),
+    : stride (wholeVectors (largestSize + 1)), matrix (largestSize * stride), downdates (mostBounds * stride),
       means (stride), spreads (stride), scratch (stride)
 {
 }
