@@ -2,50 +2,39 @@
 
 #include "Files/FileError.h"
 
-#include <array>
-#include <atomic>
 #include <csignal>
 #include <fstream>
+#include <mutex>
 #include <random>
-
-#ifndef _WIN32
-#include <unistd.h>
-#endif
+#include <set>
+#include <thread>
 
 namespace sincere
 {
 namespace
 {
-using NativeName = const std::filesystem::path::value_type*;
-
-/// A signal handler may not lock, so the names of pending files live in a table of atomics.
-std::array<std::atomic<NativeName>, 65536> pendingNames {};
-
-void exchangePendingName (NativeName from, NativeName to) noexcept
+struct PendingPaths
 {
-    for (auto& slot : pendingNames)
-        if (auto expected = from; slot.compare_exchange_strong (expected, to))
-            return;
+    std::mutex mutex;
+    std::set<std::filesystem::path> paths;
+};
+
+/// Never destroyed, because a signal may come while the program exits.
+PendingPaths& pendingPaths()
+{
+    static auto* const shared = new PendingPaths;
+    return *shared;
 }
 
+/// Runs on a thread of its own. It never unlocks, so that no other thread can start a file before the process ends.
 void removePendingAndEnd (int signalNumber)
 {
-    for (const auto& slot : pendingNames)
-        if (const auto* name = slot.load())
-#ifdef _WIN32
-            _wremove (name);
-#else
-            unlink (name);
-#endif
+    pendingPaths().mutex.lock();
+    std::error_code alreadyGone;
+    for (const auto& path : pendingPaths().paths)
+        std::filesystem::remove (path, alreadyGone);
     std::signal (signalNumber, SIG_DFL);
     std::raise (signalNumber);
-}
-
-void handleUnlessIgnored (int signalNumber)
-{
-    // A job started with nohup must go on ignoring a hang-up.
-    if (std::signal (signalNumber, removePendingAndEnd) == SIG_IGN)
-        std::signal (signalNumber, SIG_IGN);
 }
 } // namespace
 
@@ -56,27 +45,30 @@ PendingFile::PendingFile (std::filesystem::path destination, bool mayReplace)
 
     std::random_device random;
     workingPath = finalPath.parent_path() / (".sincere-" + std::to_string (random()) + std::to_string (random()));
-    exchangePendingName (nullptr, workingPath.c_str());
+    const std::scoped_lock lock (pendingPaths().mutex);
     if (! std::ofstream (workingPath))
-    {
-        exchangePendingName (workingPath.c_str(), nullptr);
         throw FileError (finalPath, "cannot be written: " + systemCause());
-    }
+    pendingPaths().paths.insert (workingPath);
 }
 
 PendingFile::~PendingFile()
 {
     std::error_code alreadyGone;
     std::filesystem::remove (workingPath, alreadyGone);
-    exchangePendingName (workingPath.c_str(), nullptr);
+    const std::scoped_lock lock (pendingPaths().mutex);
+    pendingPaths().paths.erase (workingPath);
 }
 
 void PendingFile::checkDestination() const
 {
     std::error_code absent;
-    const auto status = std::filesystem::status (finalPath, absent);
+    const auto status = std::filesystem::symlink_status (finalPath, absent);
     if (! std::filesystem::exists (status))
         return;
+
+    // Renaming would replace the link itself, and following it could reach a file that nobody meant.
+    if (std::filesystem::is_symlink (status))
+        throw FileError (finalPath, "is a link; name the file that it leads to, or remove it");
     requireOrdinaryFile (finalPath, status);
     if (! replaces)
         throw FileError (finalPath, "already exists (--force replaces it)");
@@ -86,6 +78,8 @@ void PendingFile::commit()
 {
     checkDestination();
     std::error_code error;
+    if (const auto replaced = std::filesystem::status (finalPath, error); std::filesystem::exists (replaced))
+        std::filesystem::permissions (workingPath, replaced.permissions(), error);
     std::filesystem::rename (workingPath, finalPath, error);
     if (error)
         throw FileError (finalPath, "cannot be written: " + error.message());
@@ -93,12 +87,29 @@ void PendingFile::commit()
 
 void removePendingFilesOnSignals()
 {
-    handleUnlessIgnored (SIGINT);
-    handleUnlessIgnored (SIGTERM);
-#ifndef _WIN32
-    handleUnlessIgnored (SIGHUP);
-    handleUnlessIgnored (SIGPIPE);
+#ifdef _WIN32
+    std::signal (SIGINT, removePendingAndEnd);
+    std::signal (SIGBREAK, removePendingAndEnd);
+#else
+    std::signal (SIGPIPE, SIG_IGN);
     std::signal (SIGXFSZ, SIG_IGN);
+
+    // A job started with nohup must go on ignoring a hang-up.
+    sigset_t signals;
+    sigemptyset (&signals);
+    for (const auto signalNumber : { SIGINT, SIGTERM, SIGHUP })
+        if (struct sigaction action {}; sigaction (signalNumber, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset (&signals, signalNumber);
+    pthread_sigmask (SIG_BLOCK, &signals, nullptr);
+
+    const auto waitForOne = [signals]
+    {
+        int signalNumber = SIGTERM;
+        sigwait (&signals, &signalNumber);
+        removePendingAndEnd (signalNumber);
+        pthread_sigmask (SIG_UNBLOCK, &signals, nullptr);
+    };
+    std::thread (waitForOne).detach();
 #endif
 }
 } // namespace sincere

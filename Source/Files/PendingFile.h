@@ -29,7 +29,7 @@ private:
     bool replaces;
 };
 
-/// For a program's main(): an interrupt, hang-up or termination removes every pending file before the process ends,
-/// and a file size limit becomes a failed write.
+/// For a program's main(), before it starts a thread: an interrupt, hang-up or termination removes every pending file
+/// before the process ends, and a file size limit or a closed pipe becomes a failed write.
 void removePendingFilesOnSignals();
 } // namespace sincere

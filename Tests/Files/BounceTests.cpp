@@ -169,6 +169,16 @@ TEST_CASE_METHOD (BounceFixture, "Demodulating, and modulating to I/Q, write two
     CHECK (readSound (job.output).channels.size() == 2);
 }
 
+TEST_CASE_METHOD (BounceFixture, "A private output stays private when it is replaced")
+{
+    writeSound (job.input, soundOf ({ seededNoise (100) }));
+    writeBytes (job.output, "earlier");
+    std::filesystem::permissions (job.output, std::filesystem::perms::owner_all);
+    const auto before = std::filesystem::status (job.output).permissions();
+    run();
+    CHECK (std::filesystem::status (job.output).permissions() == before);
+}
+
 TEST_CASE_METHOD (BounceFixture, "Nothing is replaced by accident")
 {
     writeSound (job.input, soundOf ({ seededNoise (4800) }));
@@ -185,6 +195,12 @@ TEST_CASE_METHOD (BounceFixture, "Nothing is replaced by accident")
         job.deviationFile = folder / "link.wav";
         std::filesystem::create_symlink (job.input, job.deviationFile);
         checkRefused ("an input is never replaced");
+    }
+    SECTION ("A link, or the file that it leads to")
+    {
+        job.reportFile = folder / "link.json";
+        std::filesystem::create_symlink (folder / "elsewhere.json", job.reportFile);
+        checkRefused ("is a link");
     }
     SECTION ("One output by another")
     {

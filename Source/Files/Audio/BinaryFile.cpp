@@ -14,20 +14,22 @@ BinaryFile::BinaryFile (const std::filesystem::path& path, Access wanted, std::f
     length = std::max<std::int64_t> (static_cast<std::int64_t> (std::filesystem::file_size (path, unknown)), 0);
 
     // Truncating, even an empty file, makes ext4 write all of it out on closing, which is slow.
-    const auto* writing = length == 0 ? "r+b" : "w+b";
-    if (access == Access::write)
-        length = 0;
-    const std::filesystem::path mode = access == Access::read ? "rb" : access == Access::write ? writing : "ab";
+    if (access == Access::write && std::exchange (length, 0) > 0)
+        std::filesystem::resize_file (path, 0);
+
+        // Neither mode creates the file, which an interrupt may just have removed.
 #ifdef _WIN32
-    file = _wfopen (path.c_str(), mode.c_str());
+    file = _wfopen (path.c_str(), access == Access::read ? L"rb" : L"r+b");
 #else
-    file = std::fopen (path.c_str(), mode.c_str());
+    file = std::fopen (path.c_str(), access == Access::read ? "rb" : "r+b");
 #endif
     if (file == nullptr)
         noteFailure();
     throwIfFailed();
 
     std::setvbuf (file, buffer.data(), _IOFBF, buffer.size());
+    if (access == Access::append)
+        seek (length);
 }
 
 BinaryFile::~BinaryFile()
