@@ -2,6 +2,10 @@
 #include "Files/Audio/AudioWriter.h"
 #include "Files/BounceFixture.h"
 
+#include <FLAC/stream_encoder.h>
+#include <bit>
+#include <numeric>
+
 namespace sincere::test
 {
 TEST_CASE_METHOD (BounceFixture, "Every container keeps every sample format bit for bit")
@@ -68,6 +72,59 @@ TEST_CASE_METHOD (BounceFixture, "An MP3 with a variable bit rate and no length 
 
     run();
     CHECK (readSound (job.output).frames() >= 96000);
+
+    // A lost disk sector early on.
+    writeBytes (job.input, bytes.insert (1000, 4096, '\0'));
+    run();
+    CHECK (readSound (job.output).frames() >= 94000);
+}
+
+TEST_CASE_METHOD (BounceFixture, "MPEG frames in a WAV come out as they do on their own")
+{
+    const auto bare = folder / "bare.mp3";
+    writeSound (bare, soundOf ({ tone (20000, 440.0, 48000.0) }, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III));
+    const auto unknown = riffChunk ("Xyzw", contentsOf (bare));
+    writeBytes (job.input, riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 0, 0x55)) + unknown
+                                                  + riffChunk ("data", contentsOf (bare)) + unknown));
+    CHECK (run().empty());
+    REQUIRE (readSound (job.output).frames() == 20000);
+    CHECK (relativeErrorDb (readSound (job.output).narrow (0), readSound (bare).narrow (0)) < -120.0);
+}
+
+TEST_CASE_METHOD (BounceFixture, "FLAC in Ogg is read exactly, in FLAC's channel order")
+{
+    const std::array<FLAC__int32, 6> samples { 1, 2, 3, 4, 5, 6 };
+    auto* encoder = FLAC__stream_encoder_new();
+    FLAC__stream_encoder_set_channels (encoder, 3);
+    FLAC__stream_encoder_init_ogg_file (encoder, job.input.string().c_str(), nullptr, nullptr);
+    FLAC__stream_encoder_process_interleaved (encoder, samples.data(), 2);
+    FLAC__stream_encoder_finish (encoder);
+    FLAC__stream_encoder_delete (encoder);
+
+    CHECK (run().empty());
+    CHECK (readSound (job.output).channels[1] == std::vector { 2.0 / 32768, 5.0 / 32768 });
+}
+
+TEST_CASE_METHOD (BounceFixture, "The channels of an Ogg land on their speakers")
+{
+    // The speakers of each channel in the Vorbis specification, as bits of WAV's mask.
+    const auto speakers = GENERATE (
+        std::vector { 0x1, 0x4, 0x2 }, std::vector { 0x1, 0x2, 0x10, 0x20 }, std::vector { 0x1, 0x4, 0x2, 0x10, 0x20 },
+        std::vector { 0x1, 0x4, 0x2, 0x10, 0x20, 0x8 }, std::vector { 0x1, 0x4, 0x2, 0x200, 0x400, 0x100, 0x8 },
+        std::vector { 0x1, 0x4, 0x2, 0x200, 0x400, 0x10, 0x20, 0x8 });
+    const auto format = GENERATE (SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_OGG | SF_FORMAT_OPUS);
+    CAPTURE (speakers, format);
+    Channels channels;
+    for (const auto speaker : speakers)
+        channels.push_back (tone (4800, 50.0 + speaker / 16.0 + speaker % 16 * 3.0, 48000.0));
+    writeSound (job.input, soundOf (channels, format));
+    CHECK (run().empty());
+
+    const auto stored = readSound (job.input), result = readSound (job.output);
+    const auto mask = static_cast<unsigned> (std::accumulate (speakers.begin(), speakers.end(), 0));
+    CHECK (AudioReader (job.output).info().metadata.speakers.mask == mask);
+    for (std::size_t channel = 0; channel < speakers.size(); ++channel)
+        CHECK ((result.channels[std::popcount (mask & (speakers[channel] - 1))] == stored.channels[channel]));
 }
 
 TEST_CASE_METHOD (BounceFixture, "A recording whose header was never finalised is read whole")
@@ -111,7 +168,14 @@ TEST_CASE_METHOD (BounceFixture, "Damage inside a FLAC file, and files joined en
     writeBytes (job.input, bytes.replace (bytes.size() / 2, 4, "oops"));
     checkRefused ("damaged at");
 
-    for (const auto format : { SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_WAV | SF_FORMAT_PCM_16 })
+    // The low bytes of the length that the header states.
+    writeSound (job.input, soundOf ({ seededNoise (40000) }, SF_FORMAT_FLAC | SF_FORMAT_PCM_16));
+    writeBytes (job.input, contentsOf (job.input).replace (24, 2, field (0x10, 2)));
+    checkRefused ("more audio than");
+
+    for (const auto format :
+         { SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_WAV | SF_FORMAT_PCM_16, SF_FORMAT_W64 | SF_FORMAT_PCM_16,
+           SF_FORMAT_CAF | SF_FORMAT_PCM_16, SF_FORMAT_RF64 | SF_FORMAT_PCM_16, SF_FORMAT_FLAC | SF_FORMAT_PCM_16 })
     {
         writeSound (job.input, soundOf ({ seededNoise (4000) }, format));
         writeBytes (job.input, contentsOf (job.input) + contentsOf (job.input));

@@ -118,6 +118,46 @@ TEST_CASE_METHOD (BounceFixture, "Another container keeps the tags and the mask,
         CHECK (std::pair (cue.frame, cue.name) == std::pair<std::uint64_t, std::string> (2400, "slate"));
 }
 
+TEST_CASE_METHOD (BounceFixture, "The text of an ID3 tag reaches FLAC, and survives a trip through WAV and AIFF")
+{
+    using namespace std::string_literals;
+    const auto frame = [] (const std::string& id, const std::string& body)
+    { return id + field (0, 3) + field (body.size(), 1) + field (0, 2) + body; };
+    const auto frames =
+        frame ("TIT2", "\1\xff\xfe\x2f\x04"s) + frame ("TCOM", "\0Faur\xe9"s) + frame ("TXXX", "\0Reel\0B7"s);
+    const auto id3 = "ID3\3" + field (0, 5) + field (frames.size(), 1) + frames;
+    writeBytes (job.input, riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 16))
+                                                  + riffChunk ("LIST", "INFO" + riffChunk ("INAM", "\xdf\0"s))
+                                                  + riffChunk ("data", pcmBytes (100, 2)) + riffChunk ("id3 ", id3)));
+
+    for (const auto* name : { "first.flac", "second.wav", "third.aiff", "last.flac" })
+    {
+        job.output = folder / name;
+        CHECK (holds (run(), "ID3") == (job.output.extension() == ".flac"));
+        job.input = job.output;
+    }
+    const auto written = contentsOf (job.output);
+    for (const auto* tag : { "TITLE=\u042f", "COMPOSER=Faur\u00e9", "REEL=B7" })
+        CHECK (holds (written, tag));
+    CHECK (written.find ("TITLE=") == written.rfind ("TITLE="));
+}
+
+TEST_CASE_METHOD (BounceFixture, "Speakers in an order that only Core Audio can state are never relabelled")
+{
+    // Layout 124: centre, left, right, surrounds, LFE.
+    const auto layout = std::string ("\0\x7c\0\6", 4) + field (0, 8);
+    writeSound (job.input, soundOf (Channels (6, seededNoise (100)), SF_FORMAT_CAF | SF_FORMAT_PCM_16));
+    writeBytes (job.input, contentsOf (job.input).insert (52, "chan" + field (0, 7) + field (12, 1) + layout));
+
+    job.output = folder / "out.aiff";
+    CHECK (run().empty());
+    CHECK (holds (contentsOf (job.output), layout));
+
+    job.output = folder / "out.flac";
+    CHECK (holds (run(), "the speaker layout"));
+    CHECK (AudioReader (job.output).info().metadata.speakers.mask == 0u);
+}
+
 TEST_CASE_METHOD (BounceFixture, "FLAC keeps its pictures and its own tags")
 {
     job.input.replace_extension ("flac");

@@ -1,9 +1,13 @@
 #include "Files/Audio/AudioReader.h"
 
 #include "Files/Audio/Decoder.h"
+#include "Files/Audio/Id3.h"
 #include "Files/Audio/Planes.h"
+#include "Files/Containers/Bytes.h"
 #include "Files/InputFile.h"
 #include "Files/Text.h"
+
+#include <array>
 
 namespace sincere
 {
@@ -30,21 +34,45 @@ Survey surveyOfFile (const std::filesystem::path& path)
         throw FileError (path, error.what());
     }
 }
+
+/// Radio archives keep MPEG frames in broadcast WAVs.
+bool holdsMpegAudio (const Survey& survey)
+{
+    constexpr std::uint64_t layers1And2Code = 0x50, layer3Code = 0x55;
+    const auto* format = isWaveFamily (survey.container) ? survey.find ("fmt ") : nullptr;
+    const auto code = format != nullptr ? littleEndianAt (format->body, 0, 2) : 0;
+    return survey.container == Container::mp3 || code == layers1And2Code || code == layer3Code;
+}
+
+template <typename Sample>
+void reorderChannels (Sample* samples, int frames, const std::vector<int>& storedOrder)
+{
+    std::array<Sample, 8> stored {};
+    for (int frame = 0; frame < frames; ++frame)
+    {
+        std::copy_n (samples, storedOrder.size(), stored.begin());
+        for (const auto channel : storedOrder)
+            *samples++ = stored[channel];
+    }
+}
 } // namespace
 
 AudioReader::AudioReader (const std::filesystem::path& path, DamagedFile policy) : name (path)
 {
     auto& survey = details.metadata.survey;
     survey = surveyOfFile (path);
-    decoder = survey.container == Container::flac  ? openFlacDecoder (path, details, policy)
-              : survey.container == Container::mp3 ? openMp3Decoder (path, details)
-                                                   : openSndfileDecoder (path, details, policy);
+    if (const auto* tag = survey.find (id3ChunkId))
+        details.metadata.id3Tags = tagsInId3 (tag->body);
+    decoder = survey.container == Container::flac || survey.isOggFlac() ? openFlacDecoder (path, details, policy)
+              : holdsMpegAudio (survey)                                 ? openMp3Decoder (path, details)
+                                                                        : openSndfileDecoder (path, details, policy);
     details.metadata.speakers = speakersIn (survey, details.channels);
 
     if (details.frames <= 0 || details.sampleRateHz <= 0)
         throw FileError (path, "holds no audio");
     if (survey.ending == Survey::Ending::truncated && policy == DamagedFile::refuse)
-        throw FileError (path, textOf ("is truncated or damaged: only ", details.seconds(), " s remain", salvageHint));
+        throw FileError (path,
+                         textOf ("is truncated or damaged: at most ", details.seconds(), " s remain", salvageHint));
 }
 
 AudioReader::~AudioReader() = default;
@@ -59,6 +87,8 @@ int AudioReader::decode (Sample* samples, int frames)
         throw FileError (name,
                          textOf ("is truncated or damaged at ", static_cast<double> (cursor) / details.sampleRateHz,
                                  " s of ", details.seconds(), salvageHint));
+    if (const auto& order = details.metadata.speakers.storedOrder; ! order.empty())
+        reorderChannels (samples, count, order);
     return count;
 }
 

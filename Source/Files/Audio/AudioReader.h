@@ -9,7 +9,7 @@ namespace sincere
 class Decoder;
 
 /// Reads WAV, RF64, W64, AIFF, CAF, FLAC, Ogg and MP3. It gives every frame that `info()` promises, or throws
-/// FileError.
+/// FileError. The channels of an Ogg come in WAV's order.
 class AudioReader
 {
 public:

@@ -1,5 +1,6 @@
 #include "Files/Audio/Decoder.h"
-#include "Files/FileError.h"
+#include "Files/Containers/Bytes.h"
+#include "Files/InputFile.h"
 
 #include <FLAC/stream_decoder.h>
 #include <algorithm>
@@ -22,7 +23,9 @@ public:
         const auto onError = [] (const FLAC__StreamDecoder*, FLAC__StreamDecoderErrorStatus, void* self)
         { static_cast<FlacDecoder*> (self)->metDamage = true; };
 
-        if (FLAC__stream_decoder_init_file (decoder.get(), pathText (path).c_str(), onFrame, onMetadata, onError, this)
+        const auto open =
+            info.metadata.survey.isOggFlac() ? FLAC__stream_decoder_init_ogg_file : FLAC__stream_decoder_init_file;
+        if (open (decoder.get(), pathText (path).c_str(), onFrame, onMetadata, onError, this)
                 != FLAC__STREAM_DECODER_INIT_STATUS_OK
             || ! FLAC__stream_decoder_process_until_end_of_metadata (decoder.get()) || stream.channels == 0)
             throw FileError (path, "cannot be read as audio: its FLAC header is damaged");
@@ -58,6 +61,7 @@ private:
             return FLAC__STREAM_DECODER_WRITE_STATUS_ABORT;
         }
 
+        framesDecoded = header.number.sample_number + header.blocksize;
         const auto start = pending.size();
         pending.resize (start + header.blocksize * header.channels);
         for (std::size_t channel = 0; channel < header.channels; ++channel)
@@ -75,7 +79,23 @@ private:
                 break;
         if (metDamage && ! passesDamage)
             pending.clear();
+        if (! pending.empty() && framesDecoded == stream.total_samples)
+            refuseAudioPastTheEnd();
         return ! pending.empty();
+    }
+
+    /// libFLAC stops at the length that the header states, whatever follows.
+    void refuseAudioPastTheEnd() const
+    {
+        FLAC__uint64 position = 0;
+        if (! FLAC__stream_decoder_get_decode_position (decoder.get(), &position))
+            return;
+        auto file = openInputFile (name);
+        const auto next = bytesAt (file, position, 4);
+        if (next == "fLaC")
+            throw FileError (name, std::string (joinedRecordingsCause));
+        if (constexpr auto frameSync = 0x7ffc; bigEndianAt (next, 0, 2) >> 1 == frameSync)
+            throw FileError (name, "holds more audio than its FLAC header states");
     }
 
     template <typename Sample>
@@ -113,6 +133,7 @@ private:
     FLAC__StreamMetadata_StreamInfo stream {};
     std::vector<FLAC__int32> pending;
     std::size_t used = 0;
+    FLAC__uint64 framesDecoded = 0;
     bool metDamage = false, passesDamage = false;
 };
 } // namespace

@@ -34,7 +34,7 @@ Encoding encodingOf (int subtype)
         case SF_FORMAT_DOUBLE: return { SampleFormat::float64, 8 };
         case SF_FORMAT_ALAC_20: case SF_FORMAT_ALAC_24: case SF_FORMAT_DWVW_24: return { SampleFormat::pcm24 };
         case SF_FORMAT_ALAC_32: return { SampleFormat::pcm32 };
-        case SF_FORMAT_VORBIS: case SF_FORMAT_OPUS: case SF_FORMAT_MPEG_LAYER_III: return { SampleFormat::float32 };
+        case SF_FORMAT_VORBIS: case SF_FORMAT_OPUS: return { SampleFormat::float32 };
         default: return { SampleFormat::pcm16 };
     }
     // clang-format on

@@ -74,7 +74,9 @@ std::string describe (const Chunk& chunk)
         { "MARK", "markers" },
         { "mark", "markers" },
         { "smpl", "sampler loops" },
-        { id3ChunkId, "the ID3 tag" },
+        { "chan", "the speaker layout" },
+        { "CHAN", "the speaker layout" },
+        { id3ChunkId, "any pictures or data in the ID3 tag" },
         { flacPictureId, "pictures" },
         { flacCueSheetId, "the cue sheet" },
     };

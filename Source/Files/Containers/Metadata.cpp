@@ -4,6 +4,7 @@
 #include "Files/Containers/Positions.h"
 #include "Files/Text.h"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -19,9 +20,9 @@ constexpr std::uint64_t layoutIsBitmap = 0x10000;
 /// These describe the old samples or their encoding, or only fill space.
 bool isObsolete (const Chunk& chunk)
 {
-    static const std::set ids { "fmt "sv, "ds64"sv, "fact"sv, "PEAK"sv, "levl"sv, "MD5 "sv, "JUNK"sv,
-                                "junk"sv, "PAD "sv, "FLLR"sv, "COMM"sv, "FVER"sv, "desc"sv, "pakt"sv,
-                                "kuki"sv, "peak"sv, "ovvw"sv, "free"sv, "\0"sv,   "\1"sv,   "\3"sv };
+    static const std::set ids { "fmt "sv, "ds64"sv, "fact"sv, "mext"sv, "PEAK"sv, "levl"sv, "MD5 "sv, "JUNK"sv,
+                                "junk"sv, "PAD "sv, "FLLR"sv, "COMM"sv, "FVER"sv, "desc"sv, "pakt"sv, "kuki"sv,
+                                "peak"sv, "ovvw"sv, "free"sv, "\0"sv,   "\1"sv,   "\3"sv };
     return ids.contains (chunk.id);
 }
 
@@ -30,8 +31,8 @@ bool isAppleLayout (const Chunk& chunk)
     return chunk.id == "chan" || chunk.id == "CHAN";
 }
 
-/// Of Core Audio's layouts, those whose channels are in WAV's order.
-std::optional<std::uint32_t> maskInAppleLayout (std::string_view body)
+/// Zero for those of Core Audio's layouts whose channels are not in WAV's order: better no speakers than wrong ones.
+std::uint32_t maskInAppleLayout (std::string_view body)
 {
     constexpr std::array<std::pair<std::uint64_t, std::uint32_t>, 7> masks {
         { { 100, 0x4 }, { 101, 0x3 }, { 108, 0x33 }, { 113, 0x7 }, { 115, 0x107 }, { 117, 0x37 }, { 121, 0x3f } }
@@ -41,7 +42,25 @@ std::optional<std::uint32_t> maskInAppleLayout (std::string_view body)
     for (const auto& known : masks)
         if (known.first == bigEndianAt (body, 0, 2))
             return known.second;
-    return std::nullopt;
+    return 0;
+}
+
+/// Vorbis has the centre second and the LFE last. Opus does too, unless its channels are not for speakers.
+SpeakerLayout speakersInOgg (std::string_view header, int channels)
+{
+    static const std::array<SpeakerLayout, 6> layouts { {
+        { .mask = 0x7, .storedOrder = { 0, 2, 1 } },
+        { .mask = 0x33 },
+        { .mask = 0x37, .storedOrder = { 0, 2, 1, 3, 4 } },
+        { .mask = 0x3f, .storedOrder = { 0, 2, 1, 5, 3, 4 } },
+        { .mask = 0x70f, .storedOrder = { 0, 2, 1, 6, 5, 3, 4 } },
+        { .mask = 0x63f, .storedOrder = { 0, 2, 1, 7, 5, 6, 3, 4 } },
+    } };
+    constexpr std::size_t mappingFamilyOffset = 18;
+    if (channels <= 2)
+        return {};
+    const auto isForSpeakers = ! header.starts_with ("OpusHead") || bigEndianAt (header, mappingFamilyOffset, 1) == 1;
+    return isForSpeakers && channels <= 8 ? layouts[channels - 3] : SpeakerLayout { .mask = 0 };
 }
 
 std::optional<std::uint32_t> maskInFlac (const Survey& survey, int channels)
@@ -59,7 +78,7 @@ class MetadataCarrier
 {
 public:
     MetadataCarrier (const Metadata& metadata, const MetadataChange& wanted)
-        : source (metadata.survey), change (wanted), tags (metadata.decodedTags),
+        : source (metadata.survey), change (wanted), id3Tags (metadata.id3Tags),
           sameFamily (source.container == change.container
                       || (isWaveFamily (source.container) && isWaveFamily (change.container)))
     {
@@ -77,6 +96,7 @@ public:
 
         if (! sameFamily && holdsCues())
             addCues();
+        mergeId3Tags();
         addSpeakers();
         addTags();
         for (const auto& name : lost)
@@ -86,6 +106,8 @@ public:
 
 private:
     bool holdsId3() const { return isWaveFamily (change.container) || change.container == Container::aiff; }
+    bool holdsAppleLayout() const { return change.container == Container::caf || change.container == Container::aiff; }
+    std::string appleLayoutId() const { return change.container == Container::caf ? "chan" : "CHAN"; }
     bool holdsCues() const
     {
         return holdsId3() && (isWaveFamily (source.container) || source.container == Container::aiff);
@@ -95,9 +117,8 @@ private:
     {
         if (change.rateRatio != 1.0 && ! rescalePositions (chunk, change.rateRatio))
             return false;
-        if (isAppleLayout (chunk) && (! change.keepsChannels || result.speakers.mask)
-            && ! (sameFamily && change.keepsChannels))
-            return true;
+        if (isAppleLayout (chunk))
+            return carryAppleLayout (std::move (chunk));
         if (const auto found = tagsIn (chunk, source.container); found && (! sameFamily || chunk.id == flacCommentId))
         {
             tags.insert (tags.end(), found->begin(), found->end());
@@ -115,6 +136,15 @@ private:
             timeReference = timeReferenceIn (chunk);
         return holdsCues()
                && (chunk.id == "cue " || chunk.id == "MARK" || (chunk.id == "LIST" && chunk.body.starts_with ("adtl")));
+    }
+
+    bool carryAppleLayout (Chunk chunk)
+    {
+        if (! change.keepsChannels || ! holdsAppleLayout())
+            return result.speakers.mask != 0;
+        chunk.id = appleLayoutId();
+        result.chunks.push_back (std::move (chunk));
+        return true;
     }
 
     void addCues()
@@ -135,9 +165,19 @@ private:
         const auto mask = result.speakers.mask;
         if (mask && change.container == Container::flac)
             tags.push_back ({ std::string (maskTagName), textOf ("0x", std::hex, *mask) });
-        else if (mask && *mask != 0 && ! sameFamily && ! isWaveFamily (change.container))
-            result.chunks.push_back ({ change.container == Container::caf ? "chan" : "CHAN",
-                                       bigEndian (layoutIsBitmap, 4) + bigEndian (*mask, 4) + bigEndian (0, 4) });
+        else if (mask && *mask != 0 && holdsAppleLayout()
+                 && std::none_of (result.chunks.begin(), result.chunks.end(), isAppleLayout))
+            result.chunks.push_back (
+                { appleLayoutId(), bigEndian (layoutIsBitmap, 4) + bigEndian (*mask, 4) + bigEndian (0, 4) });
+    }
+
+    /// ID3 says how its text is encoded, so it is believed before the fields of WAV and AIFF, which do not.
+    void mergeId3Tags()
+    {
+        if (source.container == Container::flac)
+            tags = overriddenBy (id3Tags, tags);
+        else if (! sameFamily || ! holdsId3())
+            tags = overriddenBy (tags, id3Tags);
     }
 
     void addTags()
@@ -147,18 +187,19 @@ private:
                 tag.value = std::to_string (
                     rescaledPosition (std::strtoull (tag.value.c_str(), nullptr, 10), change.rateRatio));
         if (timeReference)
-            tags.push_back ({ std::string (timeTagName), std::to_string (*timeReference) });
+            tags = overriddenBy (tags, { { std::string (timeTagName), std::to_string (*timeReference) } });
 
         // The source's own ID3 tag is richer than one made here, and a file has room for only one.
         for (auto& chunk : chunksForTags (tags, change.container))
             if (chunk.id != id3ChunkId || source.find (id3ChunkId) == nullptr)
                 result.chunks.push_back (std::move (chunk));
-            else if (source.container != Container::mp3)
+            else if (overriddenBy (tags, id3Tags).size() > id3Tags.size())
                 lost.insert ("tags that the ID3 tag does not repeat");
     }
 
     const Survey& source;
     const MetadataChange& change;
+    const std::vector<Tag>& id3Tags;
     std::vector<Tag> tags;
     bool sameFamily;
     std::optional<std::uint64_t> timeReference;
@@ -169,8 +210,10 @@ private:
 
 SpeakerLayout speakersIn (const Survey& survey, int channels)
 {
-    if (survey.container == Container::flac)
+    if (survey.container == Container::flac || survey.isOggFlac())
         return { maskInFlac (survey, channels) };
+    if (survey.container == Container::ogg)
+        return speakersInOgg (survey.oggHeader, channels);
     for (const auto& chunk : survey.chunks)
     {
         if (isAppleLayout (chunk))

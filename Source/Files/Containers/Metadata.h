@@ -11,6 +11,9 @@ struct SpeakerLayout
     /// As in WAVE_FORMAT_EXTENSIBLE. Empty where the file does not say.
     std::optional<std::uint32_t> mask;
     bool isAmbisonic = false;
+
+    /// Where the codec has each channel of the mask. Empty if they are in that order already.
+    std::vector<int> storedOrder;
 };
 
 /// Everything in a file that is not its samples.
@@ -18,8 +21,8 @@ struct Metadata
 {
     Survey survey;
 
-    /// Those that only the decoder can read, as in an MP3.
-    std::vector<Tag> decodedTags;
+    /// The text of its ID3 tags, of either version.
+    std::vector<Tag> id3Tags;
     SpeakerLayout speakers;
 };
 

@@ -191,15 +191,22 @@ private:
 
     void setAudioEnd (std::uint64_t end) { survey.audioBytes = end - std::min (end, survey.audioOffset); }
 
+    bool opensAnotherRecording (std::uint64_t position)
+    {
+        return containerOpenedBy (bytesAt (stream, position, 16)) == survey.container;
+    }
+
     /// False, with nothing kept, if what follows the stated end of the audio is more audio.
     bool walkTrailingChunks (std::uint64_t position, bool statedEmpty)
     {
         const auto chunksBefore = survey.chunks.size();
         const auto chunksPromised = position < formEnd && ! statedEmpty && chunkAt (position);
-        for (auto chunk = chunkAt (position); chunk && isWhole (*chunk); chunk = chunkAt (position))
+        for (auto chunk = chunkAt (position); chunk; chunk = chunkAt (position))
         {
-            if (isAudio (*chunk) || chunk->id == "RIFF" || chunk->id == "FORM")
-                throw std::runtime_error ("holds several recordings in a row; split them first");
+            if (opensAnotherRecording (position) || (isAudio (*chunk) && isWhole (*chunk)))
+                throw std::runtime_error (std::string (joinedRecordingsCause));
+            if (! isWhole (*chunk))
+                break;
 
             // In a long file, samples can spell a name and a size that fits.
             if (! chunksPromised && chunk->bodyBytes > maximumMetadataBytes / 2)
@@ -252,11 +259,13 @@ private:
                 break;
             const auto flags = bigEndianAt (header, 5, 1);
             if (closed && (flags & opensStream) != 0)
-                throw std::runtime_error ("holds several Ogg streams in a row; split them first");
+                throw std::runtime_error (std::string (joinedRecordingsCause));
             closed = (flags & closesStream) != 0;
 
             const auto segments = sliceOf (header, headerBytes, bigEndianAt (header, headerBytes - 1, 1));
             position += headerBytes + segments.size();
+            if (page == 0)
+                survey.oggHeader = bytesAt (stream, position, bigEndianAt (segments, 0, 1));
             for (const unsigned char size : segments)
             {
                 if (page > 0 && ! commentsWhole)
@@ -272,6 +281,8 @@ private:
         for (const std::string_view prefix : { "\3vorbis", "OpusTags" })
             if (comments.starts_with (prefix))
                 survey.chunks.push_back ({ std::string (flacCommentId), comments.substr (prefix.size()) });
+        if (survey.isOggFlac())
+            survey.chunks.push_back ({ std::string (flacCommentId), std::string (sliceOf (comments, 4)) });
         if (position > fileBytes || (! closed && position < fileBytes))
             survey.ending = Survey::Ending::truncated;
         else if (! closed)

@@ -8,6 +8,7 @@
 namespace sincere
 {
 inline constexpr std::uint64_t maximumMetadataBytes = 64 << 20;
+inline constexpr std::string_view joinedRecordingsCause = "holds several recordings in a row; split them first";
 
 /// A file's structure, checked against its real size. Decoders take a header at its word and lose audio silently.
 struct Survey
@@ -33,6 +34,10 @@ struct Survey
     /// Where the samples really lie, in WAV, W64, AIFF and CAF.
     std::uint64_t audioOffset = 0, audioBytes = 0;
 
+    /// The first packet of an Ogg stream, which names its codec.
+    std::string oggHeader;
+
+    bool isOggFlac() const noexcept { return oggHeader.starts_with ("\177FLAC"); }
     const Chunk* find (std::string_view id) const;
 };
 

@@ -4,6 +4,7 @@
 #include "Files/Text.h"
 
 #include <array>
+#include <set>
 
 namespace sincere
 {
@@ -14,7 +15,8 @@ struct TagNames
     std::string_view vorbis, wave, aiff, caf, id3;
 };
 
-constexpr std::array<TagNames, 10> tagNames { {
+/// Where a name has several rows, the first is written and all are read.
+constexpr std::array<TagNames, 16> tagNames { {
     { "TITLE", "INAM", "NAME", "title", "TIT2" },
     { "ARTIST", "IART", "AUTH", "artist", "TPE1" },
     { "ALBUM", "IPRD", "", "album", "TALB" },
@@ -25,6 +27,12 @@ constexpr std::array<TagNames, 10> tagNames { {
     { "COPYRIGHT", "ICOP", "(c) ", "copyright", "TCOP" },
     { "ENCODER", "ISFT", "", "encoding application", "TSSE" },
     { "ENCODED-BY", "ITCH", "", "", "TENC" },
+    { "ALBUMARTIST", "", "", "", "TPE2" },
+    { "COMPOSER", "", "", "composer", "TCOM" },
+    { "DISCNUMBER", "", "", "", "TPOS" },
+    { "ISRC", "", "", "", "TSRC" },
+    { "DATE", "", "", "date", "TYER" },
+    { "TRACKNUMBER", "IPRT", "", "track", "" },
 } };
 
 using Naming = std::string_view TagNames::*;
@@ -108,6 +116,21 @@ Chunk id3TagOf (const std::vector<Tag>& tags)
 }
 } // namespace
 
+Tag tagFromId3 (std::string_view name, std::string_view value)
+{
+    return tagFrom (name, &TagNames::id3, value);
+}
+
+std::vector<Tag> overriddenBy (std::vector<Tag> tags, const std::vector<Tag>& preferred)
+{
+    std::set<std::string> names;
+    for (const auto& tag : preferred)
+        names.insert (tag.name);
+    std::erase_if (tags, [&] (const Tag& tag) { return names.contains (tag.name); });
+    tags.insert (tags.end(), preferred.begin(), preferred.end());
+    return tags;
+}
+
 std::optional<std::vector<Tag>> tagsIn (const Chunk& chunk, Container container)
 {
     if (chunk.id == flacCommentId)
@@ -122,7 +145,7 @@ std::optional<std::vector<Tag>> tagsIn (const Chunk& chunk, Container container)
     std::vector<Tag> tags;
     const ChunkSyntax syntax (container == Container::bigEndianWav ? container : Container::wav);
     for (const auto& field : syntax.split (sliceOf (chunk.body, 4)))
-        tags.push_back (tagFrom (field.id == "IPRT" ? "ITRK" : field.id, &TagNames::wave, field.body));
+        tags.push_back (tagFrom (field.id, &TagNames::wave, field.body));
     return tags;
 }
 

@@ -14,6 +14,12 @@ struct Tag
     bool operator== (const Tag&) const = default;
 };
 
+/// The name is a text frame's identifier, or the description of a user's frame.
+Tag tagFromId3 (std::string_view name, std::string_view value);
+
+/// Both lists, without those of the first whose names are in the second.
+std::vector<Tag> overriddenBy (std::vector<Tag>, const std::vector<Tag>& preferred);
+
 /// Empty unless this is one of the container's chunks of tags.
 std::optional<std::vector<Tag>> tagsIn (const Chunk&, Container);
 
