@@ -14,27 +14,39 @@ bool isSwitch (const Control& control)
     return control.kind != Control::Kind::number && control.fromText ("on").has_value();
 }
 
+/// CLI11 takes the next option for a value that was left out, so `--report --force` would name a file.
+const std::string& checkedValue (const std::string& option, const std::string& text)
+{
+    if (text.starts_with ("--"))
+        throw CLI::ArgumentMismatch (option + " needs a value before " + text);
+    return text;
+}
+
 void addControlOptions (CLI::App& command, BounceArguments& arguments)
 {
     const auto add = [&] (const std::string& id, const std::string& help, bool bare)
     {
-        const auto store = [&arguments, id] (const std::string& text) { arguments.controls[id] = text; };
+        const auto store = [&arguments, id] (const std::string& text)
+        { arguments.controls[id] = checkedValue ("--" + id, text); };
         auto* option = command.add_option_function<std::string> ("--" + id, store, help);
-        option->group ("Controls")->type_name (bare ? "[on|off]" : "VALUE");
+        return option->group ("Controls")->type_name (bare ? "[on|off]" : "VALUE");
     };
 
     for (const auto& control : allControls())
         add (std::string (control.id), std::string (control.help) + " Takes " + commandLineValues (control) + ".",
              isSwitch (control));
-    add ("repair", "What to look for. Takes none, all, or any of clips,dropouts,clicks.", false);
+    add ("repair", "What to look for. Takes none, all, or any of clips,dropouts,clicks.", false)->join (',');
 }
 
 void addFileOptions (CLI::App& command, BounceArguments& arguments)
 {
     const auto add = [&] (const char* name, std::optional<std::string>& value, const char* type, const char* help)
     {
-        const auto store = [&value] (const std::string& text) { value = text; };
-        command.add_option_function<std::string> (name, store, help)->type_name (type);
+        const auto store = [&value, name] (const std::string& text) { value = checkedValue (name, text); };
+        // Two bands, or two files of labels, would be meant to add up.
+        command.add_option_function<std::string> (name, store, help)
+            ->type_name (type)
+            ->multi_option_policy (CLI::MultiOptionPolicy::Throw);
     };
 
     command.add_option ("files", arguments.files, "IN and OUT, or with --out-dir any number of inputs.")

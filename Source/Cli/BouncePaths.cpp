@@ -3,6 +3,8 @@
 #include "Files/FileError.h"
 #include "Files/Text.h"
 
+#include <set>
+
 namespace sincere
 {
 namespace
@@ -11,6 +13,8 @@ std::filesystem::path pathIfGiven (const std::optional<std::string>& text)
 {
     if (text && text->empty())
         throw std::invalid_argument ("a file's name is empty");
+    if (text == "-")
+        throw std::invalid_argument ("'-' is not a file: a bounce takes neither standard input nor standard output");
     return pathFromText (text.value_or (""));
 }
 
@@ -32,7 +36,9 @@ std::string caselessStem (const std::string& file)
 /// With --force, a slip such as `--report take2.wav` would replace a recording.
 void refuseAudioName (const std::filesystem::path& path)
 {
-    if (containerForExtension (path) != Container::other)
+    static const std::set<std::string> compressed { ".MP3", ".MP2", ".OGG", ".OGA", ".OPUS", ".M4A" };
+    if (containerForExtension (path) != Container::other
+        || compressed.contains (upperCased (pathText (path.extension()))))
         throw FileError (path, "is named like audio, but a report or labels are text");
 }
 } // namespace
@@ -50,8 +56,13 @@ BounceJob singleJob (const BounceArguments& arguments, BounceJob job)
     job.labelsFile = pathIfGiven (arguments.labels);
     job.plotFile = pathIfGiven (arguments.plot);
 
-    refuseAudioName (job.reportFile);
-    refuseAudioName (job.labelsFile);
+    for (const auto& text : { job.reportFile, job.labelsFile })
+    {
+        refuseAudioName (text);
+        if (std::error_code absent;
+            std::filesystem::equivalent (text, pathFromText (arguments.preset.value_or ("")), absent))
+            throw FileError (text, "is the preset, and an input is never replaced");
+    }
     if (arguments.plot && upperCased (pathText (job.plotFile.extension())) != ".PNG")
         throw FileError (job.plotFile, "a plot's name must end in .png");
     return job;

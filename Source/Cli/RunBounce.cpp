@@ -2,6 +2,7 @@
 #include "Cli/BouncePlotting.h"
 #include "Cli/BounceSettings.h"
 #include "Files/Bounce/Bounce.h"
+#include "Files/Bounce/BouncePlan.h"
 #include "Files/FileError.h"
 #include "Files/Text.h"
 
@@ -61,6 +62,10 @@ void tellResult (const BounceJob& job, const BounceResult& result)
         tell (name + "found " + repairs);
     else if (job.settings.repairClips || job.settings.repairDropouts || job.settings.repairClicks)
         tell (name + "found nothing to repair");
+    else if (result.wasIdle)
+        tell (name + "these options give nothing to do; add --repair, --noise or a --band narrower than the file's");
+    else if (! job.labelsFile.empty())
+        tell (name + "the labels are empty, because nothing is looked for without --repair");
     for (const auto& note : result.notes)
         tell (name + note);
 }
@@ -89,6 +94,7 @@ void runBatch (const std::vector<BounceJob>& jobs, int workers)
 void runBounce (const BounceArguments& arguments)
 {
     auto common = jobWithoutFiles (arguments);
+    checkSettings (common);
     if (arguments.plot)
         enablePlotting (common);
 

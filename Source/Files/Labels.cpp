@@ -62,6 +62,13 @@ bool isHeading (std::string_view line)
     return std::isalpha (line.front(), std::locale::classic());
 }
 
+/// As opposed to a label that starts with a spreadsheet's error, such as #N/A.
+bool isComment (std::string_view line)
+{
+    const auto mayBeError = line.size() > 1 && std::isupper (line[1], std::locale::classic());
+    return line.starts_with ('#') && (! mayBeError || isHeading (line.substr (1)));
+}
+
 /// Only the times are read and they are ASCII, which every encoding spells alike once marks and zeros are gone.
 void reduceToPlainLines (std::string& text)
 {
@@ -106,7 +113,7 @@ std::vector<TimeRange> parseLabels (std::string text)
         ++number;
         // A line that starts with a backslash gives the frequencies of the label above it.
         const auto line = trimmed (whole, " \t\r\x1a"), content = trimmed (line, " \t\",;");
-        if (content.empty() || content.starts_with ('\\') || content.starts_with ('#'))
+        if (content.empty() || content.starts_with ('\\') || isComment (content))
             continue;
 
         const auto range = timesIn (line);

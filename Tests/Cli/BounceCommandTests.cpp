@@ -36,6 +36,12 @@ TEST_CASE_METHOD (ProgramWithInput, "A mistake gets one line with its cause, a f
         { "in.wav out.flac --format float", "FLAC cannot hold float" },
         { "in.wav out.wav --std std.flac", "FLAC cannot hold" },
         { "in.wav out.wav --report notes.wav --force", "named like audio" },
+        { "in.wav out.wav --labels take.MP3 --force", "named like audio" },
+        { "in.wav out.wav --report -", "standard output" },
+        { "in.wav out.wav --report --force", "--report needs a value" },
+        { "in.wav out.wav --band 1:900 --band 2k:3k", "--band" },
+        { "in.wav notes.wav --out-dir out --carrier 1000", "needs a bandwidth" },
+        { "in.wav out.wav --preset mine.json --report mine.json --force", "never replaced" },
         { "in.wav out.wav --format pcm12", "same, pcm16" },
         { "in.wav out.wav --band 3400:300", "lower edge first" },
         { "in.wav out.wav --band 300", "two frequencies" },
@@ -61,6 +67,7 @@ TEST_CASE_METHOD (ProgramWithInput, "A mistake gets one line with its cause, a f
     writeBytes (folder / "notes.wav", "not audio\n");
     writeBytes (folder / "empty.wav", "");
     writeBytes (folder / "late.txt", "4000\t4100\n");
+    writeBytes (folder / "mine.json", R"({"format": "sincere-preset", "version": 1, "name": "Mine", "controls": {}})");
     const auto before = folder.names();
 
     const auto status = run ("bounce " + std::get<0> (mistake));
@@ -81,6 +88,7 @@ TEST_CASE_METHOD (ProgramWithInput, "Options set their controls, and those that 
         { "--band :4000", R"({"carrier": 2000, "bandwidth": 4000})" },
         { "--repair clicks --clip-level -6",
           R"({"repair-clips": "on", "repair-clicks": "on", "repair-dropouts": "off"})" },
+        { "--repair clips --repair clicks", R"({"repair-clips": "on", "repair-clicks": "on"})" },
         { "--iq", R"({"mode": "demodulate", "scheme": "cquam", "bandwidth": 20000, "iq": "on"})" },
         { "--iq on --scheme qam --bandwidth 8k --mode modulate",
           R"({"mode": "modulate", "scheme": "qam", "bandwidth": 8000})" },
@@ -99,15 +107,23 @@ TEST_CASE_METHOD (ProgramWithInput, "Options set their controls, and those that 
 
 TEST_CASE_METHOD (ProgramWithInput, "An option that has no effect is pointed out")
 {
-    CHECK (run ("bounce in.wav out.wav --max-reduction 10") == 0);
-    CHECK (holds (said, "--max-reduction has no effect"));
+    const auto example = GENERATE (table<std::string, std::string> ({
+        { "--max-reduction 10", "--max-reduction has no effect" },
+        { "", "nothing to do" },
+        { "--mode reconstruct --prior flat", "nothing to do" },
+        { "--bandwidth 100k --listen removed", "nothing to do" },
+        { "--noise auto --labels found.txt", "without --repair" },
+        { "--learn-noise 0:500", "to the very end" },
+    }));
+    CHECK (run ("bounce in.wav out.wav --window live " + std::get<0> (example)) == 0);
+    CHECK (holds (said, std::get<1> (example)));
 }
 
 TEST_CASE_METHOD (ProgramWithInput, "Names may have spaces, accents, a leading dash and capitals")
 {
     std::filesystem::rename (folder / "in.wav", folder / "-prise d\u00e9j\u00e0.WAV");
     const std::string separator = GENERATE ("", "-- ");
-    CHECK (run ("bounce --labels -l.txt " + separator + "'-prise d\u00e9j\u00e0.WAV' '-\u00e9t\u00e9 2.AIFF'") == 0);
+    CHECK (run ("bounce --report -l.txt " + separator + "'-prise d\u00e9j\u00e0.WAV' '-\u00e9t\u00e9 2.AIFF'") == 0);
     CHECK (said.empty());
     CHECK (std::filesystem::exists (folder / "-l.txt"));
     CHECK (haveSameSamples (folder / "-\u00e9t\u00e9 2.AIFF", folder / "-prise d\u00e9j\u00e0.WAV"));
@@ -161,6 +177,25 @@ TEST_CASE_METHOD (Program, "An interrupt leaves nothing behind")
     kill (process, signalNumber);
     CHECK (wait (process) == 128 + signalNumber);
     CHECK (folder.names() == Names { "in.wav" });
+}
+
+TEST_CASE_METHOD (Program, "An interrupted batch leaves only whole outputs")
+{
+    for (int take = 0; take < 200; ++take)
+        writeSound (folder / (std::to_string (take) + ".wav"), soundOf ({ Signal (100) }));
+
+    for (int round = 0; round < 10; ++round)
+    {
+        std::filesystem::remove_all (folder / "out");
+        const auto process = start ("bounce *.wav --out-dir out --report out --window live --jobs 8");
+        for (int wait = 0; wait < 30000 && ! std::filesystem::exists (folder / "out/0.wav"); ++wait)
+            std::this_thread::sleep_for (std::chrono::milliseconds (1));
+        kill (process, SIGINT);
+        wait (process);
+        const auto names = folder.names();
+        CHECK (std::none_of (names.begin(), names.end(), [] (const auto& name) { return holds (name, ".sincere"); }));
+        CHECK (readSound (folder / "out/0.wav").frames() == 100);
+    }
 }
 
 TEST_CASE_METHOD (ProgramWithInput, "A plot is a PNG, or is refused by a build that cannot draw")

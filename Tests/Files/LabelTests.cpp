@@ -12,7 +12,7 @@ TEST_CASE ("Labels read the same however they were saved")
                   "\xef\xbb\xbf"
                   "1.5 1.75 a b\r\r  62   62.25\r"s,
                   "Take 4\nStart;End;Name\n1,5;1,75;a\n;;\n62;62,25;b\n"s,
-                  "start,end\n1.5,1.75,7\n\"62\",\"62,25\",b\n"s, "# gaps\n0:01.5\t1.75s\n1:02\t0:01:02.25\n"s,
+                  "start,end\n1.5,1.75,7\n\"62\",\"62,25\",b\n"s, "#Gaps\n# 3\t4\n0:01.5\t1.75s\n1:02\t0:01:02.25\n"s,
                   "\xff\xfe"
                   "1\0.\0005\0\t\0001\0.\0007\0005\0\n\0006\0002\0\t\0006\0002\0.\0002\0005\0"s);
     CAPTURE (text);
@@ -21,8 +21,8 @@ TEST_CASE ("Labels read the same however they were saved")
 
 TEST_CASE ("A label that cannot be read is named by its line")
 {
-    const std::string second =
-        GENERATE ("3.0", "3.0\tsoon", "4\t3", "-1\t2", "nan\t2", "1e99\t2e99", "1,5,2,5", "1.2.3\t4", "words");
+    const std::string second = GENERATE ("3.0", "3.0\tsoon", "4\t3", "-1\t2", "nan\t2", "1e99\t2e99", "1,5,2,5",
+                                         "1.2.3\t4", "words", "#N/A\t4");
     CAPTURE (second);
     std::string message;
     try

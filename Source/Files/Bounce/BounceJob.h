@@ -68,6 +68,9 @@ struct BounceResult
     /// By RepairEvent::kindName().
     std::map<std::string, std::int64_t> repairs;
 
+    /// Nothing was processed or converted.
+    bool wasIdle = false;
+
     /// What the user should be told, a line each.
     std::vector<std::string> notes;
 };

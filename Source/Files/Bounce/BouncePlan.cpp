@@ -39,7 +39,6 @@ void checkBand (const BounceJob& job, double nyquistHz)
 {
     const auto& settings = job.settings;
     const auto carrierHz = settings.carrierHz + settings.carrierFineHz, halfHz = settings.bandwidthHz / 2.0;
-    const auto hasBandwidth = settings.bandwidthHz < fullBandwidthHz;
 
     if (settings.isRadio() && settings.iq)
     {
@@ -47,10 +46,6 @@ void checkBand (const BounceJob& job, double nyquistHz)
             throw FileError (job.input,
                              textOf ("tune must lie within ", nyquistHz, " Hz of the centre, not ", settings.tuneHz));
     }
-    else if (settings.isRadio() && (settings.carrierHz == 0.0 || ! hasBandwidth))
-        throw std::invalid_argument ("stereo AM needs a carrier and a bandwidth, or --iq");
-    else if (settings.carrierHz > 0.0 && ! hasBandwidth)
-        throw std::invalid_argument ("a carrier needs a bandwidth: add --bandwidth, or give --band LO:HI");
     else if (settings.isRadio() && (carrierHz < halfHz || carrierHz > nyquistHz - halfHz))
         throw FileError (job.input, textOf ("the carrier's sidebands, ", carrierHz - halfHz, " to ", carrierHz + halfHz,
                                             " Hz, must lie between 0 and ", nyquistHz, " Hz"));
@@ -59,13 +54,13 @@ void checkBand (const BounceJob& job, double nyquistHz)
                                             " Hz, but this sample rate holds nothing above ", nyquistHz, " Hz"));
 }
 
-void checkNoise (const BounceJob& job, const AudioInfo& info)
+void planLearning (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
     if (job.learnNoise && job.learnNoise->startSeconds >= info.seconds())
         throw FileError (job.input, textOf ("ends at ", info.seconds(), " s, before the noise to be learnt starts"));
-    if (job.settings.noise == NoiseSource::learnt && ! job.learnNoise && job.noiseProfile.empty())
-        throw std::invalid_argument (
-            "no noise has been learnt: add --learn-noise START:END, or a preset that holds a profile");
+    if (job.learnNoise && job.learnNoise->endSeconds > info.seconds())
+        plan.notes.push_back (textOf ("the noise was learnt from ", job.learnNoise->startSeconds,
+                                      " s to the very end, at ", info.seconds(), " s"));
 }
 
 /// The lowest usual rate that holds both the station and the output.
@@ -170,21 +165,36 @@ void planMetadata (BouncePlan& plan, const AudioInfo& info)
 
     if (! metadata.lost.empty())
         plan.notes.push_back (textOf ("not carried into ", nameOf (output.container), ": ", metadata.lost));
-    if (survey.container == Container::ogg && info.channels > 2 && info.channels != 4)
-        plan.notes.emplace_back ("the channels stay in Ogg's order, with the centre second");
     if (survey.ending == Survey::Ending::truncated)
         plan.notes.push_back (textOf ("it is truncated or damaged; ", info.seconds(), " s were salvaged"));
     else if (survey.ending != Survey::Ending::sound)
         plan.notes.push_back (textOf ("it was never finalised; all ", info.seconds(), " s in it were read"));
+}
+
+bool leavesAudioAlone (const BouncePlan& plan)
+{
+    const auto& settings = plan.settings;
+    const BandPlan band (settings, Timing (settings.window, plan.nominalRateHz()));
+    return ! settings.isRadio() && band.input.isFull (plan.nominalRateHz()) && settings.noise == NoiseSource::off
+           && ! settings.repairClips && ! settings.repairDropouts && ! settings.repairClicks
+           && settings.keepPercent == 100.0 && settings.gainDb == 0.0;
+}
+
+bool converts (const BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
+{
+    const auto& survey = info.metadata.survey;
+    return job.format || job.rateHz || plan.output.container != survey.container
+           || survey.ending != Survey::Ending::sound;
 }
 } // namespace
 
 BouncePlan::BouncePlan (const BounceJob& job, const AudioInfo& info)
     : inputRateHz (info.sampleRateHz), settings (job.settings)
 {
+    checkSettings (job);
     checkStream (job, info);
     checkBand (job, info.sampleRateHz / 2.0);
-    checkNoise (job, info);
+    planLearning (*this, job, info);
 
     output.container = writableContainerFor (job.output);
     output.sampleRateHz = job.rateHz.value_or (receivesIq (settings) ? demodulatedRateHz : info.sampleRateHz);
@@ -197,6 +207,20 @@ BouncePlan::BouncePlan (const BounceJob& job, const AudioInfo& info)
     output.channels = stream.outputChannels;
     planSampleFormat (*this, job, info);
     planMetadata (*this, info);
+    isIdle = leavesAudioAlone (*this) && ! converts (*this, job, info);
+}
+
+void checkSettings (const BounceJob& job)
+{
+    const auto& settings = job.settings;
+    const auto hasBandwidth = settings.bandwidthHz < fullBandwidthHz;
+    if (settings.isRadio() && ! settings.iq && (settings.carrierHz == 0.0 || ! hasBandwidth))
+        throw std::invalid_argument ("stereo AM needs a carrier and a bandwidth, or --iq");
+    if (! settings.isRadio() && settings.carrierHz > 0.0 && ! hasBandwidth)
+        throw std::invalid_argument ("a carrier needs a bandwidth: add --bandwidth, or give --band LO:HI");
+    if (settings.noise == NoiseSource::learnt && ! job.learnNoise && job.noiseProfile.empty())
+        throw std::invalid_argument (
+            "no noise has been learnt: add --learn-noise START:END, or a preset that holds a profile");
 }
 
 std::int64_t framesAtRate (std::int64_t frames, double fromRateHz, double toRateHz) noexcept

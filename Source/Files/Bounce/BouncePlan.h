@@ -37,11 +37,17 @@ struct BouncePlan
     /// Samples that the engine leaves alone must come from the input, which is more precise than it.
     bool restoresExactSamples = false;
 
+    /// The job would only copy the file, unless samples turn out to be missing.
+    bool isIdle = false;
+
     std::vector<std::string> notes;
 
     double nominalRateHz() const noexcept { return stream.sampleRateHz * speedUp; }
     std::int64_t outputFrames() const noexcept { return output.expectedFrames.value_or (0); }
 };
+
+/// Throws std::invalid_argument for what would be wrong with any input.
+void checkSettings (const BounceJob&);
 
 /// The same moment at another sample rate.
 std::int64_t framesAtRate (std::int64_t frames, double fromRateHz, double toRateHz) noexcept;

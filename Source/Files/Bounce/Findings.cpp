@@ -94,6 +94,7 @@ bool Findings::receivesBroadcast() const noexcept
 void Findings::conclude (const BounceJob& job, BounceResult& result) const
 {
     result.repairs = counts;
+    result.wasIdle = plan.isIdle && counts.empty();
     if (tooLong > 0)
         result.notes.push_back (counted (tooLong, "gap") + " too long to repair, and faded instead");
     if (receivesBroadcast() && lockedFrames == 0)
