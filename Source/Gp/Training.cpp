@@ -289,7 +289,7 @@ private:
         return climb (start, freedoms, Derivatives::all);
     }
 
-    Kernel rectanglesBetween (Band range, std::vector<double> edges) const
+    Kernel rectanglesBetween (Band range, const std::vector<double>& edges) const
     {
         std::vector<double> kept { range.low, range.high };
         if (training.bandOfInterest)
@@ -339,10 +339,10 @@ private:
         }
     }
 
-    Model learnRectangles (Band range, std::vector<double> edges) const
+    Model learnRectangles (Band range, const std::vector<double>& edges) const
     {
         // What the periodogram hides first counts as noise, and then starts just under it, from where it can grow.
-        auto start = bestStart ({ rectanglesBetween (range, std::move (edges)) });
+        auto start = bestStart ({ rectanglesBetween (range, edges) });
         for (auto& rectangle : start.kernel.rectangles)
             rectangle.variance *= std::max (1.0, 0.5 / signalToNoise (rectangle, start));
 

@@ -20,14 +20,16 @@ double varianceOf (const Observations& residual, double offset)
     return std::max ({ squares / residual.totalWeight(), 1.0e-24 * offset * offset, 1.0e-100 });
 }
 
-double highestNamedFrequency (const Training& training)
+/// A band of interest stops at what the times resolve: beyond, its aliases would claim what lies outside it.
+double highestNamedFrequency (const Observations& data, const Training& training)
 {
     const double carrier = training.carrier.value_or (0.0);
     const double ofBand = ! training.bandwidth ? 1.25 * carrier
                           : training.carrier   ? carrier + *training.bandwidth / 2.0
                                                : *training.bandwidth;
-    const auto interest = training.bandOfInterest.value_or (Band());
-    return std::max (ofBand, std::isfinite (interest.high) ? interest.high : interest.low);
+    const double ofInterest =
+        training.bandOfInterest ? std::min (training.bandOfInterest->high, highestResolvableFrequency (data)) : 0.0;
+    return std::max (ofBand, ofInterest);
 }
 
 bool hasFixedBand (const Training& training)
@@ -43,7 +45,7 @@ bool fitsInBlocks (const Observations& data, const Training& training)
 
 double frequencyLimitOf (const Observations& data, const Training& training, Band occupied)
 {
-    const double named = highestNamedFrequency (training), resolvable = highestResolvableFrequency (data);
+    const double named = highestNamedFrequency (data, training), resolvable = highestResolvableFrequency (data);
     if (hasFixedBand (training))
         return named;
     return std::max (named, fitsInBlocks (data, training) ? resolvable : std::min (resolvable, 3.0 * occupied.high));
@@ -97,7 +99,7 @@ TrainingData::TrainingData (const Observations& data, const Training& wanted)
     : trendDegree (wanted.trendDegree ? *wanted.trendDegree : detectTrendDegree (data)), training (wanted),
       trend (data, trendDegree + 1), residual (trend.subtractedFrom (data)),
       variance (varianceOf (residual, data.values.front())),
-      periodogram (residual, std::max (highestResolvableFrequency (data), highestNamedFrequency (training))),
+      periodogram (residual, std::max (highestResolvableFrequency (data), highestNamedFrequency (data, training))),
       occupied (hasFixedBand (training) ? Band::around (*training.carrier, *training.bandwidth)
                                         : periodogram.occupiedBand()),
       frequencyLimit (frequencyLimitOf (data, training, occupied)),
@@ -112,7 +114,7 @@ void TrainingData::focusOn (Band band)
     if (hasFixedBand (training))
         return;
     if (! fitsInBlocks (residual, training))
-        frequencyLimit = std::max (band.high, highestNamedFrequency (training));
+        frequencyLimit = std::max (band.high, highestNamedFrequency (residual, training));
     likelihood = { trainingBlocks (residual, training, band, frequencyLimit), trend };
     measureBlocks();
 }

@@ -30,18 +30,24 @@ std::vector<std::string> splitAtColons (const std::string& text)
     return parts;
 }
 
+gp::Band parseBand (const std::string& text)
+{
+    const auto edges = splitAtColons (text);
+    const auto low = parseNumber (edges.front()), high = parseNumber (edges.back());
+    require (edges.size() == 2 && low && high && *low >= 0.0 && high > low,
+             "--band takes LO:HI with 0 <= LO < HI, not " + text);
+    return { *low, *high };
+}
+
 /// With --band turned into a carrier and a bandwidth.
 SeriesJob checkedJob (SeriesJob job)
 {
     if (! job.band.empty())
     {
-        const auto edges = splitAtColons (job.band);
-        const auto low = parseNumber (edges.front()), high = parseNumber (edges.back());
-        require (edges.size() == 2 && low && high && *low >= 0.0 && high > low,
-                 "--band takes LO:HI with 0 <= LO < HI, not " + job.band);
         require (! job.carrier && ! job.bandwidth, "--band replaces --carrier and --bandwidth; give one or the others");
-        job.carrier = (*low + *high) / 2.0;
-        job.bandwidth = *high - *low;
+        const auto band = parseBand (job.band);
+        job.carrier = band.centre();
+        job.bandwidth = band.width();
     }
 
     const auto isWithin = [] (std::optional<double> value, double least)
@@ -211,7 +217,7 @@ SeriesResult runSeries (const SeriesJob& options)
     checkInput (job, result);
 
     if (job.mode == Mode::filter)
-        result.passBand = gp::Band::around (*job.carrier, *job.bandwidth);
+        result.passBand = job.band.empty() ? gp::Band::around (*job.carrier, *job.bandwidth) : parseBand (job.band);
     result.prior = job.prior.value_or (job.carrier && job.mode != Mode::filter ? Prior::flat : Prior::adaptive);
     result.times = outputTimes (job, result);
 

@@ -79,7 +79,7 @@ std::string summaryOf (const SeriesResult& result)
     const auto support = kernel.support();
     auto text = result.input.valueName + " against " + result.input.timeName + ": "
                 + numberText (result.observations.totalWeight()) + " values, " + nameIn (priorNames, result.prior)
-                + " prior from " + numberText (support.front().low, 4) + " to " + numberText (support.back().high, 4)
+                + " prior from " + numberText (support.front().low, 6) + " to " + numberText (support.back().high, 6)
                 + " cycles per unit"
                 + (result.input.hasDates ? " (" + nameIn (timeUnitNames, result.clock.unit) + ")" : "") + ", noise std "
                 + numberText (std::sqrt (noiseVariance), 3) + ", trend " + nameIn (trendNames, trendDegree) + ".";

@@ -72,10 +72,10 @@ public:
     DenseRegression (Values observedTimes, const Values& values, const Covariance& kernel, double noiseVariance)
         : times (std::move (observedTimes))
     {
-        for (size_t i = 0; i < times.size(); ++i)
+        for (const double t : times)
         {
-            auto row = whiten (sampled ([&] (double s) { return kernel (times[i], s); }, times));
-            row.push_back (std::sqrt (kernel (times[i], times[i]) + noiseVariance - dot (row, row)));
+            auto row = whiten (sampled ([&] (double s) { return kernel (t, s); }, times));
+            row.push_back (std::sqrt (kernel (t, t) + noiseVariance - dot (row, row)));
             logLikelihood -= std::log (row.back()) + 0.5 * std::log (2.0 * pi);
             factor.push_back (row);
         }

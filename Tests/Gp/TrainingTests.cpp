@@ -88,6 +88,22 @@ TEST_CASE ("A learnt sum of rectangles leaves noise to the noise term and foreca
            < 0.4);
 }
 
+TEST_CASE ("A band of interest that runs past the Nyquist frequency takes in no aliases")
+{
+    const auto family = GENERATE (Family::sinc, Family::generalisedSinc);
+    Values times (200);
+    for (size_t i = 0; i < times.size(); ++i)
+        times[i] = 0.25 * i;
+    const auto fast = [] (double t) { return std::sin (5.0 * t); };
+    const Observations data (times, sampled ([&] (double t) { return std::sin (0.7 * t) + fast (t); }, times, 0.05));
+
+    const Band band { 0.4, 50.0 };
+    const auto model = train (data, { .family = family, .bandOfInterest = band });
+    const auto mean = estimate (data, model, { .times = times, .quantities = { { band } } }).channels[0].mean;
+    CHECK (model.kernel.support().back().high <= 2.0);
+    CHECK (rmsDifference (mean, sampled (fast, times)) < 0.1);
+}
+
 TEST_CASE ("A spectral mixture finds two peaks")
 {
     const auto times = randomTimes (250, 0.0, 80.0);
