@@ -74,24 +74,25 @@ bool Processor::isBusesLayoutSupported (const BusesLayout& layout) const
 
 void Processor::prepareToPlay (double sampleRateHz, int)
 {
-    juce::String refusal;
+    prepareEngine ({ sampleRateHz, getTotalNumInputChannels(), getTotalNumOutputChannels() });
+    sendContentsToEngine();
+    followWindow();
+    editedDocument.sendChangeMessage();
+}
+
+void Processor::prepareEngine (const StreamFormat& format)
+{
+    const std::scoped_lock lock (mutex);
     try
     {
-        engine.prepare ({ sampleRateHz, getTotalNumInputChannels(), getTotalNumOutputChannels() }, controls.settings());
+        engine.prepare (format, controls.settings());
+        formatProblem.clear();
     }
     catch (const std::invalid_argument& error)
     {
         engine.release();
-        refusal = juce::String ("The audio passes unprocessed: ") + error.what() + ".";
+        formatProblem = juce::String ("The audio passes unprocessed: ") + error.what() + ".";
     }
-
-    {
-        const std::scoped_lock lock (mutex);
-        formatProblem = refusal;
-    }
-    sendContentsToEngine();
-    followWindow();
-    editedDocument.sendChangeMessage();
 }
 
 double Processor::getTailLengthSeconds() const
@@ -171,9 +172,18 @@ void Processor::setStateInformation (const void* data, int bytes)
 
 void Processor::followWindow()
 {
-    engine.follow (controls.settings());
-    const auto prepared = engine.timing();
-    setLatencySamples (prepared ? prepared->latencySamples() : 0);
+    // Read under the lock, or a timer that had to wait could bring back the window that a host has just replaced.
+    const auto latencyOfChosenWindow = [this]
+    {
+        const std::scoped_lock lock (mutex);
+        engine.follow (controls.settings());
+        const auto prepared = engine.timing();
+        return prepared ? prepared->latencySamples() : 0;
+    };
+
+    // The host is never called under the lock, so what it has been told is checked again.
+    for (auto latency = latencyOfChosenWindow(); latency != getLatencySamples(); latency = latencyOfChosenWindow())
+        setLatencySamples (latency);
 }
 
 void Processor::sendContentsToEngine()

@@ -70,6 +70,7 @@ private:
     };
 
     void timerCallback() override { followWindow(); }
+    void prepareEngine (const StreamFormat&);
     void followWindow();
     void sendContentsToEngine();
     void render (juce::AudioBuffer<float>&, const Settings&) noexcept;
