@@ -16,7 +16,7 @@ constexpr double detectorFloorDb = -60.0;
 /// A squared error this many times the usual makes a suspect, at the middle sensitivity.
 constexpr double alarmRatio = 22.0;
 
-constexpr double evidencePerSensitivity = 0.07;
+constexpr double evidencePerSensitivity = 0.07, clickMemoryMs = 2000.0;
 
 int detectorOrder (const Timing& timing) noexcept
 {
@@ -27,7 +27,8 @@ int detectorOrder (const Timing& timing) noexcept
 
 ClickDetector::ClickDetector (const Timing& timing)
     : tickSamples (timing.tickSamples), refitSamples (timing.samplesIn (2.5)),
-      memorySamples (2.0 * timing.sampleRateHz), levelShare (1.0 * tickSamples / std::max (timing.samplesIn (4.0), 64)),
+      samplesPerMs (timing.sampleRateHz / 1000.0),
+      levelShare (1.0 * tickSamples / std::max (timing.samplesIn (4.0), 64)),
       prior (timing, detectorOrder (timing), detectorFloorDb), judge (timing, prior.order()),
       cleaned (prior.fitSamples() + judge.lookAheadSamples() + judge.lookBackSamples() + 2 * tickSamples),
       samples (tickSamples + prior.order()), errors (tickSamples)
@@ -96,11 +97,14 @@ std::int64_t ClickDetector::examine (Track& track, std::int64_t onset, double se
 {
     const auto verdict = judge.examine (track, cleaned, prior, onset);
     const auto evidence = verdict.evidence + (sensitivity - 50.0) * evidencePerSensitivity;
-    recentClicks *= std::exp (static_cast<double> (latestSuspect - onset) / memorySamples);
+    recentClicks *= std::exp (static_cast<double> (latestSuspect - onset) / (clickMemoryMs * samplesPerMs));
     latestSuspect = onset;
 
-    // Where sure clicks have been frequent, a doubtful one is likelier too.
-    if (! (evidence + std::log1p (recentClicks) > 0.0))
+    // Where sure clicks have been frequent, a doubtful one is likelier too. A mistake costs more the longer it is.
+    const auto lengthMs = static_cast<double> (verdict.range.length()) / samplesPerMs;
+    const auto benefitOfDoubt =
+        std::log1p (recentClicks) + std::min (std::log1p (recentClicks), 2.5) * (1.0 - lengthMs);
+    if (! (evidence + benefitOfDoubt > 0.0))
         return onset + prior.order() / 4;
     recentClicks += evidence > 1.0 ? 1.0 : 0.0;
 

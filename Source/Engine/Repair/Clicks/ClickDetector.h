@@ -20,7 +20,7 @@ private:
     std::int64_t examine (Track&, std::int64_t onset, double sensitivity) noexcept;
 
     int tickSamples, refitSamples;
-    double memorySamples, levelShare;
+    double samplesPerMs, levelShare;
     ShortPrior prior;
     ClickJudge judge;
 
