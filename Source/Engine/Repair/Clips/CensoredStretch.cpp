@@ -142,8 +142,9 @@ void CensoredStretch::publish (Track& track) noexcept
         if (const auto side = track.damageAt (position); isAmong (side, Damage::clipped))
         {
             const auto received = track.received()[position];
-            track.setPosterior (position, meanFromMode (mean[n], std::sqrt (variances[n]), received, side),
-                                variances[n]);
+            const ClipLimits limits (received, side);
+            const auto value = meanFromMode (mean[n], std::sqrt (variances[n]), received, side);
+            track.setPosterior (position, std::clamp (value, limits.lower, limits.upper), variances[n]);
         }
     }
 }

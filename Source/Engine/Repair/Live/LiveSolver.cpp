@@ -21,10 +21,10 @@ constexpr double largestGapCrest = 100.0;
 
 LiveSolver::LiveSolver (const Timing& timing)
     : tickSamples (timing.tickSamples), warmSamples (timing.samplesIn (20.0)),
-      fadeStartSamples (timing.samplesIn (60.0)), longestGapSamples (timing.samplesIn (100.0)),
-      gapOrder (std::min (1024, timing.samplesIn (32.0))), fit (gapOrder, 3 * gapOrder),
-      model (gapOrder, longestGapSamples), posterior (timing, gapOrder), forecasts (gapOrder + tickSamples),
-      modelEnd (longAgo)
+      joinSamples (std::min (64, timing.repairSamples)), fadeStartSamples (timing.samplesIn (60.0)),
+      longestGapSamples (timing.samplesIn (100.0)), gapOrder (std::min (1024, timing.samplesIn (32.0))),
+      fit (gapOrder, 3 * gapOrder), model (gapOrder, longestGapSamples), posterior (timing, gapOrder),
+      forecasts (2 * gapOrder), modelEnd (longAgo)
 {
 }
 
@@ -83,16 +83,15 @@ void LiveSolver::continueFitting (bool isGapInView) noexcept
 
 void LiveSolver::release (Track& track, SampleRange due, Damage kinds) noexcept
 {
-    const auto isFading = gapContinuesAt (track, due.start) && gap.length() >= fadeStartSamples
-                          && track.findRun (track.pending(), Damage::gap).end == track.end();
-    if (isFading && gap.length() >= longestGapSamples)
+    const auto isOpen = track.findRun (track.pending(), Damage::gap) == track.pending();
+    if (isOpen && gapContinuesAt (track, due.start) && gap.length() >= longestGapSamples)
     {
         for (auto position = due.start; position < due.end; ++position)
-            releaseGap (track, position, 0.0, model.signalVariance(), true);
+            releaseGap (track, position, 0.0, model.signalVariance());
         return;
     }
 
-    posterior.solve (track, isFading ? forecasts : track.estimate(), model);
+    posterior.solve (track, model, gap, forecasts);
     for (int i = 0; i < posterior.size() && posterior.positionOf (i) < due.end; ++i)
     {
         const auto position = posterior.positionOf (i);
@@ -104,7 +103,7 @@ void LiveSolver::release (Track& track, SampleRange due, Damage kinds) noexcept
         if (isAmong (kind, Damage::clipped))
             releaseClipped (track, position, posterior.meanOf (i), variance);
         else if (isAmong (kind, kinds))
-            releaseGap (track, position, posterior.meanOf (i), variance, isFading);
+            releaseGap (track, position, posterior.meanOf (i), variance);
     }
 }
 
@@ -117,7 +116,7 @@ void LiveSolver::releaseClipped (Track& track, std::int64_t position, double mea
     track.setPosterior (position, bounded, static_cast<float> (clipVarianceFactor * variance) + doubt * doubt);
 }
 
-void LiveSolver::releaseGap (Track& track, std::int64_t position, double mean, double variance, bool isFading) noexcept
+void LiveSolver::releaseGap (Track& track, std::int64_t position, double mean, double variance) noexcept
 {
     gap = { position == gap.end ? gap.start : position, position + 1 };
     const auto age = position - gap.start;
@@ -130,12 +129,33 @@ void LiveSolver::releaseGap (Track& track, std::int64_t position, double mean, d
     const auto limit = largestGapCrest * std::sqrt (model.signalVariance());
     forecasts[position] = static_cast<float> (std::clamp (mean, -limit, limit));
 
-    const auto left =
-        static_cast<float> (longestGapSamples - age) / static_cast<float> (longestGapSamples - fadeStartSamples);
-    track.setPosterior (position, forecasts[position] * (isFading ? std::clamp (left, 0.0f, 1.0f) : 1.0f),
-                        static_cast<float> (variance));
+    const auto value = std::clamp (smoothedNearJoin (track, position), -limit, limit),
+               change = value - forecasts[position];
+    track.setPosterior (position, static_cast<float> (value), static_cast<float> (variance + change * change));
     if (age >= longestGapSamples)
         track.flagTooLong ({ position, position + 1 });
+}
+
+double LiveSolver::keptAt (std::int64_t position) const noexcept
+{
+    const auto left = static_cast<double> (gap.start + longestGapSamples - position);
+    return std::clamp (left / (longestGapSamples - fadeStartSamples), 0.0, 1.0);
+}
+
+double LiveSolver::smoothedNearJoin (const Track& track, std::int64_t position) const noexcept
+{
+    const auto join = track.findRun ({ position, track.end() }, Damage::gap).end;
+    if (join == track.end() || join - gap.start < track.pending().length())
+        return keptAt (position) * forecasts[position];
+
+    // A forecast that has gone astray is bent by large innovations, which would start and stop with a step.
+    // So they give way to one ramp, up to whatever the audio after the gap brings beyond an ordinary innovation.
+    const auto bent = keptAt (position) * (forecasts[position] - posterior.innovationAt (position, model));
+    const auto after = static_cast<double> (track.estimate()[join]);
+    const auto step = after - keptAt (join) * (after - posterior.innovationAt (join, model));
+    const auto ordinary = 3.0 * keptAt (join) * std::sqrt (model.innovationVariance());
+    const auto ramp = std::max (0.0, 1.0 - static_cast<double> (join - position) / joinSamples);
+    return bent + ramp * (step - std::clamp (step, -ordinary, ordinary));
 }
 
 bool LiveSolver::gapContinuesAt (const Track& track, std::int64_t position) const noexcept

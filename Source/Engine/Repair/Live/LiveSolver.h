@@ -22,15 +22,17 @@ private:
 
     void release (Track&, SampleRange due, Damage kinds) noexcept;
     void releaseClipped (Track&, std::int64_t position, double mean, double variance) const noexcept;
-    void releaseGap (Track&, std::int64_t position, double mean, double variance, bool isFading) noexcept;
+    void releaseGap (Track&, std::int64_t position, double mean, double variance) noexcept;
+    double keptAt (std::int64_t position) const noexcept;
+    double smoothedNearJoin (const Track&, std::int64_t position) const noexcept;
     bool gapContinuesAt (const Track&, std::int64_t position) const noexcept;
 
-    int tickSamples, warmSamples, fadeStartSamples, longestGapSamples, gapOrder;
+    int tickSamples, warmSamples, joinSamples, fadeStartSamples, longestGapSamples, gapOrder;
     BurgFit fit;
     Autoregression model;
     LookAheadPosterior posterior;
 
-    /// The forecasts of gap samples before any fade, which would otherwise feed back into them.
+    /// The posterior means of gap samples before they are faded or smoothed, which must not feed back.
     Ring<float> forecasts;
 
     /// Where the audio ends that the fit under way, and the last finished one, were made from.

@@ -51,13 +51,17 @@ LookAheadPosterior::LookAheadPosterior (const Timing& timing, int highestOrder)
     bounds.reserve (mostUnknowns);
 }
 
-void LookAheadPosterior::solve (const Track& track, const Ring<float>& audio, const Autoregression& model) noexcept
+void LookAheadPosterior::solve (const Track& track, const Autoregression& model, SampleRange gap,
+                                const Ring<float>& forecasts) noexcept
 {
     findUnknowns (track);
 
     const auto order = model.order();
-    for (int n = 0; n < order + length; ++n)
-        samples[n] = audio[start - order + n];
+    const SampleRange read { start - order, start + length };
+    for (auto position = read.start; position < read.end; ++position)
+        samples[position - read.start] = track.estimate()[position];
+    for (auto position = gap.within (read).start; position < gap.within (read).end; ++position)
+        samples[position - read.start] = forecasts[position];
     for (const auto offset : offsets)
         samples[order + offset] = 0.0;
 
@@ -66,6 +70,18 @@ void LookAheadPosterior::solve (const Track& track, const Ring<float>& audio, co
     fillPull (model.whitener().data(), offsets, known, pull.data());
     fillPrecision (model.whitener().data(), offsets, length, lagProducts.data(), gaussian);
     gaussian.solve (std::span (pull).first (offsets.size()), bounds, std::max (model.innovationVariance(), 1e-60));
+}
+
+double LookAheadPosterior::innovationAt (std::int64_t position, const Autoregression& model) const noexcept
+{
+    const auto offset = position - start;
+    if (offset >= length)
+        return 0.0;
+
+    auto innovation = innovations[offset];
+    for (int i = 0; i < size() && offsets[i] <= offset; ++i)
+        innovation += model.whitener()[offset - offsets[i]] * meanOf (i);
+    return innovation;
 }
 
 void LookAheadPosterior::findUnknowns (const Track& track) noexcept

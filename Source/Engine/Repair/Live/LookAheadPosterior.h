@@ -13,8 +13,8 @@ class LookAheadPosterior
 public:
     LookAheadPosterior (const Timing&, int highestOrder);
 
-    /// The tick that is due must hold damage. `audio` gives the samples that are taken as known.
-    void solve (const Track&, const Ring<float>& audio, const Autoregression&) noexcept;
+    /// The tick that is due must hold damage. Within `gap`, the past is read from `forecasts` instead of the track.
+    void solve (const Track&, const Autoregression&, SampleRange gap, const Ring<float>& forecasts) noexcept;
 
     int size() const noexcept { return static_cast<int> (offsets.size()); }
     std::int64_t positionOf (int i) const noexcept { return start + offsets[i]; }
@@ -22,6 +22,9 @@ public:
 
     /// The variance over the innovations'.
     double spreadOf (int i) const noexcept { return gaussian.spreadOf (i); }
+
+    /// How far the posterior mean at a position is from its forecast one step ahead; zero beyond what was solved.
+    double innovationAt (std::int64_t position, const Autoregression&) const noexcept;
 
 private:
     void findUnknowns (const Track&) noexcept;

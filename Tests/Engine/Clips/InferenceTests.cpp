@@ -1,0 +1,172 @@
+#include "Clipping.h"
+#include "Engine/Repair/Clips/FramePrior.h"
+#include "Support/AllocationCounter.h"
+
+namespace sincere::test
+{
+namespace
+{
+using Spectrum = std::vector<std::complex<double>>;
+
+constexpr int oracleHop = 16, oracleFrames = 4;
+
+/// The sine-tapered sinusoid of a frame at (bin + 1/2) / length cycles a sample.
+std::complex<double> atom (int bin, int n)
+{
+    return std::polar (std::sin (twoPi * (n + 0.5) / (4 * oracleHop)), -twoPi * (bin + 0.5) * n / (2 * oracleHop));
+}
+
+/// FramePrior's noise part, summed straight from its definition.
+Signal directNoisePart (const Signal& samples, double noise)
+{
+    const auto inside = [] (int frame) { return std::clamp (frame, 0, oracleFrames - 1); };
+    Signal part (samples.size());
+    for (int bin = 0; bin < oracleHop; ++bin)
+    {
+        Spectrum values (oracleFrames);
+        for (int frame = 0; frame < oracleFrames; ++frame)
+            for (int n = 0; n < 2 * oracleHop; ++n)
+                values[frame] += atom (bin, n) * static_cast<double> (samples[frame * oracleHop + n]);
+
+        const auto power = [&] (int frame) { return std::norm (values[inside (frame)]) / oracleHop; };
+        const auto share = [&] (int frame)
+        { return noise / (noise + (power (frame - 1) + power (frame) + power (frame + 1)) / 3.0); };
+        for (int frame = 0; frame < oracleFrames; ++frame)
+        {
+            const auto gain = (share (inside (frame - 1)) + 2.0 * share (frame) + share (inside (frame + 1))) / 4.0;
+            for (int n = 0; n < 2 * oracleHop; ++n)
+                part[frame * oracleHop + n] +=
+                    static_cast<float> (gain * std::real (values[frame] * std::conj (atom (bin, n))) / oracleHop);
+        }
+    }
+    return part;
+}
+
+/// Decaying low thumps with a burst of noise at the start of each.
+Signal drumHits()
+{
+    const auto noise = seededNoise (48000, 4, 1.0);
+    return sampled (48000,
+                    [&] (double seconds)
+                    {
+                        const auto age = std::fmod (seconds, 0.25);
+                        const auto body = std::sin (twoPi * 90.0 * age) + 0.5 * std::sin (twoPi * 217.0 * age);
+                        return 0.5 * body * std::exp (-age / 0.04)
+                               + 0.02 * noise[std::lround (48000.0 * seconds)] * std::exp (-age / 0.01);
+                    });
+}
+} // namespace
+
+TEST_CASE ("The folded transform gives the noise part of a direct sum")
+{
+    const auto samples = seededNoise ((oracleFrames + 1) * oracleHop);
+    const Signal lower (samples.size(), -1.0f), upper (samples.size(), 1.0f);
+    FramePrior prior (2 * oracleHop, static_cast<int> (samples.size()));
+    prior.start (samples, lower, upper);
+
+    // The second pass has every neighbour's share.
+    Signal first (samples.size()), second (samples.size());
+    prior.addNoisePart (samples, 0.01f, 1.0f, first);
+    prior.addNoisePart (samples, 0.01f, 1.0f, second);
+    CHECK (relativeErrorDb (second, directNoisePart (samples, 0.01)) < -120.0);
+}
+
+TEST_CASE ("Every window restores a clipped chord at 16, 48 and 96 kHz")
+{
+    const auto window = GENERATE (from_range (everyWindow));
+    const auto sampleRateHz = GENERATE (16000.0, 48000.0, 96000.0);
+    const auto clean = swell (0.7, sampleRateHz), damaged = clipped (clean, -0.12f, 0.12f);
+    const auto result =
+        render ({ damaged }, declipping (window), { .sampleRateHz = sampleRateHz, .withDeviation = true });
+
+    CAPTURE (window, sampleRateHz);
+    CHECK (improvementDb (clean, damaged, result.output[0]) > (window == Window::live ? 10.0 : 28.0));
+    CHECK (coverageOf (result, clean, damaged) > 0.9);
+    CHECK (rmsOf (result.deviation[0]) < 0.5 * rmsOf (sumOf (scaled (damaged, -1.0), clean)));
+    CHECK (isExactOutsideEvents (result, damaged));
+}
+
+TEST_CASE ("Clipped drum hits are improved")
+{
+    const auto clean = drumHits(), damaged = clipped (clean, -0.3f, 0.3f);
+    const auto window = GENERATE (from_range (everyWindow));
+    CAPTURE (window);
+
+    // `live` meets each hit with no model of it, and cannot see across its first peak.
+    CHECK (improvementDb (clean, damaged, repairOf (damaged, declipping (window)))
+           > (window == Window::live ? 1.0 : 6.0));
+}
+
+TEST_CASE ("Clipped noise gets intervals that hold most of it and are no wider than the noise")
+{
+    const auto clean = seededNoise (24000), damaged = clipped (clean, -0.1f, 0.1f);
+    const auto result =
+        render ({ damaged }, declipping (GENERATE (Window::live, Window::mix)), { .withDeviation = true });
+    CHECK (coverageOf (result, clean, damaged) > 0.85);
+    CHECK (rmsOf (result.deviation[0]) < 0.1);
+}
+
+TEST_CASE ("Missing samples among clipped ones are not taken for zeros")
+{
+    const auto clean = swell (0.8);
+    auto damaged = clipped (clean, -0.12f, 0.12f);
+    auto settings = declipping (GENERATE (Window::live, Window::mix));
+
+    SECTION ("in gaps")
+    {
+        for (int start = 10000; start < 30000; start += 4000)
+            std::fill_n (damaged.begin() + start, 60, std::numeric_limits<float>::quiet_NaN());
+    }
+    SECTION ("scattered")
+    {
+        settings.keepPercent = 80.0;
+    }
+    CAPTURE (settings.window, settings.keepPercent);
+    const auto repaired = repairOf (damaged, settings);
+
+    // Missing samples are another solver's, so judge by the median clipped sample.
+    std::vector<float> errorShares;
+    for (std::size_t n = 0; n < clean.size(); ++n)
+        if (std::abs (clean[n]) > 0.13f)
+            errorShares.push_back (std::abs (repaired[n] - clean[n]) / (std::abs (clean[n]) - 0.12f));
+    std::sort (errorShares.begin(), errorShares.end());
+    CHECK (errorShares[errorShares.size() / 2] < 0.05f);
+}
+
+TEST_CASE ("Declipping allocates nothing, and a reset or another block size changes nothing")
+{
+    const auto settings = declipping (GENERATE (Window::live, Window::mix));
+    const auto damaged = clipped (swell (0.4), -0.1f, 0.1f);
+    CHECK (render ({ damaged }, settings, { .blockSizes = { 37, 1, 4096 } }).output[0] == repairOf (damaged, settings));
+
+    Engine engine ({ 48000.0, 1, 1 }, settings);
+    Channels outputs (2, Signal (damaged.size()));
+    const AllocationCounter allocations;
+    for (auto& output : outputs)
+    {
+        const auto* in = damaged.data();
+        auto* out = output.data();
+        engine.process ({ &in, &out, static_cast<int> (damaged.size()) });
+        engine.reset();
+    }
+    const auto count = allocations.count();
+    CHECK (count == 0);
+    CHECK (outputs[0] == outputs[1]);
+}
+
+TEST_CASE ("Input that is all clipped stays finite and within 40 dB of its rail")
+{
+    auto settings = declipping (GENERATE (Window::live, Window::mix));
+    settings.clipLevelDb = -60.0;
+    const auto size = GENERATE (0.01, 1e9);
+    const auto square =
+        sampled (12000, [&] (double seconds) { return std::sin (twoPi * 60.0 * seconds) < 0.0 ? -size : size; });
+
+    for (const auto& input : { square, seededNoise (12000, 1, size), Signal (12000, static_cast<float> (size)) })
+    {
+        const auto result = render ({ input }, settings, { .withDeviation = true });
+        CHECK (std::isfinite (rmsOf (result.output[0]) + rmsOf (result.deviation[0])));
+        CHECK (peakOf (result.output[0]) <= 100.01 * peakOf (input));
+    }
+}
+} // namespace sincere::test
