@@ -20,7 +20,10 @@ public:
         setResizable (true, false);
         setResizeLimits (Editor::smallestSize.width, Editor::smallestSize.height + TransportBar::height,
                          Editor::largestSize.width, Editor::largestSize.height + TransportBar::height);
-        centreWithSize (getWidth(), getHeight());
+
+        // The remembered size may be that of a larger screen. The margin is for the title bar.
+        const auto screen = getParentMonitorArea().withTrimmedTop (32);
+        setBoundsConstrained (screen.withSizeKeepingCentre (getWidth(), getHeight()).constrainedWithin (screen));
         Component::setVisible (true);
     }
 
@@ -36,7 +39,7 @@ struct Running
     Running()
     {
         // The file dialog, on a desktop that offers none of its own.
-        look.setColour (juce::AlertWindow::backgroundColourId, palette::window);
+        look.setColour (juce::AlertWindow::backgroundColourId, palette::well);
         juce::LookAndFeel::setDefaultLookAndFeel (&look);
     }
 

@@ -156,7 +156,7 @@ void DevicePanel::paint (juce::Graphics& g)
 
 void DevicePanel::resized()
 {
-    auto bounds = getLocalBounds().reduced (panelPadding);
+    auto bounds = getLocalBounds().reduced (panelPadding).withTrimmedBottom (-rowGap);
     for (auto* row : rows)
         row->setBounds (bounds.removeFromTop (Look::fieldHeight + rowGap).withTrimmedBottom (rowGap));
 }
