@@ -30,7 +30,7 @@ Signal directNoisePart (const Signal& samples, double noise)
 
         const auto power = [&] (int frame) { return std::norm (values[inside (frame)]) / oracleHop; };
         const auto share = [&] (int frame)
-        { return noise / (noise + (power (frame - 1) + power (frame) + power (frame + 1)) / 3.0); };
+        { return noise / (noise + (0.5 * power (frame - 1) + power (frame) + 1.5 * power (frame + 1)) / 3.0); };
         for (int frame = 0; frame < oracleFrames; ++frame)
         {
             const auto gain = (share (inside (frame - 1)) + 2.0 * share (frame) + share (inside (frame + 1))) / 4.0;
@@ -61,7 +61,7 @@ TEST_CASE ("The folded transform gives the noise part of a direct sum")
 {
     const auto samples = seededNoise ((oracleFrames + 1) * oracleHop);
     const Signal lower (samples.size(), -1.0f), upper (samples.size(), 1.0f);
-    FramePrior prior (2 * oracleHop, static_cast<int> (samples.size()));
+    FramePrior prior (2 * oracleHop, static_cast<int> (samples.size()), 0.5f);
     prior.start (samples, lower, upper);
 
     // The second pass has every neighbour's share.

@@ -52,7 +52,7 @@ CensoredStretch::CensoredStretch (const ClipPlan& chosenPlan)
 {
     priors.reserve (plan.frameSamples.size());
     for (const auto frameSamples : plan.frameSamples)
-        priors.emplace_back (frameSamples, plan.stretchSamples);
+        priors.emplace_back (frameSamples, plan.stretchSamples, plan.leanAhead);
 }
 
 void CensoredStretch::start (const Track& track, std::int64_t blockStart, int sweepCount) noexcept
@@ -120,7 +120,7 @@ void CensoredStretch::sweep() noexcept
     const auto noiseVariance = rail * rail * std::pow (plan.lastNoise, 2.0f * progress) * std::sqrt (lengthRatio);
 
     // Enough friction for the search to settle in the sweeps it has, and more towards their end.
-    const auto friction = std::clamp (8.0f / static_cast<float> (sweepsInAll), 0.02f, 0.3f);
+    const auto friction = std::clamp (8.0f / static_cast<float> (sweepsInAll), 0.018f, 0.3f);
     const auto momentum = 1.0f - friction * (1.0f + 1.5f * std::pow (progress, 4.0f));
 
     // The gradient's gain is at most 1, so the search is stable while step (1 + 2 probeReach) < 2 (1 + momentum).

@@ -22,13 +22,14 @@ ClipPlan::ClipPlan (const Timing& timing) : unitSamples (unitFor (timing))
     pastSamples = unitSamples * (isMaster ? 32 : 16);
     blockSamples = unitSamples * (isMaster ? 40 : 4);
     stretchSamples = pastSamples + unitSamples * (isMaster ? 80 : 16);
-    frameSamples = isMaster ? std::vector { 32, 10, 20, 5, 16, 8 } : std::vector { 16, 6, 10 };
+    frameSamples = isMaster ? std::vector { 32, 10, 20, 6, 32, 8, 24, 4 } : std::vector { 16, 6, 10 };
     for (auto& length : frameSamples)
         length *= unitSamples;
+    leanAhead = isMaster ? 0.6f : 0.0f;
 
     // Sweeps are longer at high sample rates, so there are fewer.
     const auto rateRatio = timing.sampleRateHz / 48000.0;
-    sweepsPerBlock = std::max (100, static_cast<int> ((isMaster ? 1200.0 : 170.0) / std::max (1.0, rateRatio)));
+    sweepsPerBlock = std::max (100, static_cast<int> ((isMaster ? 1100.0 : 156.0) / std::max (1.0, rateRatio)));
     lastNoise = isMaster ? 0.0003f : 0.001f;
 
     roughnessLagSamples = std::max (1, static_cast<int> (std::lround (rateRatio)));

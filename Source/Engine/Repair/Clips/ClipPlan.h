@@ -19,6 +19,10 @@ struct ClipPlan
 
     /// The resolutions, in the order in which they take turns.
     std::vector<int> frameSamples;
+
+    /// See FramePrior. In `mix` the next frame lies mostly in audio that has not arrived.
+    float leanAhead;
+
     int sweepsPerBlock;
 
     /// The standard deviation of the noise that the last sweep allows for, over the rail. For the first it is 1.

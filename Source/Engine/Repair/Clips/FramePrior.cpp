@@ -46,14 +46,15 @@ struct AdjacentRows
 };
 
 /// A frame's power enters its neighbours' spectra too, so their shares enter its gain.
-SINCERE_VECTORISED void keepNoisePart (AdjacentRows powers, AdjacentRows shares, float noiseVariance, float weight,
-                                       int bins, float* spectrum) noexcept
+SINCERE_VECTORISED void keepNoisePart (AdjacentRows powers, AdjacentRows shares, float lean, float noiseVariance,
+                                       float weight, int bins, float* spectrum) noexcept
 {
     const auto noise = 3.0f * noiseVariance;
 #pragma omp simd
     for (std::ptrdiff_t bin = 0; bin < bins; ++bin)
     {
-        const auto share = noise / (noise + powers.before[bin] + powers.own[bin] + powers.after[bin]);
+        const auto neighbours = (1.0f - lean) * powers.before[bin] + (1.0f + lean) * powers.after[bin];
+        const auto share = noise / (noise + powers.own[bin] + neighbours);
         shares.own[bin] = share;
         const auto gain = 0.25f * weight * (shares.before[bin] + 2.0f * share + shares.after[bin]);
         spectrum[2 * bin] *= gain;
@@ -75,8 +76,8 @@ float* partsOf (Buffer<std::complex<float>>& values) noexcept
 }
 } // namespace
 
-FramePrior::FramePrior (int frameSamples, int stretchSamples)
-    : hopSamples (frameSamples / 2), frameCount (stretchSamples / hopSamples - 1), fft (hopSamples),
+FramePrior::FramePrior (int frameSamples, int stretchSamples, float leanAhead)
+    : hopSamples (frameSamples / 2), frameCount (stretchSamples / hopSamples - 1), lean (leanAhead), fft (hopSamples),
       sineSquared (hopSamples), sineCosine (hopSamples), powers (frameCount * hopSamples), noiseShares (powers),
       folded (hopSamples), spectrum (hopSamples), hopHasUnknown (frameCount + 1)
 {
@@ -112,7 +113,7 @@ void FramePrior::addNoisePart (std::span<const float> samples, float noiseVarian
         keepNoisePart ({ powerOf (frame - 1), powerOf (frame), powerOf (frame + 1) },
                        { holdsUnknown (frame - 1) ? share - hopSamples : share, share,
                          hasShares && holdsUnknown (frame + 1) ? share + hopSamples : share },
-                       noiseVariance, weight / static_cast<float> (hopSamples), hopSamples, partsOf (spectrum));
+                       lean, noiseVariance, weight / static_cast<float> (hopSamples), hopSamples, partsOf (spectrum));
         fft.inverse (spectrum.data(), folded.data());
         addUnfolded (partsOf (folded), sineSquared.data(), sineCosine.data(), hopSamples, &sum[frame * hopSamples]);
     }

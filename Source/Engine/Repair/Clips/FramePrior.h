@@ -12,7 +12,8 @@ namespace sincere
 class FramePrior
 {
 public:
-    FramePrior (int frameSamples, int stretchSamples);
+    /// `leanAhead`, from 0 to 1, moves weight in that mean from the frame before to the frame after.
+    FramePrior (int frameSamples, int stretchSamples, float leanAhead);
 
     int frameSamples() const noexcept { return 2 * hopSamples; }
 
@@ -31,6 +32,7 @@ private:
     float* powerOf (int frame) noexcept;
 
     int hopSamples, frameCount;
+    float lean;
     ComplexFft fft;
     Buffer<float> sineSquared, sineCosine;
 

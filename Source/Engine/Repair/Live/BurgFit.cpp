@@ -20,16 +20,22 @@ struct LatticeSums
     float cross = 0.0f, energy = 0.0f;
 };
 
-SINCERE_VECTORISED LatticeSums sumLattice (const float* forward, const float* backward, const float* weights,
-                                           int count) noexcept
+/// Passes the errors through one stage of the lattice, pairs them up for the next, and sums what that one needs.
+SINCERE_VECTORISED LatticeSums advanceLattice (float reflection, const float* weights, int count, float* forward,
+                                               float* backward) noexcept
 {
     std::array<float, lanes> cross {}, energy {};
     for (int block = 0; block < count; block += lanes, forward += lanes, backward += lanes, weights += lanes)
     {
+#pragma omp simd
         for (int n = 0; n < lanes; ++n)
         {
-            cross[n] += weights[n] * (forward[n] * backward[n]);
-            energy[n] += weights[n] * (forward[n] * forward[n] + backward[n] * backward[n]);
+            const auto ahead = forward[n + 1] + reflection * backward[n + 1];
+            const auto behind = backward[n] + reflection * forward[n];
+            forward[n] = ahead;
+            backward[n] = behind;
+            cross[n] += weights[n] * (ahead * behind);
+            energy[n] += weights[n] * (ahead * ahead + behind * behind);
         }
     }
 
@@ -43,15 +49,13 @@ SINCERE_VECTORISED LatticeSums sumLattice (const float* forward, const float* ba
     return { crossSum, energySum };
 }
 
-SINCERE_VECTORISED void reflectErrors (float reflection, int count, float* forward, float* backward) noexcept
+SINCERE_VECTORISED float weightedPower (const float* samples, const float* weights, int count) noexcept
 {
-#pragma omp simd
+    auto sum = 0.0f;
+#pragma omp simd reduction(+ : sum)
     for (int n = 0; n < count; ++n)
-    {
-        const auto ahead = forward[n], behind = backward[n];
-        forward[n] = ahead + reflection * behind;
-        backward[n] = behind + reflection * ahead;
-    }
+        sum += weights[n] * samples[n] * samples[n];
+    return sum;
 }
 
 SINCERE_VECTORISED void reflectCoefficients (double reflection, int order, double* coefficients) noexcept
@@ -89,13 +93,15 @@ BurgFit::BurgFit (int highestOrder, int lengthSamples)
 void BurgFit::start (const Ring<float>& samples, std::int64_t end) noexcept
 {
     samples.read (end - length, std::span (forward).first (length));
-    power = 0.5 * sumLattice (forward.data(), forward.data(), weights.data(), length).energy;
+    std::fill (forward.begin() + length, forward.end(), 0.0f);
+    power = weightedPower (forward.data(), weights.data(), length);
 
     // A floor far below the signal keeps the model of a pure tone well conditioned.
     addScaled (floorNoise, static_cast<float> (std::sqrt (power)), std::span (forward).first (length));
     backward = forward;
     coefficients[0] = 1.0;
     order = 0;
+    reflection = 0.0f;
 }
 
 void BurgFit::advanceTo (int newOrder) noexcept
@@ -103,9 +109,8 @@ void BurgFit::advanceTo (int newOrder) noexcept
     while (order < newOrder)
     {
         ++order;
-        const auto sums = sumLattice (&forward[order], backward.data(), &weights[order], length - order);
-        const auto reflection = sums.energy > 0.0f ? std::clamp (-2.0f * sums.cross / sums.energy, -1.0f, 1.0f) : 0.0f;
-        reflectErrors (reflection, length - order, &forward[order], backward.data());
+        const auto sums = advanceLattice (reflection, &weights[order], length - order, forward.data(), backward.data());
+        reflection = sums.energy > 0.0f ? std::clamp (-2.0f * sums.cross / sums.energy, -1.0f, 1.0f) : 0.0f;
         reflectCoefficients (reflection, order, coefficients.data());
         variance = 0.5 * sums.energy * (1.0 - reflection * reflection);
     }

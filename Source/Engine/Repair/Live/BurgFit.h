@@ -23,10 +23,11 @@ public:
 
 private:
     int length, order = 0;
+    float reflection = 0.0f;
     double variance = 0.0, power = 0.0;
     Buffer<double> coefficients;
 
-    /// At order m, forward[n + m] and backward[n] are the errors at the two ends of one stretch of m + 1 samples.
+    /// At order m, forward[n] and backward[n] are the errors of order m - 1 at samples n + m and n.
     Buffer<float> forward, backward, weights, floorNoise;
 };
 } // namespace sincere

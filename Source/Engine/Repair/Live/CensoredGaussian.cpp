@@ -21,18 +21,45 @@ constexpr int wholeVectors (int count) noexcept
 }
 
 /// product = G' G values, for the first `size` rows of G. Returns |G values|^2.
+/// The rows are short, so they are taken four at a time, and those beyond the last are given no weight.
 SINCERE_VECTORISED double applyCovariance (const double* root, int stride, int size, const double* values,
                                            double* product) noexcept
 {
     std::fill_n (product, wholeVectors (size + 1), 0.0);
     auto energy = 0.0;
-    for (int i = 0; i < size; ++i, root += stride)
+    for (int i = 0; i < size; i += 4)
     {
-        const auto weight = dotProduct (root, values, wholeVectors (i + 1));
-        addMultiple (root, weight, wholeVectors (i + 1), product);
-        energy += weight * weight;
+        const auto rowAt = [&] (int row) { return root + (row < size ? row : i) * stride; };
+        const auto *first = rowAt (i), *second = rowAt (i + 1), *third = rowAt (i + 2), *fourth = rowAt (i + 3);
+        const std::ptrdiff_t length = wholeVectors (i + 1);
+
+        auto a = 0.0, b = 0.0, c = 0.0, d = 0.0;
+#pragma omp simd reduction(+ : a, b, c, d)
+        for (std::ptrdiff_t n = 0; n < length; ++n)
+        {
+            a += first[n] * values[n];
+            b += second[n] * values[n];
+            c += third[n] * values[n];
+            d += fourth[n] * values[n];
+        }
+
+        b = i + 1 < size ? b : 0.0;
+        c = i + 2 < size ? c : 0.0;
+        d = i + 3 < size ? d : 0.0;
+#pragma omp simd
+        for (std::ptrdiff_t n = 0; n < length; ++n)
+            product[n] += a * first[n] + b * second[n] + c * third[n] + d * fourth[n];
+        energy += a * a + b * b + c * c + d * d;
     }
     return energy;
+}
+
+/// column = G' G at `index`
+SINCERE_VECTORISED void readCovariances (const double* root, int stride, int size, int index, double* column) noexcept
+{
+    std::fill_n (column, stride, 0.0);
+    for (int i = index; i < size; ++i)
+        addMultiple (root + i * stride, root[i * stride + index], wholeVectors (i + 1), column);
 }
 
 /// Inverts the Cholesky factor a row at a time, in place, and sums the covariance's diagonal.
@@ -104,9 +131,7 @@ int CensoredGaussian::mostViolated (std::span<const Bound> bounds, double scale)
 void CensoredGaussian::censor (int index, Bound bound, double scale) noexcept
 {
     auto* covariances = &downdates[censoredCount * stride];
-    std::fill (scratch.begin(), scratch.end(), 0.0);
-    scratch[index] = 1.0;
-    applyCovariance (matrix.data(), stride, size, scratch.data(), covariances);
+    readCovariances (matrix.data(), stride, size, index, covariances);
     for (const auto* earlier = downdates.data(); earlier != covariances; earlier += stride)
         addMultiple (earlier, -earlier[index], size, covariances);
 

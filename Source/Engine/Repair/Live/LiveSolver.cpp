@@ -72,7 +72,7 @@ void LiveSolver::continueFitting (bool isGapInView) noexcept
 
     // With no recent model, the orders reached so far are better than none, and are worth a longer step.
     const auto isUrgent = modelEnd < fitEnd - gapOrder;
-    fit.advanceTo (std::min (wantedOrder, fit.orderReached() + (isUrgent ? 3 : 2) * gapOrder / 16));
+    fit.advanceTo (std::min (wantedOrder, fit.orderReached() + (isUrgent ? 10 : 7) * gapOrder / 64));
 
     isFitting = fit.orderReached() < wantedOrder;
     if (isUrgent || ! isFitting)
