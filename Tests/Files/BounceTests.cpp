@@ -169,6 +169,20 @@ TEST_CASE_METHOD (BounceFixture, "Demodulating, and modulating to I/Q, write two
     CHECK (readSound (job.output).channels.size() == 2);
 }
 
+TEST_CASE_METHOD (BounceFixture, "A plot that cannot be written is called by the name that was given")
+{
+    struct FailingPlotter final : BouncePlotter
+    {
+        void addAudio (const float* const*, const float* const*, const float* const*, int) override {}
+        void addRepair (const RepairEvent&) override {}
+        void write (const Path& path, const std::string&) override { throw std::runtime_error (path.string()); }
+    };
+    writeSound (job.input, soundOf ({ seededNoise (100) }));
+    job.plotFile = folder / "plot.png";
+    job.makePlotter = [] (double, int) { return std::make_unique<FailingPlotter>(); };
+    checkRefused ("plot.png: cannot be written");
+}
+
 TEST_CASE_METHOD (BounceFixture, "A private output stays private when it is replaced")
 {
     writeSound (job.input, soundOf ({ seededNoise (100) }));

@@ -141,6 +141,14 @@ TEST_CASE_METHOD (BounceFixture, "A recording whose header was never finalised i
     CHECK (haveSameSamples (job.output, folder / "whole.wav"));
 }
 
+TEST_CASE_METHOD (BounceFixture, "Samples past a stale size are not taken for a chunk because they spell a name")
+{
+    writeBytes (job.input, riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 8)) + "data"
+                                                  + field (100, 4) + std::string (5000, 'x')));
+    CHECK (holds (run(), "never finalised"));
+    CHECK (readSound (job.output).frames() == 5000);
+}
+
 TEST_CASE_METHOD (BounceFixture, "A truncated file is refused unless it is to be salvaged")
 {
     const auto format = GENERATE (SF_FORMAT_WAV | SF_FORMAT_PCM_16, SF_FORMAT_RF64 | SF_FORMAT_FLOAT,

@@ -33,6 +33,19 @@ std::unique_ptr<PendingFile> pendingIfNamed (const std::filesystem::path& path, 
     return path.empty() ? nullptr : std::make_unique<PendingFile> (path, replace);
 }
 
+void writePlot (BouncePlotter& plotter, const PendingFile& file, const std::string& title)
+{
+    try
+    {
+        plotter.write (file.temporaryPath(), title);
+    }
+    catch (const std::runtime_error&)
+    {
+        // Its own message names the temporary file.
+        throw FileError (file.destination(), "cannot be written: " + systemCause());
+    }
+}
+
 std::string decibelText (double db)
 {
     return textOf (std::setprecision (3), db, " dB");
@@ -83,7 +96,7 @@ void BounceRun::renderInto (const RenderSink& sink, const BounceProgress& progre
     sincere::render (job, plan, { measureFirst, *findings, plotter.get(), progress });
     findings->closeFiles();
     if (plotter)
-        plotter->write (plot->temporaryPath(), pathText (job.input.filename()));
+        writePlot (*plotter, *plot, pathText (job.input.filename()));
 }
 
 void BounceRun::renderDirectly (const BounceProgress& progress)

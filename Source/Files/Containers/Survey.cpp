@@ -200,8 +200,10 @@ private:
     bool walkTrailingChunks (std::uint64_t position, bool statedEmpty)
     {
         const auto chunksBefore = survey.chunks.size();
-        const auto chunksPromised = position < formEnd && ! statedEmpty && chunkAt (position);
-        for (auto chunk = chunkAt (position); chunk; chunk = chunkAt (position))
+        const auto first = chunkAt (position);
+        const auto chunksPromised = position < formEnd && ! statedEmpty && first
+                                    && (isWhole (*first) || first->bodyBytes <= maximumMetadataBytes);
+        for (auto chunk = first; chunk; chunk = chunkAt (position))
         {
             if (opensAnotherRecording (position) || (isAudio (*chunk) && isWhole (*chunk)))
                 throw std::runtime_error (std::string (joinedRecordingsCause));
