@@ -17,9 +17,8 @@ Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
       alignedInput (format.outputChannels, timing.tickSamples), denoiser (timing, format.inputChannels),
       bandStage (timing, format), plan (settings, timing), mixer (timing, format.outputChannels),
       inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
-      timelineOffsets (timing.latencySamples() / timing.tickSamples + 2),
-      noiseRemovedDelays (format.inputChannels, Ring<float> (timing.denoiseSamples / timing.tickSamples + 2)),
-      noiseRemoved (format.inputChannels), noiseProfile (format.inputChannels),
+      timelineOffsets (timing.latencySamples() / timing.tickSamples + 2), solvedNoises (format.inputChannels),
+      standIns (format.inputChannels, timing.tickSamples), noiseProfile (format.inputChannels),
       tickShift (std::countr_zero (static_cast<unsigned> (timing.tickSamples)))
 {
     repairs.reserve (format.inputChannels);
@@ -36,7 +35,6 @@ void Chain::reset() noexcept
     {
         repairs[channel].reset();
         inputDelays[channel].clear();
-        noiseRemovedDelays[channel].clear();
     }
     denoiser.reset();
     bandStage.reset();
@@ -120,7 +118,9 @@ void Chain::repair (std::int64_t timelinePosition, bool wantsDeviation) noexcept
         inputDelays[channel].write (position, input[channel]);
 
         stage.release (model, output[channel]);
-        noiseRemovedDelays[channel][position >> tickShift] = noiseRemoved[channel] = stage.noiseRemoved();
+        solvedNoises[channel] = stage.solvedNoise();
+        if (solvedNoises[channel].hasStandIn())
+            stage.readStandIn (standIns[channel]);
         if (wantsDeviation)
             stage.readVariance (errorBars->repairVariance (channel));
         if (listener != nullptr)
@@ -130,16 +130,12 @@ void Chain::repair (std::int64_t timelinePosition, bool wantsDeviation) noexcept
 
 void Chain::denoise (bool wantsDeviation) noexcept
 {
-    denoiser.process (output.first (format.inputChannels), noiseRemoved, model, wantsDeviation);
+    denoiser.process (output.first (format.inputChannels), { solvedNoises, standIns }, model, wantsDeviation);
     if (! wantsDeviation)
         return;
 
     for (int channel = 0; channel < format.inputChannels; ++channel)
-    {
-        const auto denoisedHere = 1.0f - noiseRemovedDelays[channel][(position - timing.denoiseSamples) >> tickShift];
-        errorBars->beforeBand (channel, output[channel], denoisedHere * denoiser.residualVariance (channel),
-                               plan.input);
-    }
+        errorBars->beforeBand (channel, output[channel], denoiser.residualVariance (channel), plan.input);
 }
 
 void Chain::readAlignedInput() noexcept

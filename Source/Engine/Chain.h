@@ -51,10 +51,10 @@ private:
     OutputMixer mixer;
 
     std::vector<Ring<float>> inputDelays;
-    /// For each tick in flight: its timeline position less its stream position, and how far its repair denoised it.
+    /// For each tick in flight: its timeline position less its stream position.
     Ring<std::int64_t> timelineOffsets;
-    std::vector<Ring<float>> noiseRemovedDelays;
-    std::vector<float> noiseRemoved;
+    std::vector<SolvedNoise> solvedNoises;
+    Ticks standIns;
     NoiseProfile noiseProfile;
 
     int tickShift;

@@ -27,8 +27,7 @@ float levelBetween (std::span<const float> levels, float fromBin, float toBin) n
 } // namespace
 
 Denoiser::Denoiser (const Timing& streamTiming, int channels)
-    : timing (streamTiming), tracker (timing, channels),
-      alreadyRemoved (channels, Ring<float> (timing.denoiseSamples / timing.tickSamples + 2)), dryShares (channels)
+    : timing (streamTiming), tracker (timing, channels), dryShares (channels)
 {
     const auto shapes = denoisingShapes (timing);
     passes.reserve (shapes.size());
@@ -39,6 +38,8 @@ Denoiser::Denoiser (const Timing& streamTiming, int channels)
     const auto history = std::max (
         { timing.denoiseSamples + 2 * timing.tickSamples, shapes.front().size, 3 * tracker.frameSamples() / 2 });
     inputs.assign (channels, Ring<float> (history));
+    passInputs = inputs;
+    solvedNoises.assign (channels, Ring<SolvedNoise> (history / timing.tickSamples + 1));
 }
 
 void Denoiser::reset() noexcept
@@ -49,8 +50,7 @@ void Denoiser::reset() noexcept
     isRunning = isTracking = false;
 }
 
-void Denoiser::process (std::span<float* const> ticks, std::span<const float> noiseRemoved, const Model& model,
-                        bool wantsVariance) noexcept
+void Denoiser::process (std::span<float* const> ticks, Solved solved, const Model& model, bool wantsVariance) noexcept
 {
     const auto tick = static_cast<std::size_t> (timing.tickSamples);
     const auto channels = static_cast<int> (ticks.size());
@@ -68,12 +68,15 @@ void Denoiser::process (std::span<float* const> ticks, std::span<const float> no
 
     for (int channel = 0; channel < channels; ++channel)
     {
-        alreadyRemoved[channel][position / timing.tickSamples] = noiseRemoved[channel];
+        const auto start = position - timing.tickSamples;
+        const auto noise = solvedNoises[channel][start / timing.tickSamples] = solved.noises[channel];
+        passInputs[channel].write (start,
+                                   noise.hasStandIn() ? solved.standIns[channel] : std::span (ticks[channel], tick));
         if (isTracking)
             tracker.advance (channel, inputs[channel], position);
     }
     for (auto& pass : passes)
-        pass.advance ({ inputs, model, tracker, wantsVariance }, position);
+        pass.advance ({ passInputs, model, tracker, wantsVariance, solvedNoises }, position);
     for (int channel = 0; channel < channels; ++channel)
         putOut (channel, { ticks[channel], tick });
 }
@@ -86,8 +89,9 @@ void Denoiser::followSwitch (const Model& model) noexcept
     {
         for (auto& pass : passes)
             pass.reset();
-        for (auto& shares : alreadyRemoved)
-            shares.clear();
+        for (auto& noises : solvedNoises)
+            noises.clear();
+        std::copy (inputs.begin(), inputs.end(), passInputs.begin());
         engagedSamples = position == 0 ? timing.fadeSamples : -2 * timing.denoiseSamples;
         std::fill (dryShares.begin(), dryShares.end(), position == 0 ? 0.0f : 1.0f);
     }
@@ -103,14 +107,18 @@ void Denoiser::followSwitch (const Model& model) noexcept
     isTracking = source == NoiseSource::automatic;
 }
 
+SolvedNoise Denoiser::solvedNoiseOfOutput (int channel) const noexcept
+{
+    return solvedNoises[channel][(position - timing.denoiseSamples) / timing.tickSamples - 1];
+}
+
 void Denoiser::putOut (int channel, std::span<float> tick) noexcept
 {
     const auto start = position - timing.tickSamples - timing.denoiseSamples;
     passes.back().estimate (channel).read (start, tick);
 
     const auto x = static_cast<float> (std::max (0, engagedSamples)) / static_cast<float> (timing.fadeSamples);
-    const auto removed = alreadyRemoved[channel][(position - timing.denoiseSamples) / timing.tickSamples];
-    const auto to = 1.0f - x * x * (3.0f - 2.0f * x) * (1.0f - removed);
+    const auto to = 1.0f - x * x * (3.0f - 2.0f * x) * (1.0f - solvedNoiseOfOutput (channel).finalShare);
     const auto from = std::exchange (dryShares[channel], to);
     if (from == 0.0f && to == 0.0f)
         return;
@@ -124,8 +132,9 @@ void Denoiser::putOut (int channel, std::span<float> tick) noexcept
 
 float Denoiser::residualVariance (int channel) const noexcept
 {
-    return isRunning ? passes.back().varianceAt (channel, position - timing.denoiseSamples - timing.tickSamples / 2)
-                     : 0.0f;
+    if (! isRunning || solvedNoiseOfOutput (channel).isRemoved)
+        return 0.0f;
+    return passes.back().varianceAt (channel, position - timing.denoiseSamples - timing.tickSamples / 2);
 }
 
 bool Denoiser::describe (std::span<const float> frequenciesHz, std::span<float> signal,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Denoise/DenoisingPass.h"
+#include "Engine/Dsp/Ticks.h"
 
 namespace sincere
 {
@@ -8,6 +9,13 @@ namespace sincere
 class Denoiser
 {
 public:
+    /// For each channel's tick. A stand-in is read only if its SolvedNoise has one.
+    struct Solved
+    {
+        std::span<const SolvedNoise> noises;
+        const Ticks& standIns;
+    };
+
     Denoiser (const Timing&, int channels);
 
     /// Its passes point to one another.
@@ -16,13 +24,12 @@ public:
 
     void reset() noexcept;
 
-    /// One tick of each channel, in place. `noiseRemoved` says for each, from 0 to 1, how far the repair stage
-    /// has already removed the noise from this tick; that share of it must pass unchanged.
+    /// One tick of each channel, in place.
     /// The residual variances are kept up to date only while `wantsVariance` is set, which must not alter the audio.
-    void process (std::span<float* const> ticks, std::span<const float> noiseRemoved, const Model&,
-                  bool wantsVariance) noexcept;
+    void process (std::span<float* const> ticks, Solved, const Model&, bool wantsVariance) noexcept;
 
     /// The posterior variance that the noise leaves inside the model's band, for the tick just put out.
+    /// It is zero where a solver has accounted for it.
     float residualVariance (int channel) const noexcept;
 
     /// The prior's and the noise's spectral levels at the given frequencies, for display. False while there are none.
@@ -31,15 +38,18 @@ public:
 
 private:
     void followSwitch (const Model&) noexcept;
+    SolvedNoise solvedNoiseOfOutput (int channel) const noexcept;
     void putOut (int channel, std::span<float> tick) noexcept;
 
     Timing timing;
     NoiseTracker tracker;
     std::vector<DenoisingPass> passes;
-    std::vector<Ring<float>> inputs;
 
-    /// For each channel, the share that passes unchanged: by the tick as it came in, and as last put out.
-    std::vector<Ring<float>> alreadyRemoved;
+    /// The passes see the inputs with any stand-ins in their place. `solvedNoises` goes by the number of the tick.
+    std::vector<Ring<float>> inputs, passInputs;
+    std::vector<Ring<SolvedNoise>> solvedNoises;
+
+    /// For each channel, the share of the last tick that was put out unchanged.
     std::vector<float> dryShares;
 
     std::int64_t position = 0;

@@ -108,6 +108,8 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
 {
     const auto frameEnd = end - startLag;
     const auto group = std::span (lanes).subspan (firstChannel, channelCount);
+    const auto share = 1.0f / static_cast<float> (channelCount);
+    auto meanStandInGain = 0.0f;
     for (int member = 0; member < channelCount; ++member)
     {
         auto& lane = group[member];
@@ -116,7 +118,10 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
             lane.extrapolator->extrapolate (lane.noisy, lane.pilot);
         else
             framing.analyse (pilotPass->estimate (firstChannel + member), frameEnd, lane.pilot);
-        powers.include (lane.noisy, lane.pilot, lane.noise, 1.0f / static_cast<float> (channelCount), member == 0);
+
+        const auto standInGain = standInGainOf (inputs, firstChannel + member, frameEnd);
+        powers.include (lane.noisy, lane.pilot, { lane.noise, standInGain }, share, member == 0);
+        meanStandInGain += share * standInGain;
     }
 
     auto& belief = group.front().belief;
@@ -127,7 +132,7 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
     if (isLast && choices->prior == Prior::adaptive)
         dropChancePeaks (powers, leastGain, weights);
     if (isLast)
-        limitReduction (powers, leastGain, weights);
+        limitReduction (powers, leastGain / meanStandInGain, weights);
     glideTowardsWeights (belief);
 
     for (auto& lane : group)
@@ -135,6 +140,19 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
         applyWeights (belief.weights, lane.pilot, lane.noisy);
         framing.synthesise (lane.noisy, frameEnd, lane.estimate);
     }
+}
+
+float DenoisingPass::standInGainOf (const Inputs& inputs, int channel, std::int64_t frameEnd) const noexcept
+{
+    if (inputs.solvedNoises.empty())
+        return 1.0f;
+
+    const auto ticks = shape.size / timing.tickSamples;
+    const auto endTick = frameEnd / timing.tickSamples;
+    auto sum = 0.0f;
+    for (auto tick = endTick - ticks; tick < endTick; ++tick)
+        sum += inputs.solvedNoises[channel][tick].standInGain;
+    return sum / static_cast<float> (ticks);
 }
 
 void DenoisingPass::noteVariances (const Model& model, std::span<Lane> group, std::int64_t end) noexcept

@@ -5,6 +5,7 @@
 #include "Engine/Denoise/NoiseTracker.h"
 #include "Engine/Denoise/StationaryPriors.h"
 #include "Engine/Prior/NoiseLevels.h"
+#include "Engine/SolvedNoise.h"
 
 namespace sincere
 {
@@ -20,6 +21,9 @@ public:
         const Model& model;
         const NoiseTracker& tracker;
         bool wantsVariance = false;
+
+        /// For each channel by the number of the tick, or none.
+        std::span<const Ring<SolvedNoise>> solvedNoises {};
     };
 
     /// Without an earlier pass it is the first. Both references must outlive it.
@@ -79,6 +83,7 @@ private:
 
     void followControls (const Inputs&) noexcept;
     void estimateFrame (const Inputs&, int firstChannel, int channelCount, std::int64_t end) noexcept;
+    float standInGainOf (const Inputs&, int channel, std::int64_t frameEnd) const noexcept;
     void weigh (const Model&, Belief&, bool isShown) noexcept;
     void noteVariances (const Model&, std::span<Lane> group, std::int64_t end) noexcept;
     void glideTowardsWeights (Belief&) noexcept;

@@ -6,11 +6,13 @@ namespace sincere
 {
 namespace
 {
-SINCERE_VECTORISED void includeChannel (const float* y, const float* z, const float* levels, float share, float kept,
-                                        FramePowers& powers) noexcept
+SINCERE_VECTORISED void includeChannel (const float* y, const float* z, FramePowers::Noise channelNoise, float share,
+                                        float kept, FramePowers& powers) noexcept
 {
     auto *noisy = powers.noisy.data(), *pilot = powers.pilot.data(), *cross = powers.cross.data();
     auto* noise = powers.noise.data();
+    const auto* levels = channelNoise.levels.data();
+    const auto noiseShare = share * channelNoise.gain;
     const auto width = powers.noisy.size();
 #pragma omp simd
     for (std::size_t bin = 0; bin < width; ++bin)
@@ -19,17 +21,17 @@ SINCERE_VECTORISED void includeChannel (const float* y, const float* z, const fl
         noisy[bin] = kept * noisy[bin] + share * (yRe * yRe + yIm * yIm);
         pilot[bin] = kept * pilot[bin] + share * (zRe * zRe + zIm * zIm);
         cross[bin] = kept * cross[bin] + share * (yRe * zRe + yIm * zIm);
-        noise[bin] = kept * noise[bin] + share * levels[bin];
+        noise[bin] = kept * noise[bin] + noiseShare * levels[bin];
     }
 }
 } // namespace
 
 void FramePowers::include (std::span<const std::complex<float>> noisySpectrum,
-                           std::span<const std::complex<float>> pilotSpectrum, std::span<const float> noiseLevels,
-                           float share, bool isFirst) noexcept
+                           std::span<const std::complex<float>> pilotSpectrum, Noise channelNoise, float share,
+                           bool isFirst) noexcept
 {
     includeChannel (reinterpret_cast<const float*> (noisySpectrum.data()),
-                    reinterpret_cast<const float*> (pilotSpectrum.data()), noiseLevels.data(), share,
-                    isFirst ? 0.0f : 1.0f, *this);
+                    reinterpret_cast<const float*> (pilotSpectrum.data()), channelNoise, share, isFirst ? 0.0f : 1.0f,
+                    *this);
 }
 } // namespace sincere

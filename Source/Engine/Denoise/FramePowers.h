@@ -24,15 +24,20 @@ struct FramePowers
     {
     }
 
+    /// A channel's noise is its levels times the gain.
+    struct Noise
+    {
+        std::span<const float> levels;
+        float gain = 1.0f;
+    };
+
     /// Adds a channel's share to the averages; the first one replaces them. Each row is padded.
     void include (std::span<const std::complex<float>> noisySpectrum,
-                  std::span<const std::complex<float>> pilotSpectrum, std::span<const float> noiseLevels, float share,
-                  bool isFirst) noexcept;
+                  std::span<const std::complex<float>> pilotSpectrum, Noise, float share, bool isFirst) noexcept;
 
     int bins;
 
     /// |Y|^2, |Z|^2, Re (Y* Z) and N.
     Buffer<float> noisy, pilot, cross, noise;
 };
-
 } // namespace sincere

@@ -111,6 +111,19 @@ void ChannelRepair::readVariance (std::span<float> tick) const noexcept
         variance = track.varianceAt (position++);
 }
 
+void ChannelRepair::readStandIn (std::span<float> tick) const noexcept
+{
+    const auto gain = solvedNoise().standInGain;
+    auto position = released().start;
+    for (auto& sample : tick)
+    {
+        sample = track.estimate()[position];
+        if (track.damageAt (position) == Damage::none)
+            sample += gain * (track.received()[position] - sample);
+        ++position;
+    }
+}
+
 void ChannelRepair::reportEvents (std::int64_t timelineOffset, RepairListener& listener) noexcept
 {
     events.collect (track, released(), timelineOffset, listener);

@@ -23,7 +23,8 @@ public:
 
     // These describe the tick that was just released.
     void readVariance (std::span<float> tick) const noexcept;
-    float noiseRemoved() const noexcept { return track.summaryAt (released().start).noiseRemoved; }
+    SolvedNoise solvedNoise() const noexcept { return track.summaryAt (released().start).noise; }
+    void readStandIn (std::span<float> tick) const noexcept;
     void reportEvents (std::int64_t timelineOffset, RepairListener&) noexcept;
 
     void finishEvents (RepairListener& listener) noexcept { events.finish (listener); }

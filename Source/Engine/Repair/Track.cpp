@@ -103,8 +103,8 @@ void Track::flagTooLong (SampleRange range) noexcept
     changeSummaries (range, [] (TickSummary& summary) { summary.tooLong = true; });
 }
 
-void Track::setNoiseRemoved (SampleRange range, float share) noexcept
+void Track::setSolvedNoise (SampleRange range, SolvedNoise noise) noexcept
 {
-    changeSummaries (range, [share] (TickSummary& summary) { summary.noiseRemoved = share; });
+    changeSummaries (range, [noise] (TickSummary& summary) { summary.noise = noise; });
 }
 } // namespace sincere

@@ -3,6 +3,7 @@
 #include "Engine/Dsp/Ring.h"
 #include "Engine/Repair/Damage.h"
 #include "Engine/SampleRange.h"
+#include "Engine/SolvedNoise.h"
 #include "Engine/Timing.h"
 
 #include <array>
@@ -26,7 +27,7 @@ public:
         Damage kinds = Damage::none;
         bool hasPosterior = false;
         bool tooLong = false;
-        float noiseRemoved = 0.0f;
+        SolvedNoise noise;
     };
 
     Track (const Timing&, int channelIndex);
@@ -92,9 +93,8 @@ public:
     /// Flags damage that was faded out because it is too long to repair.
     void flagTooLong (SampleRange) noexcept;
 
-    /// Says, from 0 to 1, how far the estimates in these ticks are already free of noise, so that the denoiser
-    /// does not shrink them again.
-    void setNoiseRemoved (SampleRange, float share) noexcept;
+    /// Says that the estimates in these ticks already allow for the noise.
+    void setSolvedNoise (SampleRange, SolvedNoise) noexcept;
 
 private:
     static constexpr std::int64_t never = std::numeric_limits<int>::min();

@@ -1,6 +1,9 @@
 #include "DensePosterior.h"
+#include "Engine/Denoise/NoiseLearner.h"
 #include "Losses.h"
 #include "Support/Catch.h"
+
+#include <numeric>
 
 namespace sincere::test
 {
@@ -165,7 +168,35 @@ TEST_CASE ("In stereo AM with half missing, each channel has its own prior")
     CHECK (20.0 * std::log10 (rmsOf (inner (heard[1], 2000)) / rmsOf (left)) < leftErrorDb - 10.0);
 }
 
-TEST_CASE ("Thinned audio with noise of unknown level goes on to the denoiser")
+TEST_CASE ("Linked channels share their gains while they are thinned")
+{
+    const auto prior = GENERATE (Prior::adaptive, Prior::flat);
+    const auto window = GENERATE (Window::live, Window::mix, Window::master);
+    constexpr int length = 12000;
+    constexpr double rateHz = 16000.0, noise = 0.02;
+    const auto loud = tonesBetween (300.0, 1200.0, length, rateHz, 12);
+    auto faint = loud;
+    for (auto& sample : faint)
+        sample *= 0.03f;
+    const auto left = thinned (sumOf (loud, seededNoise (length, 1, noise)), 0.8, 1);
+    const auto right = thinned (sumOf (faint, seededNoise (length, 2, noise)), 0.8, 2);
+
+    const auto faintGainWith = [&] (Link link)
+    {
+        auto settings = withNoise (settingsFor (Mode::reconstruct, prior, window, { 0.0, 2000.0 }), noise);
+        settings.link = link;
+        const auto output = render ({ left, right }, settings, { .sampleRateHz = rateHz }).output;
+        CHECK (relativeErrorDb (inner (output[0], 2000), inner (loud, 2000)) < -16.0);
+        const auto heard = inner (output[1], 2000), sent = inner (faint, 2000);
+        return std::inner_product (sent.begin(), sent.end(), heard.begin(), 0.0)
+               / std::inner_product (sent.begin(), sent.end(), sent.begin(), 0.0);
+    };
+    CAPTURE (prior, window);
+    CHECK (faintGainWith (Link::on) == Approx (1.0).margin (0.15));
+    CHECK (faintGainWith (Link::off) < 0.7);
+}
+
+TEST_CASE ("Thinned audio with tracked or learnt noise goes on to the denoiser")
 {
     const auto window = GENERATE (Window::live, Window::mix);
     constexpr int length = 48000;
@@ -174,15 +205,29 @@ TEST_CASE ("Thinned audio with noise of unknown level goes on to the denoiser")
         truth[n] *= float (std::pow (std::sin (std::numbers::pi * n / 8000.0), 4));
     const auto input = thinned (sumOf (truth, seededNoise (length, 9, 0.01)), 0.6);
 
+    // The lesson is thinned too.
+    const auto lesson = thinned (seededNoise (16000, 10, 0.01), 0.6, 2);
+    const auto* lessonStart = lesson.data();
+    NoiseLearner learner (16000.0, 1);
+    learner.push (&lessonStart, int (lesson.size()));
+    const RenderOptions options { .sampleRateHz = 16000.0,
+                                  .beforeBlock = [&] (Engine& engine, int done)
+                                  {
+                                      if (done == 0)
+                                          engine.setNoiseProfile (learner.profile());
+                                  } };
+
     const auto errorDbWith = [&] (NoiseSource noise)
     {
         const auto output =
-            render ({ input }, { .noise = noise, .window = window }, { .sampleRateHz = 16000.0 }).output[0];
+            render ({ input }, { .noise = noise, .noiseLevelDb = -40.0, .window = window }, options).output[0];
         return relativeErrorDb (std::span (output).last (length / 2), std::span (truth).last (length / 2));
     };
     CAPTURE (window);
-    CHECK (errorDbWith (NoiseSource::automatic)
-           < errorDbWith (NoiseSource::off) - (window == Window::live ? 1.5 : 3.5));
+    const auto limitDb = errorDbWith (NoiseSource::off) - (window == Window::live ? 1.5 : 3.5);
+    CHECK (errorDbWith (NoiseSource::automatic) < limitDb);
+    CHECK (errorDbWith (NoiseSource::learnt) < limitDb);
+    CHECK (errorDbWith (NoiseSource::learnt) < errorDbWith (NoiseSource::level) + (window == Window::live ? 2.5 : 1.5));
 }
 
 TEST_CASE ("Noise is removed from thinned audio once, and no further than max-reduction allows")

@@ -2,6 +2,7 @@
 
 #include "Engine/Dsp/Decibels.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace sincere
@@ -50,6 +51,17 @@ bool removesNoiseIn (SampleRange range, const Track& track, const Model& model, 
 double whiteNoiseOf (const Model& model) noexcept
 {
     return model.settings.noise == NoiseSource::level ? powerFromDb (model.settings.noiseLevelDb) : 0.0;
+}
+
+SolvedNoise withStandIn (const Model& model, double density, double errorVariance) noexcept
+{
+    // In theory the gain is (1 + ratio) / density. But where the estimate's error outweighs the noise, such a gain
+    // would magnify the least misfit, and there is little left for the denoiser to do.
+    constexpr double usualError = 0.4, trustedRatio = 2.0;
+    const auto ratio = (1.0 - density) * errorVariance / whiteNoiseOf (model);
+    const auto finalShare = std::clamp (ratio / trustedRatio - 1.0, noiseKeptBy (model), 1.0);
+    const auto gain = (1.0 + std::min (ratio, usualError * (1.0 - density))) / density;
+    return { true, static_cast<float> (finalShare), static_cast<float> (gain) };
 }
 
 double noiseKeptBy (const Model& model) noexcept

@@ -19,6 +19,10 @@ Band supportOf (const Model&, const Track&, std::int64_t position, double sample
 bool removesNoiseIn (SampleRange, const Track&, const Model&, const Timing&) noexcept;
 double whiteNoiseOf (const Model&) noexcept;
 
+/// Leaves the last word to the denoiser, given the share of samples that are known and the variance of the estimate.
+SolvedNoise withStandIn (const Model&, double density, double errorVariance) noexcept;
+inline constexpr SolvedNoise withoutStandIn { .isRemoved = true, .finalShare = 1.0f };
+
 /// The share of the noise's amplitude that must stay.
 double noiseKeptBy (const Model&) noexcept;
 } // namespace sincere

@@ -32,7 +32,7 @@ float FramePosterior::add (const Frame& frame, const Model& model, float* mean) 
     constexpr std::array taperShares { 0.04f, 0.46f, 0.46f, 0.04f };
     const auto noiseVariance =
         std::inner_product (taperShares.begin(), taperShares.end(), frame.noiseVariances.begin(), 0.0f);
-    if (model.settings.mode == Mode::demodulate && ! model.settings.iq && frame.support.isFull (sampleRateHz))
+    if (splitsChannels (model) && frame.support.isFull (sampleRateHz))
         return addSidebands (frame, model, noiseVariance, mean);
 
     const auto usesShortFrames = frame.support.widthHz() >= fewestShortBins * shortFrames.binHz();

@@ -30,6 +30,11 @@ public:
     FramePosterior (int hopSamples, int hopsInSweep, double sampleRate);
     void reset() noexcept;
 
+    static bool splitsChannels (const Model& model) noexcept
+    {
+        return model.settings.mode == Mode::demodulate && ! model.settings.iq;
+    }
+
     /// Adds the part of the posterior mean that comes from the frames starting in this hop. Returns their mean gain.
     float add (const Frame&, const Model&, float* mean) noexcept;
 

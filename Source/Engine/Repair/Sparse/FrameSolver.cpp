@@ -196,10 +196,6 @@ void FrameSolver::setStandInNoise (std::int64_t index, float noise) noexcept
 void FrameSolver::write (Track& track, const Model& model, std::int64_t index) noexcept
 {
     const auto range = rangeOf (index);
-    const auto removesNoise = removesNoiseIn (range, track, model, timing);
-    if (removesNoise)
-        track.setNoiseRemoved (range, 1.0f);
-
     const auto& hop = hopAt (index);
     const auto around = tallyAround (index);
     if (around.known >= 4.0f)
@@ -211,6 +207,11 @@ void FrameSolver::write (Track& track, const Model& model, std::int64_t index) n
     const auto knownVariance = std::min (variance, static_cast<float> (whiteNoiseOf (model)));
     const auto kept = static_cast<float> (noiseKeptBy (model));
     const auto density = around.density();
+    const auto removesNoise = removesNoiseIn (range, track, model, timing);
+    if (removesNoise)
+        track.setSolvedNoise (range, FramePosterior::splitsChannels (model) ? withoutStandIn
+                                                                            : withStandIn (model, density, variance));
+
     for (auto position = range.start; position < range.end; ++position)
     {
         const auto value = mean[position - range.start];

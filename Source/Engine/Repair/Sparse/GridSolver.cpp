@@ -161,7 +161,8 @@ bool GridSolver::startIfDue (const Track& track, const Model& model) noexcept
     written = std::max (pending.start, std::int64_t { 0 });
     lastUndamaged = damage - 1;
     relativeVarianceAt = -1;
-    cell.samples = 0;
+    cell.samples = intervalsSeen = 0;
+    lastUsed = taken - 1;
 
     prior.update (track, model, grid, variables, damage, damage);
     prior.hurryLearning();
@@ -177,6 +178,7 @@ void GridSolver::takeIn (const Track& track) noexcept
     wasUsed[position] = track.damageAt (position) == Damage::none ? 1 : 0;
     if (wasUsed[position] != 0)
     {
+        noteInterval (position - std::exchange (lastUsed, position));
         prior.hear (track.received()[position]);
         const auto carrier = grid.fillRow (position, row);
         const std::array parts { carrier.real(), carrier.imag() };
@@ -196,6 +198,14 @@ void GridSolver::takeIn (const Track& track) noexcept
         levelsByTick[position / timing.tickSamples] = prior.levels();
     if (cell.samples > 0 && grid.beginsCell (taken))
         observeCell();
+}
+
+void GridSolver::noteInterval (std::int64_t samples) noexcept
+{
+    // A burst counts for no more than chance could give.
+    constexpr int intervalsRemembered = 128;
+    intervalsSeen = std::min (intervalsSeen + 1, intervalsRemembered);
+    meanInterval += (std::min (static_cast<double> (samples), 8.0 * meanInterval) - meanInterval) / intervalsSeen;
 }
 
 /// Two sums stand for all of a cell's samples, so the cost follows the bandwidth and not their number.
@@ -228,8 +238,8 @@ void GridSolver::writeUpTo (Track& track, const Model& model, std::int64_t end) 
         {
             const SampleRange tick { written, written + timing.tickSamples };
             removesNoise = written >= started && removesNoiseIn (tick, track, model, timing);
-            if (removesNoise)
-                track.setNoiseRemoved (tick, 1.0f);
+            if (removesNoise && ! isSecondOpinion)
+                track.setSolvedNoise (tick, solvedNoiseUnder (model));
         }
 
         const auto damage = track.damageAt (written);
@@ -238,6 +248,16 @@ void GridSolver::writeUpTo (Track& track, const Model& model, std::int64_t end) 
         if (damage == Damage::none ? removesNoise : isAmong (damage, kinds))
             write (track, model);
     }
+}
+
+/// The denoiser has nothing to add to this solver except gains that the channels share.
+SolvedNoise GridSolver::solvedNoiseUnder (const Model& model) const noexcept
+{
+    if (! model.channelsLinked)
+        return withoutStandIn;
+    const auto levels = prior.levels();
+    const auto variance = levels.varianceOf (relativeVariance) + levels.white - whiteNoiseOf (model);
+    return withStandIn (model, 1.0 / meanInterval, std::max (variance, 0.0));
 }
 
 void GridSolver::write (Track& track, const Model& model) noexcept

@@ -36,9 +36,11 @@ private:
     bool startIfDue (const Track&, const Model&) noexcept;
 
     void takeIn (const Track&) noexcept;
+    void noteInterval (std::int64_t samples) noexcept;
     void observeCell() noexcept;
     void observe (const NyquistGrid::Row&, double value, double energy) noexcept;
     void writeUpTo (Track&, const Model&, std::int64_t end) noexcept;
+    SolvedNoise solvedNoiseUnder (const Model&) const noexcept;
     void write (Track&, const Model&) noexcept;
 
     Timing timing;
@@ -60,5 +62,10 @@ private:
     std::int64_t started = 0, taken = 0, written = 0, nextUpdate = 0;
     std::int64_t lastUndamaged = 0, relativeVarianceAt = -1;
     double relativeVariance = 1.0;
+
+    /// From one sample that was taken in as sound to the next.
+    std::int64_t lastUsed = 0;
+    double meanInterval = 1.0;
+    int intervalsSeen = 0;
 };
 } // namespace sincere

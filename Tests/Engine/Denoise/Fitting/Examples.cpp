@@ -117,7 +117,7 @@ private:
             extrapolator.extrapolate (noisy, pilot);
         else
             framing.analyse (estimates[pass - 1], end, pilot);
-        powers.include (noisy, pilot, noise, 1.0f, true);
+        powers.include (noisy, pilot, { noise }, 1.0f, true);
         evidence.gather (powers, memory);
 
         if (regression != nullptr)
