@@ -1,6 +1,5 @@
 #include "Engine/Denoise/Framing.h"
 
-#include "Engine/Dsp/Vectorised.h"
 #include "Engine/Prior/Periodogram.h"
 #include "Engine/Prior/Tapers.h"
 
@@ -12,19 +11,12 @@ namespace
 {
 constexpr double shortFrameMs = 11.7;
 
-/// How many of `length` samples from `position` on lie together in the ring's memory.
-int unbrokenLength (const Ring<float>& ring, std::int64_t position, int length) noexcept
+/// As many of `length` samples from `position` on as lie together in the ring's memory.
+template <typename Stream>
+auto unbrokenPart (Stream& ring, std::int64_t position, int length) noexcept
 {
-    return std::min (length, ring.capacity() - static_cast<int> (position & (ring.capacity() - 1)));
-}
-
-/// sum = sum + values * taper, or without the old sum.
-SINCERE_VECTORISED void overlapTapered (const float* values, const float* taper, float* sum, int count,
-                                        bool overlaps) noexcept
-{
-#pragma omp simd
-    for (int n = 0; n < count; ++n)
-        sum[n] = values[n] * taper[n] + (overlaps ? sum[n] : 0.0f);
+    const auto untilWrap = ring.capacity() - static_cast<int> (position & (ring.capacity() - 1));
+    return std::span (&ring[position], std::min (length, untilWrap));
 }
 } // namespace
 
@@ -77,10 +69,9 @@ void Framing::analyse (const Ring<float>& stream, std::int64_t end, Spectrum& sp
 {
     for (int done = 0; done < shape.size;)
     {
-        const auto position = end - shape.size + done;
-        const auto count = unbrokenLength (stream, position, shape.size - done);
-        overlapTapered (&stream[position], &analysisTaper[done], &frame[done], count, false);
-        done += count;
+        const auto part = unbrokenPart (stream, end - shape.size + done, shape.size - done);
+        multiply (part, std::span (analysisTaper).subspan (done), { &frame[done], part.size() });
+        done += static_cast<int> (part.size());
     }
     fft.forward (frame.data(), spectrum.data());
 }
@@ -94,10 +85,10 @@ void Framing::synthesise (const Spectrum& spectrum, std::int64_t end, Ring<float
     {
         const auto position = end - shape.synthesis + done;
         const auto overlaps = done < overlapping;
-        const auto count = unbrokenLength (stream, position, (overlaps ? overlapping : shape.synthesis) - done);
-        overlapTapered (&frame[shape.size - shape.synthesis + done], &synthesisTaper[done], &stream[position], count,
-                        overlaps);
-        done += count;
+        const auto part = unbrokenPart (stream, position, (overlaps ? overlapping : shape.synthesis) - done);
+        const auto combine = overlaps ? addProduct : multiply;
+        combine (std::span (frame).last (shape.synthesis - done), std::span (synthesisTaper).subspan (done), part);
+        done += static_cast<int> (part.size());
     }
 }
 

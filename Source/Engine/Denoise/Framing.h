@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Denoise/PackedFft.h"
+#include "Engine/Dsp/PackedFft.h"
 #include "Engine/Dsp/Ring.h"
 #include "Engine/Timing.h"
 

@@ -47,6 +47,14 @@ SINCERE_VECTORISED void multiply (std::span<const float> first, std::span<const 
         product[n] = first[n] * second[n];
 }
 
+SINCERE_VECTORISED void addProduct (std::span<const float> first, std::span<const float> second,
+                                    std::span<float> sum) noexcept
+{
+#pragma omp simd
+    for (std::size_t n = 0; n < sum.size(); ++n)
+        sum[n] += first[n] * second[n];
+}
+
 Periodogram::Periodogram (int transformSize) : fft (transformSize), frame (transformSize), spectrum (fft.bins()) {}
 
 std::span<const std::complex<float>> Periodogram::transform (std::span<const float> samples,

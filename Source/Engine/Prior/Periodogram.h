@@ -24,6 +24,9 @@ void blendInto (std::span<const float> values, float share, std::span<float> mea
 /// product = first * second
 void multiply (std::span<const float> first, std::span<const float> second, std::span<float> product) noexcept;
 
+/// sum += first * second
+void addProduct (std::span<const float> first, std::span<const float> second, std::span<float> sum) noexcept;
+
 /// The spectrum of a tapered frame, padded with zeros to a fixed size. Only the constructor allocates.
 class Periodogram
 {

@@ -8,16 +8,20 @@ namespace
 {
 constexpr double denseRateHz = 16000.0, noiseRms = 3e-4, insideLevel = 0.04;
 constexpr int denseLength = 2000, denseMargin = 500;
-constexpr Band centredBand { 0.0, 2000.0 }, offCentreBand { 3100.0, 5100.0 };
+constexpr Band centredBand { 0.0, 2000.0 }, offCentreBand { 3100.0, 5100.0 }, sentBand { 2100.0, 6100.0 };
 
-/// It fades in and out, so that what lies beyond its ends does not matter.
-Signal fadedTones (double lowHz, double highHz)
+/// In and out, so that what lies beyond its ends does not matter.
+Signal faded (Signal signal)
 {
-    auto signal = tonesBetween (lowHz, highHz, denseLength, denseRateHz);
     for (int n = 0; n < denseMargin; ++n)
-        for (const auto position : { n, denseLength - 1 - n })
+        for (const auto position : { n, int (signal.size()) - 1 - n })
             signal[position] *= float (std::pow (std::sin (0.5 * std::numbers::pi * n / denseMargin), 4));
     return signal;
+}
+
+Signal fadedTones (double lowHz, double highHz)
+{
+    return faded (tonesBetween (lowHz, highHz, denseLength, denseRateHz));
 }
 
 /// Clear of every window's transition.
@@ -31,10 +35,15 @@ Covariance covarianceIn (Band band, double level)
     return sincCovariance (band.lowHz / denseRateHz, band.highHz / denseRateHz, level);
 }
 
+Covariance signalCovariance (Band band, FlatLevels levels)
+{
+    return [levels, excess = covarianceIn (band, levels.inside - levels.outside)] (int n, int m)
+    { return excess (n, m) + (n == m ? levels.outside : 0.0); };
+}
+
 DensePosterior flatPosterior (const Signal& input, Band band, FlatLevels levels, double noiseVariance)
 {
-    const auto excess = covarianceIn (band, levels.inside - levels.outside);
-    return { input, [&] (int n, int m) { return excess (n, m) + (n == m ? levels.outside + noiseVariance : 0.0); } };
+    return { input, signalCovariance (band, { levels.inside + noiseVariance, levels.outside + noiseVariance }) };
 }
 
 Rendered renderFlat (const Signal& input, Settings settings, FlatLevels levels)
@@ -86,11 +95,9 @@ TEST_CASE ("With half missing, the flat prior agrees with the dense posterior in
     {
         CAPTURE (band.lowHz, runSamples, outside, window);
 
-        // The dense posterior uses samples that lie beyond the look-ahead of `live`, and that runs of losses make
-        // important.
+        // This dense posterior uses samples beyond the look-ahead of `live`. A test below takes those away.
         const auto isLive = window == Window::live;
-        const auto limitDb =
-            runSamples == 1 ? (isLive ? -36.0 : -45.0) : std::array { -24.0, -39.0, -40.0 }[int (window)];
+        const auto limitDb = ! isLive ? -40.0 : runSamples == 1 ? -36.0 : -24.0;
         const auto deviationLimitDb = isLive ? 10.5 : 2.0;
         const auto run = [&] (Mode mode, Band setTo)
         {
@@ -104,7 +111,6 @@ TEST_CASE ("With half missing, the flat prior agrees with the dense posterior in
 
         if (band == centredBand)
         {
-            const Band sentBand { 2100.0, 6100.0 };
             auto sent = expected;
             for (int n = 0; n < denseLength; ++n)
                 sent[n] *= float (std::cos (carrierAngle (sentBand, n)) + std::sin (carrierAngle (sentBand, n)));
@@ -145,25 +151,64 @@ TEST_CASE ("Lone gaps under the flat prior agree with the dense posterior")
     }
 }
 
-TEST_CASE ("A band beside other sound stays near the dense posterior")
+TEST_CASE ("With half missing, a band beside other sound agrees with the dense posterior")
 {
-    // The louder it is, the more the sinc's tails matter that lie beyond the solver's memory.
-    const auto [outside, limitsDb] = GENERATE (std::pair { 0.1 * insideLevel, std::array { -28.0, -36.0, -40.0 } },
-                                               std::pair { 3.0 * insideLevel, std::array { -20.0, -27.0, -27.0 } });
+    // The sinc's far tails matter here, so the signal is longer than the look-ahead of `mix`.
+    constexpr int length = 6000;
+    const auto [band, outside] =
+        GENERATE (std::pair { offCentreBand, 0.1 * insideLevel }, std::pair { offCentreBand, 3.0 * insideLevel },
+                  std::pair { centredBand, 3.0 * insideLevel });
     const FlatLevels levels { insideLevel, outside };
-    const auto other = seededNoise (denseLength, 4, std::sqrt (levels.outside));
-    const auto input = thinned (sumOf (fadedTones (3550.0, 4650.0), other), 0.5);
-    const auto excess = covarianceIn (offCentreBand, levels.inside - levels.outside);
-    const auto completed = flatPosterior (input, offCentreBand, levels, 0.0)
-                               .mean ([&] (int n, int m) { return excess (n, m) + (n == m ? levels.outside : 0.0); });
+    const auto input =
+        thinned (faded (sumOf (tonesBetween (band.lowHz + 450.0, band.highHz - 450.0, length, denseRateHz),
+                               seededNoise (length, 4, std::sqrt (outside)))),
+                 0.5);
+    const auto completed = flatPosterior (input, band, levels, 0.0).mean (signalCovariance (band, levels));
+
+    // The dense posterior knows nothing of what follows, not even that it is silent.
+    auto stream = input;
+    stream.resize (2 * length, std::numeric_limits<float>::quiet_NaN());
 
     // This input is not clear of the transition, so the dense posterior goes through the window's own band.
-    const auto window = GENERATE (Window::live, Window::mix, Window::master);
-    const auto settings = settingsFor (Mode::filter, Prior::flat, window, offCentreBand);
-    CAPTURE (levels.outside, window);
-    CHECK (disagreementDb (renderFlat (input, settings, levels).output[0],
-                           renderFlat (completed, settings, levels).output[0])
-           < limitsDb[int (window)]);
+    for (const auto window : { Window::mix, Window::master })
+    {
+        const auto settings = settingsFor (Mode::filter, Prior::flat, window, band);
+        CAPTURE (band.lowHz, outside, window);
+        auto streamed = renderFlat (stream, settings, levels).output[0];
+        streamed.resize (length);
+        CHECK (disagreementDb (streamed, renderFlat (completed, settings, levels).output[0]) < -40.0);
+    }
+}
+
+TEST_CASE ("With half missing, live agrees with a dense posterior that sees no further ahead")
+{
+    const auto band = GENERATE (centredBand, offCentreBand);
+    const auto [runSamples, outside] =
+        GENERATE (std::pair { 1, 1e-7 }, std::pair { 3, 1e-7 }, std::pair { 1, 0.1 * insideLevel },
+                  std::pair { 1, 3.0 * insideLevel });
+    const FlatLevels levels { insideLevel, outside };
+    const auto input = thinned (sumOf (fadedTones (band.lowHz + 450.0, band.highHz - 450.0),
+                                       faded (seededNoise (denseLength, 4, std::sqrt (outside)))),
+                                0.5, 1, runSamples);
+
+    const Timing timing (Window::live, denseRateHz);
+    const auto horizon = [&] (int n)
+    { return ((n + timing.repairSamples) / timing.tickSamples + 1) * timing.tickSamples; };
+    const auto dense = flatPosterior (input, band, levels, 0.0);
+    const auto soFar = dense.meanSoFar (signalCovariance (band, levels), horizon);
+    const auto inHindsight = dense.mean (signalCovariance (band, levels));
+
+    const auto radio = band == centredBand ? settingsFor (Mode::modulate, Prior::flat, Window::live, sentBand)
+                                           : settingsFor (Mode::demodulate, Prior::flat, Window::live, band);
+    for (const auto& settings : { settingsFor (Mode::filter, Prior::flat, Window::live, band), radio })
+    {
+        const auto heard = [&] (const Signal& signal) { return renderFlat (signal, settings, levels).output[0]; };
+        const auto lookAheadCostDb = disagreementDb (heard (soFar), heard (inHindsight));
+        CAPTURE (band.lowHz, runSamples, outside, settings.mode, lookAheadCostDb);
+
+        // Beside loud sound the solver's short memory tells too, but less than the look-ahead does.
+        CHECK (disagreementDb (heard (input), heard (soFar)) < (outside < 1e-6 ? -40.0 : lookAheadCostDb));
+    }
 }
 
 TEST_CASE ("Noiseless samples at the Nyquist spacing give Whittaker-Shannon interpolation")

@@ -1,6 +1,7 @@
 #include "DensePosterior.h"
 
 #include <Eigen/Cholesky>
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -57,6 +58,25 @@ Signal DensePosterior::mean (const Covariance& withSample) const
     Signal result (solved->length);
     for (int n = 0; n < solved->length; ++n)
         result[n] = static_cast<float> (solved->crossAt (n, withSample).dot (solved->weights));
+    return result;
+}
+
+/// A leading block of the Cholesky factor is the factor of the earlier samples alone.
+Signal DensePosterior::meanSoFar (const Covariance& withSample, const std::function<int (int)>& horizon) const
+{
+    const auto& positions = solved->positions;
+    Eigen::MatrixXd crosses (positions.size(), solved->length);
+    for (int n = 0; n < solved->length; ++n)
+        crosses.col (n) = solved->crossAt (n, withSample);
+    solved->factor.matrixL().solveInPlace (crosses);
+    const Eigen::VectorXd innovations = solved->factor.matrixU() * solved->weights;
+
+    Signal result (solved->length);
+    for (int n = 0; n < solved->length; ++n)
+    {
+        const auto seen = std::lower_bound (positions.begin(), positions.end(), horizon (n)) - positions.begin();
+        result[n] = static_cast<float> (crosses.col (n).head (seen).dot (innovations.head (seen)));
+    }
     return result;
 }
 

@@ -22,6 +22,10 @@ public:
 
     /// Of a process z at every position. `withSample (n, m)` is the covariance of z at n with the sample at m.
     Signal mean (const Covariance& withSample) const;
+
+    /// The same when the samples from `horizon (n)` on have not yet arrived.
+    Signal meanSoFar (const Covariance& withSample, const std::function<int (int)>& horizon) const;
+
     double variance (int position, double priorVariance, const Covariance& withSample) const;
 
 private:

@@ -84,7 +84,7 @@ float FramePosterior::addSidebands (const Frame& frame, const Model& model, floa
         std::fill (channelMean.begin(), channelMean.end(), 0.0f);
         gain += frames.shrink (frame.hopIndex, mixed.data(), noiseVariance, { { 0.0, channelHz } }, 1.0f,
                                channelMean.data());
-        addProduct (channelMean.data(), wave, mean);
+        addProduct (channelMean, wave, { mean, wave.size() });
         cycles -= 0.25;
     }
     return gain;

@@ -47,13 +47,6 @@ SINCERE_VECTORISED float applyGains (const float* power, float noiseVariance, fl
 }
 } // namespace
 
-SINCERE_VECTORISED void addProduct (const float* first, std::span<const float> second, float* sum) noexcept
-{
-#pragma omp simd
-    for (std::size_t n = 0; n < second.size(); ++n)
-        sum[n] += first[n] * second[n];
-}
-
 FrameShrinker::FrameShrinker (int frameSamples, int framesInFlight, double sampleRateHz)
     : fft (frameSamples), hzPerBin (sampleRateHz / frameSamples), taper (hannTaper (frameSamples)),
       frame (frameSamples), powers ((framesInFlight + 2) * fft.bins()), meanPower (fft.bins() + 2),
@@ -107,9 +100,10 @@ float FrameShrinker::shrink (std::int64_t frameIndex, const float* noisy, float 
     meanPower[0] = meanPower[1];
     meanPower[inBand.size() + 1] = meanPower[inBand.size()];
 
-    const auto gains = applyGains (&meanPower[1], noiseVariance, weight / (hopsInFrame * hannPower * size), inBand);
+    const auto gains =
+        applyGains (&meanPower[1], noiseVariance, 2.0f * weight / (hopsInFrame * hannPower * size), inBand);
     fft.inverse (spectrum.data(), frame.data());
-    addProduct (frame.data(), taper, sum);
+    addProduct (frame, taper, { sum, frame.size() });
     return gains / float (fft.bins());
 }
 } // namespace sincere

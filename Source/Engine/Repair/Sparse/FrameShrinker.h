@@ -2,16 +2,12 @@
 
 #include "Engine/Band/BandPlan.h"
 #include "Engine/Dsp/Buffer.h"
-#include "Engine/Dsp/RealFft.h"
+#include "Engine/Dsp/PackedFft.h"
 
 #include <cstdint>
-#include <span>
 
 namespace sincere
 {
-/// sum += first * second
-void addProduct (const float* first, std::span<const float> second, float* sum) noexcept;
-
 /// The posterior mean of a signal seen in white noise, under a generalised sinc prior that is learnt from the same
 /// frames: Hann tapers at quarter hops, whose power is averaged over neighbouring frames and bins.
 /// Frames may be visited again and again. Only the constructor allocates.
@@ -44,7 +40,7 @@ private:
     float* powerOf (std::int64_t frameIndex) noexcept;
     std::size_t slotOf (std::int64_t frameIndex) const noexcept;
 
-    RealFft<float> fft;
+    PackedFft fft;
     double hzPerBin;
     Buffer<float> taper, frame, powers, meanPower;
     Buffer<std::complex<float>> spectrum;

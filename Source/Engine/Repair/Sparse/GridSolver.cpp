@@ -14,7 +14,7 @@ struct GridBudget
     double multipliesPerSecond;
 };
 
-constexpr std::array<GridBudget, 3> gridBudgets { { { 128, 1.7e9 }, { 256, 2.3e9 }, { 256, 6.2e9 } } };
+constexpr std::array<GridBudget, 3> gridBudgets { { { 128, 1.7e9 }, { 256, 2.9e9 }, { 256, 6.2e9 } } };
 
 const GridBudget& gridBudgetOf (const Timing& timing) noexcept
 {
@@ -45,6 +45,8 @@ GridSolver::GridSolver (const Timing& streamTiming)
       prior (timing, gridBudgetOf (timing).mostVariables), posterior (gridBudgetOf (timing).mostVariables),
       wasUsed (timing.repairSamples + timing.tickSamples), levelsByTick (timing.repairSamples / timing.tickSamples + 3)
 {
+    if (timing.window != Window::live)
+        steadyMean.emplace (timing);
     reset();
 }
 
@@ -121,6 +123,7 @@ void GridSolver::solve (Track& track, const Model& model) noexcept
     if (! isRunning)
         return;
 
+    advanceSteadyMean (track, model);
     const auto releasedEnd = pending.start + timing.tickSamples;
     for (const auto end = std::min ({ pending.end, releasedEnd + lagSamples, taken + samplesPerTick }); taken < end;)
     {
@@ -166,9 +169,21 @@ bool GridSolver::startIfDue (const Track& track, const Model& model) noexcept
 
     prior.update (track, model, grid, variables, damage, damage);
     prior.hurryLearning();
+    if (steadyMean)
+        steadyMean->stop();
     nextUpdate = taken + prior.updateSamples();
     posterior.start (prior.process(), variables, grid.taps(), grid.firstVariableAt (taken));
     return true;
+}
+
+void GridSolver::advanceSteadyMean (const Track& track, const Model& model) noexcept
+{
+    if (! steadyMean)
+        return;
+    if (model.settings.prior == Prior::flat && ! isSecondOpinion && ! model.band.isFull (timing.sampleRateHz))
+        steadyMean->advance (track, model.band, prior.level(), prior.whiteVariance());
+    else
+        steadyMean->stop();
 }
 
 void GridSolver::takeIn (const Track& track) noexcept
@@ -268,7 +283,7 @@ void GridSolver::write (Track& track, const Model& model) noexcept
     // A mean that the prior rules out shows that the recursion has broken down, and it starts again.
     isRunning = isRunning && (! posterior.covers (row.first) || mean * mean <= prior.largestSquare());
     const auto isKnown = isRunning && posterior.covers (row.first);
-    mean = isKnown ? mean : 0.0;
+    mean = steadyMean && steadyMean->hasConverged() ? steadyMean->meanAt (written) : isKnown ? mean : 0.0;
     if (relativeVarianceAt < 0 || written - relativeVarianceAt > grid.spacing() / 4)
     {
         relativeVariance = isKnown ? std::min (100.0, posterior.varianceOf (row)) : 1.0;

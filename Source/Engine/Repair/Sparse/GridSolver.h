@@ -3,6 +3,7 @@
 #include "Engine/Repair/RepairStep.h"
 #include "Engine/Repair/Sparse/GridPosterior.h"
 #include "Engine/Repair/Sparse/GridPrior.h"
+#include "Engine/Repair/Sparse/SteadyFlatMean.h"
 
 namespace sincere
 {
@@ -35,6 +36,7 @@ private:
     bool hasUsedDamage (const Track&) const noexcept;
     bool startIfDue (const Track&, const Model&) noexcept;
 
+    void advanceSteadyMean (const Track&, const Model&) noexcept;
     void takeIn (const Track&) noexcept;
     void noteInterval (std::int64_t samples) noexcept;
     void observeCell() noexcept;
@@ -48,6 +50,7 @@ private:
     int variables = 0, lagSamples = 0, samplesPerTick = 0;
     GridPrior prior;
     GridPosterior posterior;
+    std::optional<SteadyFlatMean> steadyMean;
     Cell cell;
     NyquistGrid::Row row;
     Ring<std::uint8_t> wasUsed;

@@ -1,4 +1,4 @@
-#include "Engine/Denoise/PackedFft.h"
+#include "Engine/Dsp/PackedFft.h"
 
 #include "Engine/Dsp/Oscillator.h"
 #include "Engine/Dsp/Vectorised.h"
