@@ -19,7 +19,7 @@ TEST_CASE ("At every rate the denoiser has its exact latency, is transparent wit
     auto output = input;
     const AllocationCounter allocations;
     for (auto* tick = output.data(); tick != output.data() + output.size(); tick += timing.tickSamples)
-        denoiser.process ({ &tick, 1 }, std::array { 0.0f }, model, true);
+        denoiser.process ({ &tick, 1 }, { std::array { SolvedNoise() }, Ticks (1, 1) }, model, true);
     CHECK (allocations.count() == 0);
 
     const auto length = input.size() - timing.denoiseSamples;
@@ -33,7 +33,8 @@ TEST_CASE ("What the repair stage has already denoised passes unchanged")
     Denoiser denoiser (timing, 1);
     auto output = input;
     for (int start = 0; start < 32000; start += timing.tickSamples)
-        denoiser.process (std::array { output.data() + start }, std::array { start < 16000 ? 1.0f : 0.0f },
+        denoiser.process (std::array { output.data() + start },
+                          { std::array { SolvedNoise { .finalShare = start < 16000 ? 1.0f : 0.0f } }, Ticks (1, 1) },
                           { .settings = atNoiseLevel (0.1, Window::mix) }, false);
 
     const auto aligned = std::span (output).subspan (timing.denoiseSamples);
