@@ -16,10 +16,11 @@ TEST_CASE ("At every rate the denoiser has its exact latency, is transparent wit
     const Model model { .settings = { .noise = NoiseSource::automatic, .maxReductionDb = 0.0 } };
 
     Denoiser denoiser (timing, 1);
+    const Ticks noStandIns (1, timing.tickSamples);
     auto output = input;
     const AllocationCounter allocations;
     for (auto* tick = output.data(); tick != output.data() + output.size(); tick += timing.tickSamples)
-        denoiser.process ({ &tick, 1 }, { std::array { SolvedNoise() }, Ticks (1, 1) }, model, true);
+        denoiser.process ({ &tick, 1 }, { std::array { SolvedNoise() }, noStandIns }, model, true);
     CHECK (allocations.count() == 0);
 
     const auto length = input.size() - timing.denoiseSamples;
@@ -31,10 +32,11 @@ TEST_CASE ("What the repair stage has already denoised passes unchanged")
     const Timing timing (Window::mix, 48000.0);
     const auto input = seededNoise (32000);
     Denoiser denoiser (timing, 1);
+    const Ticks noStandIns (1, timing.tickSamples);
     auto output = input;
     for (int start = 0; start < 32000; start += timing.tickSamples)
         denoiser.process (std::array { output.data() + start },
-                          { std::array { SolvedNoise { .finalShare = start < 16000 ? 1.0f : 0.0f } }, Ticks (1, 1) },
+                          { std::array { SolvedNoise { .finalShare = start < 16000 ? 1.0f : 0.0f } }, noStandIns },
                           { .settings = atNoiseLevel (0.1, Window::mix) }, false);
 
     const auto aligned = std::span (output).subspan (timing.denoiseSamples);
