@@ -30,6 +30,7 @@ public:
     FramePosterior (int hopSamples, int hopsInSweep, double sampleRate);
     void reset() noexcept;
 
+    /// Whether the two channels of stereo AM each get their own prior, which the denoiser could not give them.
     static bool splitsChannels (const Model& model) noexcept
     {
         return model.settings.mode == Mode::demodulate && ! model.settings.iq;

@@ -22,7 +22,7 @@ SteadyFlatMean::SteadyFlatMean (const Timing& streamTiming)
 void SteadyFlatMean::advance (const Track& track, Band band, double processVariance, double whiteVariance) noexcept
 {
     const auto contrast = 1.0 + processVariance * timing.sampleRateHz / (2.0 * band.widthHz() * whiteVariance);
-    if (! (contrast < widestContrast && contrast > 1.0 / widestContrast))
+    if (processVariance == 0.0 || ! (contrast < widestContrast && contrast > 1.0 / widestContrast))
         return stop();
 
     // Channels take turns, so that no block pays for them all.
