@@ -1,5 +1,7 @@
 #include "Live/LiveEngine.h"
 
+#include "Engine/Dsp/FlushDenormals.h"
+
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -85,6 +87,7 @@ void LiveEngine::process (std::span<float* const> channels, int samples, const S
     if (samples <= 0)
         return;
 
+    const FlushDenormals flushDenormals;
     adoptOffers();
     auto* instance = instances.current();
     if (instance == nullptr)

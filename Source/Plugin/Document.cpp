@@ -42,14 +42,11 @@ Session Document::session() const
 void Document::restore (Session restored)
 {
     parameters.set (restored.sound.settings);
-    {
-        const std::scoped_lock lock (mutex);
-        namedSounds = { { restored.sound.name, restored.sound } };
-        stored = std::move (restored);
-        undoSteps.clear();
-        redoSteps.clear();
-    }
-    sendChangeMessage();
+    const std::scoped_lock lock (mutex);
+    namedSounds = { { restored.sound.name, restored.sound } };
+    stored = std::move (restored);
+    undoSteps.clear();
+    redoSteps.clear();
 }
 
 bool Document::canUndo() const
@@ -96,7 +93,10 @@ bool Document::differsFromPreset() const
 
 void Document::loadPreset (const Preset& preset)
 {
-    edit ([&] (Session& next) { hear (next, preset); });
+    auto loaded = preset;
+    if (loaded.noiseProfile.empty())
+        loaded.noiseProfile = sound().noiseProfile;
+    edit ([&] (Session& next) { hear (next, loaded); });
     setPresetName (preset.name);
 }
 
@@ -107,7 +107,7 @@ void Document::setPresetName (const std::string& name)
         stored.sound.name = name;
         namedSounds[name] = { name, parameters.settings(), stored.sound.noiseProfile };
     }
-    announce();
+    onContentsChanged();
 }
 
 bool Document::isOnSideB() const
@@ -214,7 +214,6 @@ void Document::parameterGestureChanged (int index, bool starting)
             control.set (step.before.sound.settings, control.get (beforeGestures));
         }
         record (std::move (step));
-        sendChangeMessage();
     }
 }
 
@@ -250,7 +249,7 @@ void Document::apply (const Session& from, const Session& to)
     }
 
     // The profile goes first, so that `learnt` never finds it missing.
-    announce();
+    onContentsChanged();
 
     const juce::ScopedValueSetter<bool> ownGestures (applying, true);
     for (auto* parameter : parameters.all())
@@ -271,11 +270,5 @@ void Document::record (Step step)
         undoSteps.erase (undoSteps.begin());
     undoSteps.push_back (std::move (step));
     redoSteps.clear();
-}
-
-void Document::announce()
-{
-    onContentsChanged();
-    sendChangeMessage();
 }
 } // namespace sincere

@@ -10,8 +10,8 @@ namespace sincere
 {
 /// What the user edits: the parameters and the rest of the session, with undo and A/B. Each call that edits is one
 /// step of undo, and so is each gesture on the parameters, or set of overlapping gestures; automation is not.
-/// It broadcasts every change but a parameter's. Edit on the message thread; hosts may save and restore on any.
-class Document final : public juce::ChangeBroadcaster, private juce::AudioProcessorParameter::Listener
+/// Edit on the message thread; hosts may save and restore on any.
+class Document final : private juce::AudioProcessorParameter::Listener
 {
 public:
     /// `contentsChanged` is called after each edit that may have changed more than the parameters.
@@ -35,6 +35,7 @@ public:
     /// Whether the sound has been changed since its preset was loaded or named.
     bool differsFromPreset() const;
 
+    /// A preset without a noise profile leaves the one that has been learnt.
     void loadPreset (const Preset&);
 
     /// After the sound has been saved under this name.
@@ -74,7 +75,6 @@ private:
     void travel (std::vector<Step>& from, std::vector<Step>& to, bool forwards);
     void apply (const Session& from, const Session& to);
     void record (Step);
-    void announce();
 
     const Parameters& parameters;
     std::function<void()> onContentsChanged;

@@ -34,21 +34,14 @@ Processor::Processor()
                           sendContentsToEngine();
                           updateHostDisplay (ChangeDetails().withNonParameterStateChanged (true));
                       }),
-      usualHostClock (clockOfThisHost())
+      usualHostClock (clockOfThisHost()), windowPoll (windowPollMs, [this] { followWindow(); })
 {
     sendContentsToEngine();
-    startTimer (windowPollMs);
-}
-
-Processor::~Processor()
-{
-    stopTimer();
 }
 
 Timing Processor::timing() const
 {
-    const auto prepared = engine.timing();
-    return { controls.settings().window, prepared ? prepared->sampleRateHz : StreamFormat().sampleRateHz };
+    return { controls.settings().window, preparedRateHz };
 }
 
 bool Processor::stopLearning()
@@ -77,7 +70,6 @@ void Processor::prepareToPlay (double sampleRateHz, int)
     prepareEngine ({ sampleRateHz, getTotalNumInputChannels(), getTotalNumOutputChannels() });
     sendContentsToEngine();
     followWindow();
-    editedDocument.sendChangeMessage();
 }
 
 void Processor::prepareEngine (const StreamFormat& format)
@@ -86,6 +78,7 @@ void Processor::prepareEngine (const StreamFormat& format)
     try
     {
         engine.prepare (format, controls.settings());
+        preparedRateHz = format.sampleRateHz;
         formatProblem.clear();
     }
     catch (const std::invalid_argument& error)
@@ -167,7 +160,6 @@ void Processor::setStateInformation (const void* data, int bytes)
     }
     sendContentsToEngine();
     followWindow();
-    editedDocument.sendChangeMessage();
 }
 
 void Processor::followWindow()

@@ -2,21 +2,22 @@
 
 #include "Live/LiveEngine.h"
 #include "Plugin/Document.h"
+#include "Plugin/Ticker.h"
 
 namespace sincere
 {
 /// The engine as a host sees it. It has no editor of its own: Source/Formats adds one.
-class Processor : public juce::AudioProcessor, private juce::Timer
+class Processor : public juce::AudioProcessor
 {
 public:
     Processor();
-    ~Processor() override;
 
     const Parameters& parameters() const noexcept { return controls; }
     Document& document() noexcept { return editedDocument; }
     DisplayFeed& feed() noexcept { return engine.feed(); }
 
-    /// Of the chosen window, at the host's sample rate, or at 48 kHz until the host has given one.
+    /// Of the chosen window, at the host's sample rate, or at 48 kHz until the host has given one. It does not lock,
+    /// since some hosts ask for the tail on the audio thread.
     Timing timing() const;
 
     /// Listens to the input, which should hold only noise.
@@ -31,7 +32,6 @@ public:
     HostClock automaticHostClock() const noexcept { return usualHostClock; }
 
     /// One line for the user if a saved session or the host's format was refused, or else empty.
-    /// The document broadcasts a change when it changes.
     juce::String problem() const;
 
     const juce::String getName() const override { return "Sincere"; }
@@ -69,7 +69,6 @@ private:
         Session standIn;
     };
 
-    void timerCallback() override { followWindow(); }
     void prepareEngine (const StreamFormat&);
     void followWindow();
     void sendContentsToEngine();
@@ -82,10 +81,14 @@ private:
 
     HostClock usualHostClock;
     std::atomic<bool> clockFollowsOutput { false };
+    std::atomic<double> preparedRateHz { StreamFormat().sampleRateHz };
 
     /// Guards what follows, and keeps what is sent to the engine in order. The audio thread never takes it.
     mutable std::mutex mutex;
     juce::String formatProblem, stateProblem;
     std::optional<KeptSession> keptSession;
+
+    /// Last, so that it starts after the rest is made and stops before it is destroyed.
+    Ticker windowPoll;
 };
 } // namespace sincere

@@ -29,7 +29,7 @@ TEST_CASE ("An impulse appears after exactly the reported latency")
            == host.processor.getLatencySamples() + 100);
 }
 
-TEST_CASE ("Set through the host's floats, at any block sizes, the processor equals a bounce bit for bit")
+TEST_CASE ("Set through the host's floats, at any block sizes, the processor equals the bare engine")
 {
     auto transmitter = receiver, everything = telephone;
     transmitter.mode = Mode::modulate;
@@ -76,6 +76,40 @@ TEST_CASE ("Moving every control allocates nothing and leaves the latency alone"
         CHECK (std::isfinite (rmsOf (channel)));
     CHECK (host.allocations == 0);
     CHECK (host.processor.getLatencySamples() == latency);
+}
+
+TEST_CASE ("A session with automation renders the same whether or not time passes between its blocks")
+{
+    const auto renderAt = [] (bool realTime)
+    {
+        TestHost host ({ .bandwidthHz = 4000.0, .noise = NoiseSource::automatic, .repairClicks = true },
+                       { 16000.0, 2, 2 });
+        host.processor.setNonRealtime (! realTime);
+        host.position = 0;
+        host.beforeBlock = [&] (int done)
+        {
+            host.processor.parameters()["carrier"].set (done / 2.0);
+            if (realTime)
+                juce::MessageManager::getInstance()->runDispatchLoopUntil (32);
+        };
+        return host.playAligned (stereoNoise (4000));
+    };
+    const auto flatOut = renderAt (false);
+    CHECK (rmsOf (flatOut[0]) > 0.0);
+    CHECK ((renderAt (true) == flatOut));
+}
+
+TEST_CASE ("A NaN and an infinity in a tone are repaired, and never leave even in bypass")
+{
+    const auto clean = tone (12000, 440.0, 16000.0);
+    auto damaged = clean;
+    damaged[6000] = std::numeric_limits<float>::quiet_NaN();
+    damaged[9000] = std::numeric_limits<float>::infinity();
+
+    TestHost host ({ .window = GENERATE (from_range (everyWindow)) }, { 16000.0, 1, 1 });
+    CHECK (relativeErrorDb (host.playAligned ({ damaged })[0], clean) < -60.0);
+    host.bypassed = true;
+    CHECK (std::isfinite (rmsOf (host.playAligned ({ damaged })[0])));
 }
 
 TEST_CASE ("Bypass, by the control or by the host, neither clicks nor shifts")

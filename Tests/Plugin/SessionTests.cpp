@@ -130,6 +130,21 @@ TEST_CASE ("Learning from digital silence says that it heard nothing and keeps t
     CHECK ((host.save() == before));
 }
 
+TEST_CASE ("A preset replaces the learnt noise only if it has a profile of its own")
+{
+    TestHost host ({}, { 48000.0, 1, 1 });
+    learn (host);
+    auto& document = host.processor.document();
+    const auto learnt = document.sound().noiseProfile;
+
+    document.loadPreset (factoryPresets()[1].preset);
+    CHECK (document.sound().noiseProfile == learnt);
+    CHECK_FALSE (document.differsFromPreset());
+
+    document.loadPreset ({ "Silent room", {}, NoiseProfile (2) });
+    CHECK (document.sound().noiseProfile == NoiseProfile (2));
+}
+
 TEST_CASE ("Overlapping gestures are one step of undo, and automation is none")
 {
     TestHost host;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Render.h"
+#include "Engine/Fixtures.h"
 #include "Plugin/Processor.h"
 #include "Support/AllocationCounter.h"
 
@@ -94,13 +94,4 @@ struct TestHost final : juce::AudioPlayHead
     bool playing = true, bypassed = false;
     long allocations = 0;
 };
-
-/// A tone's second difference is tiny and a click's is not.
-inline double sharpestBend (std::span<const float> samples)
-{
-    double sharpest = 0.0;
-    for (std::size_t index = 2; index < samples.size(); ++index)
-        sharpest = std::max (sharpest, std::abs (samples[index] - 2.0 * samples[index - 1] + samples[index - 2]));
-    return sharpest;
-}
 } // namespace sincere::test
