@@ -6,9 +6,10 @@ namespace sincere
 {
 namespace
 {
-constexpr int ticksPerSecond = 20, patienceTicks = 2 * ticksPerSecond, newsTicks = 12 * ticksPerSecond;
+constexpr int ticksPerSecond = 20, patienceTicks = 2 * ticksPerSecond, newsTicks = 12 * ticksPerSecond,
+              saveTicks = 5 * ticksPerSecond;
 constexpr auto deviceKey = "audioSetup", sessionKey = "session", unmutedKey = "unmutedDevices",
-               recordingFolderKey = "recordingFolder";
+               recordingFolderKey = "recordingFolder", markedRecordingKey = "markedRecording";
 
 std::filesystem::path pathOf (const juce::File& file)
 {
@@ -16,8 +17,12 @@ std::filesystem::path pathOf (const juce::File& file)
 }
 } // namespace
 
-Studio::Studio (juce::PropertiesFile& settingsFile) : settings (settingsFile)
+Studio::Studio (juce::PropertiesFile& settingsFile, std::unique_ptr<juce::AudioIODeviceType> driver)
+    : settings (settingsFile)
 {
+    if (driver != nullptr)
+        deviceManager.addAudioDeviceType (std::move (driver));
+
     sharedProcessor.parameters().set ({ .window = Window::live });
     if (const auto session = settings.getValue (sessionKey).toStdString(); ! session.empty())
         sharedProcessor.setStateInformation (session.data(), static_cast<int> (session.size()));
@@ -42,6 +47,7 @@ void Studio::save()
     sharedProcessor.getStateInformation (session);
     settings.setValue (sessionKey, session.toString());
     settings.saveIfNeeded();
+    ticksSinceSave = 0;
 }
 
 void Studio::reconnect()
@@ -93,8 +99,11 @@ void Studio::open (const juce::File& file)
 
     // Marks belong to the recording that they were drawn on.
     auto& document = sharedProcessor.document();
-    if (const auto marks = document.markedRanges(); ! marks.empty())
+    if (const auto marks = document.markedRanges();
+        ! marks.empty() && settings.getValue (markedRecordingKey) != file.getFullPathName())
         document.unmark ({ marks.front().startSeconds, marks.back().endSeconds });
+    settings.setValue (markedRecordingKey, file.getFullPathName());
+    save();
 
     opened->setLooping (filePlayer != nullptr && filePlayer->isLooping());
     std::swap (filePlayer, opened);
@@ -217,6 +226,8 @@ void Studio::timerCallback()
 {
     newsTicksLeft = std::max (newsTicksLeft - 1, 0);
     watchDevice();
+    if (++ticksSinceSave >= saveTicks)
+        save();
 
     if (const auto failure = filePlayer != nullptr ? filePlayer->takeFailure() : ""; failure.isNotEmpty())
         announce ({ failure + ".", true });

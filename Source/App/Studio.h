@@ -11,11 +11,11 @@ namespace sincere
 class Studio final : private juce::Timer
 {
 public:
-    /// Restores the devices and the sound from the settings.
-    explicit Studio (juce::PropertiesFile& settingsFile);
+    /// Restores the devices and the sound from the settings. A driver, if given, takes the place of the system's.
+    explicit Studio (juce::PropertiesFile& settingsFile, std::unique_ptr<juce::AudioIODeviceType> driver = {});
     ~Studio() override;
 
-    /// Writes them back.
+    /// Writes them back. It also happens by itself every few seconds.
     void save();
 
     Processor& processor() noexcept { return sharedProcessor; }
@@ -80,7 +80,7 @@ private:
 
     juce::String openingError;
     Message news;
-    int newsTicksLeft = 0, stalledTicks = 0, silentTicks = 0;
+    int ticksSinceSave = 0, newsTicksLeft = 0, stalledTicks = 0, silentTicks = 0;
     float guardGain = 1.0f;
 };
 } // namespace sincere

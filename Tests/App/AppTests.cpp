@@ -110,6 +110,24 @@ TEST_CASE ("A recording is exact, keeps peaks above full scale and never replace
     CHECK ((contentsOf (scratch / "take.wav") == audio));
 }
 
+#ifndef _WIN32
+TEST_CASE ("What a crash would leave of a recording has its name and can be read")
+{
+    const ScratchFolder scratch;
+    Channels audio { seededNoise (48000, 1), seededNoise (48000, 2) };
+    Recorder recorder;
+    recorder.start (scratch / "take.wav", 48000);
+    recorder.push (pointersInto (audio).data(), 48000);
+    for (int waits = 0; recorder.seconds() < 1.0 && waits < 2000; ++waits)
+        juce::Thread::sleep (5);
+
+    std::filesystem::copy_file (scratch / "take.wav", scratch / "left.wav");
+    const auto left = contentsOf (scratch / "left.wav")[1];
+    CHECK (left.size() > 36000);
+    CHECK (std::equal (left.begin(), left.end(), audio[1].begin()));
+}
+#endif
+
 TEST_CASE ("The player runs a recording through the processor")
 {
     const juce::ScopedJuceInitialiser_GUI library;

@@ -5,6 +5,16 @@
 
 namespace sincere
 {
+namespace
+{
+/// A take cannot be made again, so it gets its name at once and outlives a crash. Windows cannot rename an open file.
+#ifdef _WIN32
+constexpr bool namedAtOnce = false;
+#else
+constexpr bool namedAtOnce = true;
+#endif
+} // namespace
+
 void Recorder::start (const std::filesystem::path& path, int sampleRateHz)
 {
     stop();
@@ -12,9 +22,12 @@ void Recorder::start (const std::filesystem::path& path, int sampleRateHz)
     try
     {
         writer.emplace (*file, OutputFormat { .sampleRateHz = sampleRateHz, .channels = 2 });
+        if (namedAtOnce)
+            file->commit();
     }
     catch (...)
     {
+        writer.reset();
         file.reset();
         throw;
     }
@@ -48,7 +61,8 @@ std::string Recorder::stop()
     };
     attempt ([this] { writer->close(); });
     writer.reset();
-    attempt ([this] { file->commit(); });
+    if (! namedAtOnce)
+        attempt ([this] { file->commit(); });
 
     auto report = failure.empty() ? "Recorded " + pathText (file->destination()) : "Recording stopped: " + failure;
     if (framesLost > 0)

@@ -68,8 +68,14 @@ public:
         openNamedFile (getCommandLineParameterArray()[0]);
 
         // Quitting in good order completes a recording and removes what a bounce has half written.
+        const auto noteSignal = [] (int) { signalled = true; };
         for (const auto number : { SIGINT, SIGTERM })
-            std::signal (number, [] (int) { signalled = true; });
+            std::signal (number, noteSignal);
+#ifdef SIGHUP
+        // Closing the terminal is one more way to quit, unless the app was started with nohup.
+        if (std::signal (SIGHUP, noteSignal) == SIG_IGN)
+            std::signal (SIGHUP, SIG_IGN);
+#endif
         startTimer (200);
     }
 
@@ -82,7 +88,10 @@ public:
     }
 
     /// This is also how macOS passes a file that is opened with the app.
-    void anotherInstanceStarted (const juce::String& commandLine) override { openNamedFile (commandLine.unquoted()); }
+    void anotherInstanceStarted (const juce::String& commandLine) override
+    {
+        openNamedFile (commandLine.unquoted());
+    }
 
 private:
     void openNamedFile (const juce::String& name)
