@@ -43,7 +43,7 @@ private:
 Ticker::Ticker (int intervalMs, std::function<void()> action) : shared (std::make_shared<Shared>())
 {
     shared->action = std::move (action);
-    (new Clock (shared))->startTimer (intervalMs); // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
+    (new Clock (shared))->startTimer (intervalMs);
 }
 
 Ticker::~Ticker()
