@@ -75,6 +75,20 @@ TEST_CASE ("A burst within thinned audio is bridged under the adaptive prior")
            < (window == Window::live ? -10.0 : -20.0));
 }
 
+TEST_CASE ("Missing samples among clipped ones follow the repaired peaks")
+{
+    const auto truth = tonesBetween (100.0, 1500.0, 16000, streamRateHz, 10);
+    auto input = truth;
+    for (auto& sample : input)
+        sample = std::clamp (sample, -0.11f, 0.11f);
+    Settings settings { .window = GENERATE (Window::mix, Window::master) };
+    settings.repairClips = true;
+
+    CAPTURE (settings.window);
+    const auto output = render ({ thinned (input, 0.8) }, settings, atStreamRate).output[0];
+    CHECK (relativeErrorDb (inner (output, 4000), inner (truth, 4000)) < -35.0);
+}
+
 TEST_CASE ("A dropout that is found after it arrives is repaired under the flat prior")
 {
     const auto window = GENERATE (Window::live, Window::mix);

@@ -121,6 +121,8 @@ void FrameSolver::step (Track& track, const Model& model, int stepInPeriod) noex
 
     if (hopsLeft < hopsInFlight * shareOfFlightWithHeldSamples)
         hopAt (index).useHeldSamples();
+    if (stepInPeriod < sweepHops)
+        hopAt (index).followClipRepair (track, rangeOf (index).start);
     steer (index, support, static_cast<float> (whiteNoiseOf (model)));
 }
 

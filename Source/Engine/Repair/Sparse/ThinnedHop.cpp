@@ -57,11 +57,13 @@ void ThinnedHop::load (const Track& track, std::int64_t start, int& heldCountdow
     hasSteered = false;
     caution = 1.0f;
     track.received().read (start, known);
+    followClipRepair (track, start);
 
     int run = 1, longestRun = 0;
     for (int n = 0; n < std::ssize (known); ++n)
     {
-        const auto isKnown = track.damageAt (start + n) == Damage::none && start >= 0;
+        const auto damage = track.damageAt (start + n);
+        const auto isKnown = (damage == Damage::none || isAmong (damage, Damage::clipped)) && start >= 0;
         heldCountdown -= static_cast<int> (isKnown);
         const auto holds = isKnown && heldCountdown == 0;
         heldCountdown = holds ? knownPerHeld : heldCountdown;
@@ -88,6 +90,14 @@ void ThinnedHop::load (const Track& track, std::int64_t start, int& heldCountdow
     const auto scale = 1.0f / sums.density();
     for (std::size_t n = 0; n < known.size(); ++n)
         values[n] = scale * isUsed[n] * known[n];
+}
+
+void ThinnedHop::followClipRepair (const Track& track, std::int64_t start) noexcept
+{
+    const auto end = start + std::ssize (known);
+    for (auto position = track.findDamage ({ start, end }, Damage::clipped); position < end; ++position)
+        if (isAmong (track.damageAt (position), Damage::clipped))
+            known[position - start] = track.estimate()[position];
 }
 
 void ThinnedHop::steer (const float* mean, float leak, float reach) noexcept

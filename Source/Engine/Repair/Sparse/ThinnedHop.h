@@ -30,6 +30,9 @@ public:
     /// `heldCountdown` carries the choice of held samples on from hop to hop; none is held if it is negative.
     void load (const Track&, std::int64_t start, int& heldCountdown) noexcept;
 
+    /// Clipped samples count as known, at the values that their own repair has reached so far.
+    void followClipRepair (const Track&, std::int64_t start) noexcept;
+
     /// One step towards agreement. `leak` is the noise's variance relative to the stand-in's. `reach`, at most 1,
     /// bounds how far the mean follows a change in the known samples; the step grows as it falls.
     void steer (const float* mean, float leak, float reach) noexcept;
