@@ -35,6 +35,13 @@ Observations::Observations (std::span<const double> anyTimes, std::span<const do
 
     if (times.empty())
         throw std::invalid_argument ("Every value is missing");
+
+    // Repeats that never differ are copies of a row. Taken as new readings, they would prove that there is no noise.
+    if (scatter == 0.0)
+    {
+        weights.assign (size(), 1.0);
+        scatterCount = 0.0;
+    }
 }
 
 double Observations::totalWeight() const

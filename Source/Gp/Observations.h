@@ -11,7 +11,8 @@ struct Observations
 {
     Observations() = default;
 
-    /// Takes any order, leaves out NaN values and merges readings that share a time.
+    /// Takes any order, leaves out NaN values and merges readings that share a time. If those never differ, they
+    /// count once.
     Observations (std::span<const double> times, std::span<const double> values);
 
     size_t size() const { return times.size(); }

@@ -76,14 +76,19 @@ int detectTrendDegree (const Observations& data)
     if (fit.terms() < 5)
         return 0;
 
-    double background = std::pow (1.0e-12 * fit.coefficients[0], 2);
+    // The slow movements' energy a term, and what it would be at degree 2 if it fell as a random walk's does.
+    double background = std::pow (1.0e-12 * fit.coefficients[0], 2), ofWalk = background;
     for (int k = 3; k < fit.terms(); ++k)
+    {
         background += std::pow (fit.coefficients[k], 2) / (fit.terms() - 3);
+        ofWalk += std::pow (fit.coefficients[k] * k / 2.0, 2) / (fit.terms() - 3);
+    }
 
-    // An F test at about the 0.5% level.
-    for (const int degree : { 2, 1 })
-        if (std::pow (fit.coefficients[degree], 2) > 16.0 * background)
-            return degree;
-    return 0;
+    // F tests at about the 0.5% level. A series that is mostly slow movements bends by chance, and a forecast along
+    // that bend would be far off and sure of itself.
+    const bool wanders = background * (fit.terms() - 3) > 0.5 * fit.residualSquares;
+    if (std::pow (fit.coefficients[2], 2) > 16.0 * (wanders ? ofWalk : background))
+        return 2;
+    return std::pow (fit.coefficients[1], 2) > 16.0 * background ? 1 : 0;
 }
 } // namespace sincere::gp

@@ -1,7 +1,7 @@
 #include "Gp/Training.h"
 
+#include "Gp/LevelPenalty.h"
 #include "Gp/Maximise.h"
-#include "Gp/TrainingData.h"
 
 #include <stdexcept>
 #include <utility>
@@ -11,6 +11,9 @@ namespace sincere::gp
 namespace
 {
 using Derivatives = Likelihood::Derivatives;
+
+/// Of the noise's density. A rectangle below it is lost in the noise.
+constexpr double faintest = 0.1;
 
 std::vector<Kernel> sincShapes (const std::vector<Band>& bands)
 {
@@ -71,15 +74,27 @@ public:
                            : isBounded                            ? learnSinc().kernel.rectangles[0].band
                                                                   : Band { 0.0, data.frequencyLimit };
 
-        // Edges where the periodogram changes, evenly over what it shows, and sparsely where its floor may hide more.
+        // Edges where the periodogram changes, evenly over what it shows, and sparsely above and below.
         auto edges = data.periodogram.changePoints (20);
         const auto shown = isBounded ? range : Band::around (data.occupied.centre(), 1.5 * data.occupied.width());
         constexpr int evenCount = 20;
         for (int i = 0; i <= evenCount; ++i)
             edges.push_back (std::lerp (shown.low, shown.high, static_cast<double> (i) / evenCount));
-        for (int i = 1; i <= 10; ++i)
+        for (int i = 1; i <= 16; ++i)
             edges.push_back (shown.high * std::pow (1.4, i));
-        return learnRectangles (range, edges);
+        for (int i = 1; i <= 12; ++i)
+            edges.push_back (shown.high / evenCount * std::pow (0.5, i));
+        auto model = learnRectangles (range, edges);
+
+        // A long record is first learnt below where its periodogram sinks into the floor. Signal at that limit goes on.
+        while (! isBounded && data.frequencyLimit < data.resolvable
+               && model.kernel.rectangles.back().band.high == data.frequencyLimit
+               && signalToNoise (model.kernel.rectangles.back(), model, data) > faintest)
+        {
+            data.focusOn ({ 0.0, std::min (data.resolvable, 8.0 * data.frequencyLimit) });
+            model = learnRectangles ({ 0.0, data.frequencyLimit }, edges);
+        }
+        return model;
     }
 
     Model learnBells() const
@@ -119,7 +134,7 @@ private:
         for (size_t q = 0; q < start.kernel.bells.size(); ++q)
         {
             const auto [variance, centre, spread] = start.kernel.bells[q];
-            const double scale = levelScale (4.0 * spread);
+            const double scale = data.levelScale (4.0 * spread);
             freedoms.push_back ({ { { 3 * q + 2, 1.0 } },
                                   std::log (narrowestBand() / spread),
                                   std::log (widestSpread() / spread),
@@ -151,12 +166,6 @@ private:
 
     double narrowestBand() const { return 0.05 / data.recordDuration; }
 
-    /// The standard error of a log variance that is estimated from a band of this width.
-    double levelScale (double width) const
-    {
-        return 1.0 / std::sqrt (std::clamp (width * data.totalDuration, 1.0, std::max (1.0, data.readingCount / 2.0)));
-    }
-
     Model modelWith (Kernel kernel, double variance, double noiseVariance) const
     {
         const double gain = training.signalVariance.value_or (variance) / kernel.variance();
@@ -180,7 +189,9 @@ private:
     {
         const double ratio = std::exp (logNoiseToSignal), signal = data.variance / (1.0 + ratio);
         const auto model = modelWith (shape, signal, ratio * signal);
-        const auto result = data.likelihood (model);
+        auto result = data.likelihood (model);
+        if (shape.rectangles.size() > 1)
+            penaliseLevels (result, model, data);
         if (training.signalVariance || training.noiseVariance)
             return { model, result.value };
         return { modelWith (shape, result.bestGain * signal, result.bestGain * model.noiseVariance),
@@ -253,7 +264,8 @@ private:
         const auto& kernel = start.kernel;
         for (size_t i = 0, count = parameters.size() / 3; i < count && ! (training.signalVariance && count == 1); ++i)
             add (3 * i, 1.0e-12 * data.variance,
-                 levelScale (kernel.bells.empty() ? kernel.rectangles[i].band.width() : 4.0 * kernel.bells[i].spread));
+                 data.levelScale (kernel.bells.empty() ? kernel.rectangles[i].band.width()
+                                                       : 4.0 * kernel.bells[i].spread));
 
         double count = 0.0;
         for (const auto& block : data.likelihood.blocks())
@@ -308,48 +320,32 @@ private:
             if (const Band band { kept[i - 1], kept[i] }; ! band.isEmpty())
             {
                 const double excess = data.periodogram.averageDensity (band) - floor;
-                const bool standsOut = excess > 2.0 * floor * levelScale (band.width());
+                const bool standsOut = excess > 2.0 * floor * data.levelScale (band.width());
                 kernel.rectangles.push_back ({ least + band.width() * (standsOut ? excess : 1.0e-4 * floor), band });
             }
         return kernel;
     }
 
-    /// A rectangle's density over the noise's.
-    double signalToNoise (const Rectangle& rectangle, const Model& model) const
-    {
-        const double values = std::max (1.0, 2.0 * rectangle.band.width() * data.totalDuration);
-        return rectangle.variance * data.readingCount / (values * model.noiseVariance);
-    }
-
-    /// Rectangles that span every resolvable frequency could pass for white noise. So each pays a toll, about what
-    /// fitting pure noise could earn it, and leaves the noise to the noise term.
-    void chargeForRectangles (Likelihood::Result& result, const Model& model) const
-    {
-        for (size_t i = 0; i < model.kernel.rectangles.size(); ++i)
-        {
-            const auto& rectangle = model.kernel.rectangles[i];
-            const double toll = 1.5 / levelScale (rectangle.band.width()), ratio = signalToNoise (rectangle, model);
-            result.value -= toll * ratio / (1.0 + ratio);
-            if (result.gradient.empty())
-                continue;
-
-            const double slope = toll * ratio / ((1.0 + ratio) * (1.0 + ratio));
-            result.gradient[3 * i] -= slope;
-            result.gradient.back() += slope;
-        }
-    }
-
     Model learnRectangles (Band range, const std::vector<double>& edges) const
     {
+        // Clustered times fill the periodogram with aliases, so a ladder of low-pass shapes is tried beside it.
+        std::vector<Kernel> shapes { rectanglesBetween (range, edges) };
+        for (int rung = 0; rung < 8 && range.width() * data.blockDuration > std::pow (4.0, rung); ++rung)
+        {
+            const double corner = 0.5 * range.width() / std::pow (4.0, rung);
+            for (auto& [variance, band] : shapes.emplace_back (Kernel (shapes[0])).rectangles)
+                variance = band.width() / (1.0 + std::pow ((band.centre() - range.low) / corner, 8));
+        }
+
         // What the periodogram hides first counts as noise, and then starts just under it, from where it can grow.
-        auto start = bestStart ({ rectanglesBetween (range, edges) });
+        auto start = bestStart (shapes);
         for (auto& rectangle : start.kernel.rectangles)
-            rectangle.variance *= std::max (1.0, 0.5 / signalToNoise (rectangle, start));
+            rectangle.variance *= std::max (1.0, 0.5 / signalToNoise (rectangle, start, data));
 
         const auto objective = [&] (const Model& model, bool withGradient)
         {
             auto result = data.likelihood (model, withGradient ? Derivatives::exceptEdges : Derivatives::none);
-            chargeForRectangles (result, model);
+            penaliseLevels (result, model, data);
             return result;
         };
         auto model = maximise (objective, start, levelFreedoms (start), training.optimiser);
@@ -360,7 +356,7 @@ private:
             kept.rectangles,
             [&] (const Rectangle& rectangle)
             {
-                return signalToNoise (rectangle, model) < 0.1
+                return signalToNoise (rectangle, model, data) < faintest
                        && rectangle.band.overlap (training.bandOfInterest.value_or (Band { 0.0, 0.0 })).isEmpty();
             });
         if (kept.rectangles.empty())

@@ -17,7 +17,7 @@ double varianceOf (const Observations& residual, double offset)
         squares += residual.weights[i] * residual.values[i] * residual.values[i];
 
     // A constant series still needs some scale.
-    return std::max ({ squares / residual.totalWeight(), 1.0e-24 * offset * offset, 1.0e-100 });
+    return std::max ({ squares / residual.totalWeight(), 1.0e-24 * offset * offset, 1.0e-220 });
 }
 
 /// A band of interest stops at what the times resolve: beyond, its aliases would claim what lies outside it.
@@ -98,8 +98,8 @@ std::vector<Observations> trainingBlocks (const Observations& data, const Traini
 TrainingData::TrainingData (const Observations& data, const Training& wanted)
     : trendDegree (wanted.trendDegree ? *wanted.trendDegree : detectTrendDegree (data)), training (wanted),
       trend (data, trendDegree + 1), residual (trend.subtractedFrom (data)),
-      variance (varianceOf (residual, data.values.front())),
-      periodogram (residual, std::max (highestResolvableFrequency (data), highestNamedFrequency (data, training))),
+      variance (varianceOf (residual, data.values.front())), resolvable (highestResolvableFrequency (data)),
+      periodogram (residual, std::max (resolvable, highestNamedFrequency (data, training))),
       occupied (hasFixedBand (training) ? Band::around (*training.carrier, *training.bandwidth)
                                         : periodogram.occupiedBand()),
       frequencyLimit (frequencyLimitOf (data, training, occupied)),
@@ -117,6 +117,11 @@ void TrainingData::focusOn (Band band)
         frequencyLimit = std::max (band.high, highestNamedFrequency (residual, training));
     likelihood = { trainingBlocks (residual, training, band, frequencyLimit), trend };
     measureBlocks();
+}
+
+double TrainingData::levelScale (double width) const
+{
+    return 1.0 / std::sqrt (std::clamp (width * totalDuration, 1.0, std::max (1.0, readingCount / 2.0)));
 }
 
 void TrainingData::measureBlocks()

@@ -15,6 +15,9 @@ public:
     /// Cuts the blocks anew for a signal that is known to lie in this band, so that they see more of it.
     void focusOn (Band);
 
+    /// The standard error of a log variance that is estimated from a band of this width.
+    double levelScale (double width) const;
+
     int trendDegree;
 
 private:
@@ -26,6 +29,7 @@ private:
 
 public:
     double variance;
+    double resolvable; ///< The highest frequency that the times resolve.
     Periodogram periodogram;
     Band occupied;
     double frequencyLimit; ///< No model may reach higher.

@@ -77,9 +77,22 @@ SeriesJob checkedJob (SeriesJob job)
     return job;
 }
 
+/// START, END and STEP. A time of day has colons of its own, which go back in.
+std::vector<std::string> splitRange (const std::string& text, bool hasDates)
+{
+    const auto pieces = splitAtColons (text);
+    std::vector<std::string> parts;
+    for (const auto& piece : pieces)
+        if (hasDates && ! parts.empty() && &piece != &pieces.back() && piece.find ('-') != 4)
+            parts.back() += ':' + piece;
+        else
+            parts.push_back (piece);
+    return parts;
+}
+
 std::vector<double> rangeOfTimes (const SeriesJob& job, const SeriesResult& result)
 {
-    const auto parts = splitAtColons (job.at);
+    const auto parts = splitRange (job.at, result.input.hasDates && job.at.find ('-') == 4);
     require (parts.size() == 3, "--at takes START:END:STEP or a file that exists, not " + job.at);
 
     const auto parseTime = [&] (const std::string& text)

@@ -1,5 +1,6 @@
 #include "Series/SeriesReader.h"
 
+#include "Series/Csv/Dates.h"
 #include "Series/Csv/Numbers.h"
 
 #include <algorithm>
@@ -147,11 +148,31 @@ void refuseSeparateClock (const Table& table)
                 + " holds neither numbers nor whole dates; join it to the date, or choose a column with --time");
 }
 
+/// As numbers, 20240131 and 20240201 would be 70 days apart. Empty unless every number is such a date.
+std::vector<double> asCompactDates (const std::vector<double>& numbers)
+{
+    DateParser parse ("%Y%m%d");
+    std::vector<double> seconds;
+    for (const double number : numbers)
+        if (std::isnan (number))
+            seconds.push_back (number);
+        else if (const auto date = number > 1.6e7 && number < 2.3e7 ? parse (numberText (number)) : std::nullopt)
+            seconds.push_back (*date);
+        else
+            return {};
+    return seconds;
+}
+
 void readTimeColumn (Series& series, const Table& table, size_t column)
 {
     series.times = table.read (column);
     series.timeName = table.nameOf (column);
     series.hasDates = holdsDates (table, column);
+    if (auto dates = series.hasDates ? std::vector<double>() : asCompactDates (series.times); ! dates.empty())
+    {
+        series.times = std::move (dates);
+        series.hasDates = true;
+    }
 }
 
 void dropRowsWithoutTime (Series& series, const Table& table)

@@ -36,7 +36,8 @@ Json describeModel (const SeriesResult& result)
 std::string seriesReport (const SeriesJob& job, const SeriesResult& result)
 {
     const auto& input = result.input;
-    const auto valueCount = static_cast<size_t> (result.observations.totalWeight());
+    const auto valueCount = static_cast<size_t> (
+        std::count_if (input.values.begin(), input.values.end(), [] (double value) { return ! std::isnan (value); }));
     Json report { { "input",
                     { { "file", pathText (job.input) },
                       { "time", input.timeName },

@@ -1,8 +1,10 @@
 #include "Gp/Estimate.h"
-#include "Gp/Likelihood.h"
+#include "Gp/LevelPenalty.h"
 #include "Gp/Training.h"
 #include "Oracle.h"
 #include "Support/Catch.h"
+
+#include <numeric>
 
 using namespace sincere::gp;
 using namespace sincere::test;
@@ -86,6 +88,100 @@ TEST_CASE ("A learnt sum of rectangles leaves noise to the noise term and foreca
     CHECK (std::sqrt (model.noiseVariance) == Approx (0.2).epsilon (0.2));
     CHECK (rmsDifference (estimate (data, model, { .times = future }).channels[0].mean, sampled (signal, future))
            < 0.4);
+}
+
+namespace
+{
+Values wholeNumbers (size_t count)
+{
+    Values times (count);
+    std::iota (times.begin(), times.end(), 0.0);
+    return times;
+}
+
+Estimate::Channel adaptiveEstimate (const Observations& data, const Values& times, size_t exactLimit = 600)
+{
+    const auto model = train (data, { .family = Family::generalisedSinc, .exactLimit = exactLimit });
+    return estimate (data, model, { .times = times }).channels[0];
+}
+} // namespace
+
+TEST_CASE ("Copies of rows change nothing")
+{
+    auto times = wholeNumbers (60), values = sampled (bandLimitedSignal (0.0, 0.1), times, 0.3);
+    const auto clean = adaptiveEstimate ({ times, values }, { 10.0, 50.0 });
+    for (size_t i = 0; i < 20; ++i)
+    {
+        times.push_back (times[i]);
+        values.push_back (values[i]);
+    }
+    CHECK (adaptiveEstimate ({ times, values }, { 10.0, 50.0 }).deviation == clean.deviation);
+}
+
+TEST_CASE ("White noise is never learnt as signal, however small its unit")
+{
+    std::mt19937 random (GENERATE (range (1u, 9u)));
+    std::normal_distribution<double> normal (0.0, 1.0e-60);
+    Values values (100);
+    std::generate (values.begin(), values.end(), [&] { return normal (random); });
+    const auto model = train ({ wholeNumbers (100), values }, { .family = Family::generalisedSinc });
+    CHECK (std::sqrt (model.noiseVariance) * 1.0e60 == Approx (1.0).epsilon (0.35));
+}
+
+TEST_CASE ("Levels that are learnt from short blocks leave no holes for the whole record to find")
+{
+    const auto times = wholeNumbers (1500);
+    const auto signal = bandLimitedSignal (0.0, 0.1);
+    const auto result = adaptiveEstimate ({ times, sampled (signal, times, 0.3) }, times, 160);
+    CHECK (rmsDifference (result.mean, sampled (signal, times)) < 0.15);
+}
+
+TEST_CASE ("A long random walk with missing values keeps the detail that its periodogram hides")
+{
+    std::mt19937 random (1);
+    std::normal_distribution<double> normal;
+    Values times, values, missingTimes, missingValues;
+    double position = 0.0;
+    for (const double time : wholeNumbers (4000))
+    {
+        const bool isMissing = random() % 5 == 0;
+        (isMissing ? missingTimes : times).push_back (time);
+        (isMissing ? missingValues : values).push_back (position += normal (random));
+    }
+    CHECK (rmsDifference (adaptiveEstimate ({ times, values }, missingTimes).mean, missingValues) < 1.0);
+}
+
+TEST_CASE ("A random walk is seldom taken for a parabola")
+{
+    std::mt19937 random (1);
+    std::normal_distribution<double> normal;
+    int parabolas = 0;
+    for (int run = 0; run < 100; ++run)
+    {
+        Values values (200);
+        std::generate (values.begin(), values.end(), [&, sum = 0.0]() mutable { return sum += normal (random); });
+        parabolas += detectTrendDegree ({ wholeNumbers (200), values }) == 2 ? 1 : 0;
+    }
+    CHECK (parabolas < 6);
+}
+
+TEST_CASE ("The penalty on levels has the gradient of its value")
+{
+    const auto times = randomTimes (80, 0.0, 30.0);
+    const Training training;
+    const TrainingData data ({ times, sampled (bandLimitedSignal (0.1, 0.6), times, 0.2) }, training);
+    const Model model { generalisedSincKernel ([] (double f) { return std::exp (-9.0 * f); }, { 0.0, 0.9 }, 3), 0.05 };
+
+    Likelihood::Result exact { .gradient = Values (10) };
+    penaliseLevels (exact, model, data);
+    for (const size_t i : { 0, 3, 6, 9 })
+    {
+        auto parameters = parametersOf (model);
+        parameters[i] += 1.0e-6;
+        Likelihood::Result moved;
+        penaliseLevels (moved, withParameters (model, parameters), data);
+        CHECK (exact.gradient[i] == Approx ((moved.value - exact.value) / 1.0e-6).margin (1.0e-4));
+    }
 }
 
 TEST_CASE ("A band of interest that runs past the Nyquist frequency takes in no aliases")

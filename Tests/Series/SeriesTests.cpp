@@ -120,9 +120,21 @@ TEST_CASE_METHOD (Workspace, "Dates count in days and are written back as dates"
     CHECK (contentsOf (outputs.table).find ("\n1970-01-08T06:00:00,") != std::string::npos);
     CHECK (errorIn ("mean", [] (double seconds) { return std::sin (gp::twoPi * seconds / 604800.0); }) < 1.0e-3);
 
-    job.band = "0.9:1.1";
+    job.at = "1970-01-08T06:30:1970-01-08 18:30:00:0.25";
     outputs.mayReplace = true;
+    runSeriesToFiles (job, outputs);
+    CHECK (readSeries (outputs.table, { .valueColumn = "std" }).times == std::vector { 628200.0, 649800.0, 671400.0 });
+
+    job.band = "0.9:1.1";
     CHECK (refuses ("--time-unit"));
+}
+
+TEST_CASE_METHOD (Workspace, "Numbers of eight digits are dates if all of them can be")
+{
+    const auto dated = readSeries (saved (job.input, "day,y\n20240131,1\n20240201,2\n"));
+    CHECK (dated.hasDates);
+    CHECK (dated.times[1] - dated.times[0] == 86400.0);
+    CHECK_FALSE (readSeries (saved (job.input, "day,y\n20240131,1\n20240132,2\n")).hasDates);
 }
 
 TEST_CASE_METHOD (Workspace, "Nothing is overwritten by accident")
