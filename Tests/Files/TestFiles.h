@@ -1,45 +1,16 @@
 #pragma once
 
 #include "Support/Catch.h"
+#include "Support/ScratchFolder.h"
 #include "Support/Signals.h"
 
 #include <fstream>
-#include <random>
-#include <set>
 #include <sndfile.h>
 
 // Files made and read without the code under test: by libsndfile, or byte by byte from the formats' descriptions.
 namespace sincere::test
 {
 using Path = std::filesystem::path;
-using Names = std::set<std::string>;
-
-class ScratchFolder
-{
-public:
-    ScratchFolder() { std::filesystem::create_directory (root); }
-    ~ScratchFolder()
-    {
-        std::error_code ignored;
-        std::filesystem::remove_all (root, ignored);
-    }
-
-    const Path& path() const noexcept { return root; }
-    Path operator/ (const std::string& name) const { return root / name; }
-
-    /// Hidden files too.
-    Names names() const
-    {
-        Names found;
-        for (const auto& entry : std::filesystem::recursive_directory_iterator (root))
-            if (! entry.is_directory())
-                found.insert (entry.path().lexically_relative (root).generic_string());
-        return found;
-    }
-
-private:
-    Path root = std::filesystem::temp_directory_path() / ("sincere-test-" + std::to_string (std::random_device()()));
-};
 
 inline std::string contentsOf (const Path& path)
 {

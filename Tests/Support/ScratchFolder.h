@@ -2,10 +2,13 @@
 
 #include <filesystem>
 #include <random>
+#include <set>
 #include <string>
 
 namespace sincere::test
 {
+using Names = std::set<std::string>;
+
 /// A new, empty folder that is deleted with all it holds.
 class ScratchFolder
 {
@@ -21,7 +24,18 @@ public:
     ScratchFolder (const ScratchFolder&) = delete;
     ScratchFolder& operator= (const ScratchFolder&) = delete;
 
+    const std::filesystem::path& path() const noexcept { return folder; }
     std::filesystem::path operator/ (const std::filesystem::path& name) const { return folder / name; }
+
+    /// Every file in it, hidden ones too.
+    Names names() const
+    {
+        Names found;
+        for (const auto& entry : std::filesystem::recursive_directory_iterator (folder))
+            if (! entry.is_directory())
+                found.insert (entry.path().lexically_relative (folder).generic_string());
+        return found;
+    }
 
 private:
     std::filesystem::path folder =
