@@ -169,6 +169,17 @@ TEST_CASE_METHOD (BounceFixture, "A truncated file is refused unless it is to be
     CHECK (relativeErrorDb (rest, std::span (whole).first (rest.size())) < -120.0);
 }
 
+TEST_CASE_METHOD (BounceFixture, "A format whose length cannot be checked is only salvaged")
+{
+    writeSound (job.input,
+                soundOf ({ seededNoise (9600) }, GENERATE (SF_FORMAT_AU, SF_FORMAT_NIST) | SF_FORMAT_PCM_16));
+    checkRefused ("cannot be checked");
+
+    job.damagedFile = DamagedFile::salvage;
+    run();
+    CHECK (haveSameSamples (job.input, job.output));
+}
+
 TEST_CASE_METHOD (BounceFixture, "Damage inside a FLAC file, and files joined end to end, are never a short success")
 {
     writeSound (job.input, soundOf ({ seededNoise (40000) }, SF_FORMAT_FLAC | SF_FORMAT_PCM_16));
