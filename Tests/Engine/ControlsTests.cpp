@@ -39,6 +39,8 @@ TEST_CASE ("A control's text reads back as the value that a host's float snaps t
 
 TEST_CASE ("Controls read values as people type them")
 {
+    CHECK (controlWithId ("tune").fromText ("-0.125 MHz") == -125000.0);
+
     Settings settings;
     applyControlText (settings, "carrier", "3.4k");
     applyControlText (settings, "bandwidth", "2 kHz");

@@ -42,7 +42,9 @@ std::optional<double> numberWithUnit (const std::string& text, const std::string
 
     const auto suffix = text.substr (numberLength);
     if (unit == "hz" && (suffix == "k" || suffix == "khz"))
-        return value * 1000.0;
+        return value * 1e3;
+    if (unit == "hz" && (suffix == "m" || suffix == "mhz"))
+        return value * 1e6;
     if (suffix.empty() || suffix == unit || (unit == "dbfs" && suffix == "db") || (unit == "deg" && suffix == "\u00b0"))
         return value;
     return std::nullopt;
