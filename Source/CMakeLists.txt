@@ -5,7 +5,5 @@ if(SINCERE_WITH_JUCE)
 endif()
 
 foreach(layer IN LISTS layers ITEMS Cli)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-        add_subdirectory(${layer})
-    endif()
+    add_subdirectory(${layer})
 endforeach()

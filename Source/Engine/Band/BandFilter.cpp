@@ -19,7 +19,8 @@ SINCERE_VECTORISED void sumPartitionProducts (const float* __restrict frames, co
     for (int start = 0; start < floatsEach; start += width)
     {
         std::array<float, width> alike {}, crossed {};
-        for (int partition = 0, slot = newest; partition < partitions; ++partition, slot = (slot > 0 ? slot : partitions) - 1)
+        for (int partition = 0, slot = newest; partition < partitions;
+             ++partition, slot = (slot > 0 ? slot : partitions) - 1)
         {
             const auto* x = frames + slot * floatsEach + start;
             const auto* h = kernel + partition * floatsEach + start;
@@ -152,8 +153,8 @@ void BandFilter::convolve (const Lane& lane, const Kernel& kernel, Buffer<float>
 
     const auto sumProducts = hop >= 32 ? sumPartitionProducts<64> : sumPartitionProducts<8>;
     sumProducts (reinterpret_cast<const float*> (lane.frames.data()),
-                          reinterpret_cast<const float*> (kernel.partitions.data()),
-                          reinterpret_cast<float*> (sum.data()), 2 * hop, partitionCount, newestSlot);
+                 reinterpret_cast<const float*> (kernel.partitions.data()), reinterpret_cast<float*> (sum.data()),
+                 2 * hop, partitionCount, newestSlot);
     fft.inverse (sum.data(), nullptr, result.data());
 }
 } // namespace sincere
