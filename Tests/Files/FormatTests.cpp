@@ -171,8 +171,8 @@ TEST_CASE_METHOD (BounceFixture, "A truncated file is refused unless it is to be
 
 TEST_CASE_METHOD (BounceFixture, "A format whose length cannot be checked is only salvaged")
 {
-    writeSound (job.input,
-                soundOf ({ seededNoise (9600) }, GENERATE (SF_FORMAT_AU, SF_FORMAT_NIST) | SF_FORMAT_PCM_16));
+    writeSound (job.input, soundOf ({ seededNoise (9600) },
+                                    GENERATE (as<int> {}, SF_FORMAT_AU, SF_FORMAT_NIST) | SF_FORMAT_PCM_16));
     checkRefused ("cannot be checked");
 
     job.damagedFile = DamagedFile::salvage;

@@ -196,7 +196,7 @@ void DenoisingPass::weigh (const Model& model, Belief& belief, bool isShown) noe
         evidence.gather (powers, belief.memory);
         weighAdaptively (*regression, evidence, powers, weights);
         if (isShown && pilotPass == nullptr)
-            multiply (weights.noisy, belief.meanPower, signal);
+            multiplyEach (weights.noisy, belief.meanPower, signal);
     }
     else if (pilotPass == nullptr)
     {

@@ -70,7 +70,7 @@ void Framing::analyse (const Ring<float>& stream, std::int64_t end, Spectrum& sp
     for (int done = 0; done < shape.size;)
     {
         const auto part = unbrokenPart (stream, end - shape.size + done, shape.size - done);
-        setToProduct (part, std::span (analysisTaper).subspan (done), { &frame[done], part.size() });
+        multiplyEach (part, std::span (analysisTaper).subspan (done), { &frame[done], part.size() });
         done += static_cast<int> (part.size());
     }
     fft.forward (frame.data(), spectrum.data());
@@ -86,7 +86,7 @@ void Framing::synthesise (const Spectrum& spectrum, std::int64_t end, Ring<float
         const auto position = end - shape.synthesis + done;
         const auto overlaps = done < overlapping;
         const auto part = unbrokenPart (stream, position, (overlaps ? overlapping : shape.synthesis) - done);
-        const auto combine = overlaps ? addProduct : setToProduct;
+        const auto combine = overlaps ? addProduct : multiplyEach;
         combine (std::span (frame).last (shape.synthesis - done), std::span (synthesisTaper).subspan (done), part);
         done += static_cast<int> (part.size());
     }

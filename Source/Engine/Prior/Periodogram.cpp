@@ -39,8 +39,8 @@ SINCERE_VECTORISED void blendInto (std::span<const float> values, float share, s
         mean[n] += share * (values[n] - mean[n]);
 }
 
-SINCERE_VECTORISED void multiply (std::span<const float> first, std::span<const float> second,
-                                  std::span<float> product) noexcept
+SINCERE_VECTORISED void multiplyEach (std::span<const float> first, std::span<const float> second,
+                                      std::span<float> product) noexcept
 {
 #pragma omp simd
     for (std::size_t n = 0; n < product.size(); ++n)
@@ -60,7 +60,7 @@ Periodogram::Periodogram (int transformSize) : fft (transformSize), frame (trans
 std::span<const std::complex<float>> Periodogram::transform (std::span<const float> samples,
                                                              std::span<const float> taper) noexcept
 {
-    multiply (samples, taper, std::span (frame).first (taper.size()));
+    multiplyEach (samples, taper, std::span (frame).first (taper.size()));
     std::fill (frame.begin() + std::ssize (taper), frame.end(), 0.0f);
     fft.forward (frame.data(), spectrum.data());
     return spectrum;

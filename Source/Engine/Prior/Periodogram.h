@@ -22,7 +22,7 @@ void addScaled (std::span<const float> values, float weight, std::span<float> su
 void blendInto (std::span<const float> values, float share, std::span<float> mean) noexcept;
 
 /// product = first * second
-void multiply (std::span<const float> first, std::span<const float> second, std::span<float> product) noexcept;
+void multiplyEach (std::span<const float> first, std::span<const float> second, std::span<float> product) noexcept;
 
 /// sum += first * second
 void addProduct (std::span<const float> first, std::span<const float> second, std::span<float> sum) noexcept;

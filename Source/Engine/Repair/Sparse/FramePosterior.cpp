@@ -79,7 +79,7 @@ float FramePosterior::addSidebands (const Frame& frame, const Model& model, floa
         const auto start = std::complex<float> (std::numbers::sqrt2 * phasorAt (cycles));
         for (std::size_t n = 0; n < wave.size(); ++n)
             wave[n] = start.real() * cosines[n] - start.imag() * sines[n];
-        multiply ({ frame.noisy, wave.size() }, wave, mixed);
+        multiplyEach ({ frame.noisy, wave.size() }, wave, mixed);
 
         std::fill (channelMean.begin(), channelMean.end(), 0.0f);
         gain += frames.shrink (frame.hopIndex, mixed.data(), noiseVariance, { { 0.0, channelHz } }, 1.0f,

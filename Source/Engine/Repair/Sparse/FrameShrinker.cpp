@@ -76,7 +76,7 @@ float FrameShrinker::shrink (std::int64_t frameIndex, const float* noisy, float 
                              float weight, float* sum) noexcept
 {
     const auto size = static_cast<float> (fft.size());
-    multiply ({ noisy, frame.size() }, taper, frame);
+    multiplyEach ({ noisy, frame.size() }, taper, frame);
     fft.forward (frame.data(), spectrum.data());
 
     const auto first =

@@ -28,10 +28,10 @@ void fitAndPrint (Window window, std::span<const Lesson> lessons, Random& random
         // The correction takes synthesis for the transpose of analysis, which needs nearly symmetric frames.
         if (2 * shapes[pass].synthesis > shapes[pass].size)
             fitted.back() = fitRegression (collectExamples (lessons, window, pass, fitted, random), random);
-        const auto& hinges = fitted.back().hinge;
-        for (const auto& hinge : hinges)
-            printRow (&hinge == &hinges.front() ? "    { { { " : "          ", hinge,
-                      &hinge == &hinges.back() ? " } }," : ",");
+        const auto& rows = fitted.back().hinge;
+        for (const auto& hinge : rows)
+            printRow (&hinge == &rows.front() ? "    { { { " : "          ", hinge,
+                      &hinge == &rows.back() ? " } }," : ",");
         printRow ("      ", fitted.back().signalToNoise, ",");
         printRow ("      ", fitted.back().trust, " },");
     }
