@@ -52,9 +52,11 @@ void BandStage::process (const Ticks& ticks, const Settings& settings, const Ban
         ticks.copy (0, 1);
 
     applyFade (inputEntering, FadeDirection::in, ticks, laneCount);
-    modem.beforeFilter ({ ticks[0], ticks[1], clock.entering }, activeRoute, tuning);
+    if (isRadio)
+        modem.beforeFilter ({ ticks[0], ticks[1], clock.entering }, activeRoute, tuning);
     filter.process (ticks.first (laneCount), band);
-    modem.afterFilter ({ ticks[0], ticks[1], clock.leaving }, activeRoute, tuning);
+    if (isRadio)
+        modem.afterFilter ({ ticks[0], ticks[1], clock.leaving }, activeRoute, tuning);
     applyFade (outputEntering, FadeDirection::in, ticks, laneCount);
     applyFade (leaving, FadeDirection::out, ticks, laneCount);
 

@@ -12,13 +12,20 @@ namespace sincere
 class FlushDenormals
 {
 public:
-    FlushDenormals() noexcept : saved (readMode()) { writeMode (saved | flushBits); }
-    ~FlushDenormals() { writeMode (saved); }
+    FlushDenormals() noexcept : saved (readMode()) { writeUnlessFlushing (saved | flushBits); }
+    ~FlushDenormals() { writeUnlessFlushing (saved); }
 
     FlushDenormals (const FlushDenormals&) = delete;
     FlushDenormals& operator= (const FlushDenormals&) = delete;
 
 private:
+    /// Most hosts flush already, and a write stalls the processor.
+    void writeUnlessFlushing (std::uint64_t mode) const noexcept
+    {
+        if ((saved & flushBits) != flushBits)
+            writeMode (mode);
+    }
+
 #if defined(__x86_64__) || defined(_M_X64)
     static constexpr std::uint64_t flushBits = 0x8040;
     static std::uint64_t readMode() noexcept

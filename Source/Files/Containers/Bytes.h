@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <istream>
+#include <numeric>
 #include <string>
 #include <string_view>
 
@@ -22,10 +23,8 @@ inline std::string_view upToNul (std::string_view bytes)
 inline std::uint64_t littleEndianAt (std::string_view bytes, std::uint64_t offset, int width)
 {
     const auto field = sliceOf (bytes, offset, width);
-    std::uint64_t value = 0;
-    for (auto byte = field.rbegin(); byte != field.rend(); ++byte)
-        value = value << 8 | static_cast<unsigned char> (*byte);
-    return value;
+    return std::accumulate (field.rbegin(), field.rend(), std::uint64_t { 0 },
+                            [] (std::uint64_t value, unsigned char byte) { return value << 8 | byte; });
 }
 
 inline std::uint64_t bigEndianAt (std::string_view bytes, std::uint64_t offset, int width)

@@ -72,6 +72,13 @@ BlockTimes timeProcessor (const Setup& setup, std::span<const float> input)
              blockUs[blockUs.size() * 999 / 1000], blockUs.back() };
 }
 
+/// The peers too are given their best of at least three runs.
+BlockTimes bestOfThree (const Setup& setup, std::span<const float> input)
+{
+    return std::min ({ timeProcessor (setup, input), timeProcessor (setup, input), timeProcessor (setup, input) },
+                     [] (const BlockTimes& a, const BlockTimes& b) { return a.meanUs < b.meanUs; });
+}
+
 Settings telephoneBand (Window window)
 {
     return { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = window };
@@ -115,7 +122,7 @@ void compareFilters (const Recording& recording)
 
         for (const auto block : { 64, 512 })
         {
-            const auto ours = timeProcessor ({ .settings = telephoneBand (window), .blockSamples = block }, input);
+            const auto ours = bestOfThree ({ .settings = telephoneBand (window), .blockSamples = block }, input);
             const auto excerpt = std::span (input).first (input.size() / 4);
             std::printf ("%-6s %5d %6d %7.2f %5.2f %13.2f %13.2f %7.2f %6.1f %8.1f\n", nameOf (window), block,
                          kernel.taps(), ours.nanosecondsPerSample, zitaNanoseconds (excerpt, taps, block, block),
