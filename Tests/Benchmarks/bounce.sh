@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Races `sincere bounce` against sox and ffmpeg, file to file, and prints the median CPU time of each.
+# It needs sox, ffmpeg and 3 GB of temporary space.
 # Usage: Tests/Benchmarks/bounce.sh [SINCERE [RECORDING]]
 set -euo pipefail
 root=$(dirname "$0")/../..
@@ -18,6 +19,7 @@ looped() {
 
 ffmpeg -v error -i "$recording" -ac 2 -ar 48000 -c:a pcm_f32le clean.wav
 "$trials" demo clean.wav demo > /dev/null
+looped clean.wav 3600 hour.wav
 looped clean.wav 300 long.wav
 looped clean.wav 1 second.wav
 looped demo/clips-before.wav 12 clipped.wav
@@ -40,7 +42,7 @@ theirs() { ffmpeg -v error -i "$1" -filter_complex "$2" -c:a pcm_f32le out.wav; 
 
 # The peers' filters are as sharp as the mix window's.
 fir='sinc=r=48000:hp=300:lp=3400:hptaps=4095:lptaps=4095:att=140[k];[0][k]afir=gtype=none'
-for file in long.wav second.wav; do
+for file in second.wav long.wav hour.wav; do
     echo "Band filter, $(soxi -D "$file" 2> /dev/null | cut -d. -f1) s of stereo"
     race "sincere mix" ours "$file" --band 300:3400 --window mix
     race "sincere master" ours "$file" --band 300:3400

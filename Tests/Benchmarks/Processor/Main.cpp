@@ -218,8 +218,10 @@ void timeFormats (const Recording& recording)
                                            { {}, 48000.0, 2, 2048 },
                                            { {}, 44100.0, 1, 256 },
                                            { {}, 48000.0, 8, 256 },
+                                           { {}, 48000.0, 8, 2048 },
                                            { {}, 96000.0, 2, 256 },
-                                           { {}, 192000.0, 2, 256 } })
+                                           { {}, 192000.0, 2, 256 },
+                                           { {}, 192000.0, 2, 2048 } })
     {
         setup.settings = everythingOn (Window::mix);
         const auto times =
