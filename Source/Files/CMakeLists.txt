@@ -1,9 +1,14 @@
 find_package(nlohmann_json 3 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(SincereCodecs REQUIRED IMPORTED_TARGET GLOBAL sndfile flac libmpg123 soxr)
+pkg_check_modules(SincereCodecs REQUIRED IMPORTED_TARGET GLOBAL sndfile flac libmpg123)
+
+# It installs no pkg-config file on Windows.
+find_library(SOXR_LIBRARY soxr REQUIRED)
+find_path(SOXR_INCLUDE_DIR soxr.h REQUIRED)
 
 add_library(SincereFiles STATIC)
 sincere_add_sources(SincereFiles RECURSE)
+target_include_directories(SincereFiles SYSTEM PRIVATE ${SOXR_INCLUDE_DIR})
 target_link_libraries(SincereFiles PUBLIC SincereEngine SincereState
-                      PRIVATE PkgConfig::SincereCodecs nlohmann_json::nlohmann_json Threads::Threads)
+                      PRIVATE PkgConfig::SincereCodecs ${SOXR_LIBRARY} nlohmann_json::nlohmann_json Threads::Threads)
