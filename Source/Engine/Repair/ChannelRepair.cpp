@@ -2,6 +2,7 @@
 
 #include "Engine/Dsp/Vectorised.h"
 
+#include <bit>
 #include <cmath>
 
 namespace sincere
@@ -16,12 +17,13 @@ bool isAudio (float sample) noexcept
     return std::abs (sample) <= largestSample;
 }
 
-SINCERE_VECTORISED bool isAllAudio (std::span<const float> samples) noexcept
+/// NaN if any sample is: without their signs, floats are in the order of their bits, and NaN comes last.
+SINCERE_VECTORISED float largestMagnitude (std::span<const float> samples) noexcept
 {
-    int others = 0;
+    std::int32_t largest = 0;
     for (const auto sample : samples)
-        others += isAudio (sample) ? 0 : 1;
-    return others == 0;
+        largest = std::max (largest, std::bit_cast<std::int32_t> (sample) & 0x7fffffff);
+    return std::bit_cast<float> (largest);
 }
 
 /// Uniform in 0 to 100 and fixed by the position: SplitMix64's output function.
@@ -58,9 +60,9 @@ void ChannelRepair::receive (std::span<float> tick, std::int64_t timelinePositio
     auto mark = std::partition_point (marked.begin(), marked.end(),
                                       [&] (const SampleRange& range) { return range.end <= onTimeline.start; });
     const auto hasMarks = mark != marked.end() && mark->start < onTimeline.end;
-    if (! hasMarks && keepPercent >= 100.0 && isAllAudio (tick))
+    if (const auto peak = largestMagnitude (tick); ! hasMarks && keepPercent >= 100.0 && isAudio (peak))
     {
-        track.append (tick);
+        track.append (tick, peak);
         return;
     }
 
@@ -77,7 +79,7 @@ void ChannelRepair::receive (std::span<float> tick, std::int64_t timelinePositio
         observed[n] = kinds[n] == Damage::none ? tick[n] : 0.0f;
     }
 
-    track.append (observed);
+    track.append (observed, largestMagnitude (observed));
     auto position = track.newestTick().start;
     for (auto run = kinds.begin(); run != kinds.end();)
     {

@@ -22,10 +22,12 @@ void Track::reset() noexcept
     lastMarkedByKind.fill (never);
     lastMarkedOfAll = never;
     endPosition = 0;
+    inputPeak = 0.0f;
 }
 
-void Track::append (std::span<const float> tick) noexcept
+void Track::append (std::span<const float> tick, float peak) noexcept
 {
+    inputPeak = std::max (inputPeak, peak);
     inputs.write (endPosition, tick);
     estimates.write (endPosition, tick);
 

@@ -7,6 +7,7 @@
 #include "Engine/Timing.h"
 
 #include <array>
+#include <cmath>
 #include <limits>
 
 namespace sincere
@@ -33,8 +34,8 @@ public:
     Track (const Timing&, int channelIndex);
     void reset() noexcept;
 
-    /// Takes the next tick. Its samples must be finite.
-    void append (std::span<const float> tick) noexcept;
+    /// Takes the next tick, and the largest magnitude in it, which must be finite.
+    void append (std::span<const float> tick, float peak) noexcept;
 
     int channel() const noexcept { return channelNumber; }
     std::int64_t end() const noexcept { return endPosition; }
@@ -81,12 +82,17 @@ public:
     /// Marking as Damage::none also restores the input.
     void mark (SampleRange, Damage kind) noexcept;
 
+    /// Every solver's answer passes here, so this is the last guard against one that has broken down. A mean that is
+    /// no number, or is 40 dB above all the input so far, gives way to the input, with a wide interval.
     void setPosterior (std::int64_t position, float mean, float variance) noexcept
     {
         if (position < endPosition - pendingSamples || position >= endPosition || position < 0)
             return;
-        estimates[position] = mean;
-        variances[position] = variance;
+
+        const auto largestMean = largestMeanOverPeak * inputPeak, widest = std::max (largestMean * largestMean, 1.0f);
+        const auto isPlausible = std::abs (mean) <= largestMean;
+        estimates[position] = isPlausible ? mean : inputs[position];
+        variances[position] = isPlausible && variance <= widest ? std::max (variance, 0.0f) : inputPeak * inputPeak;
         summaries[position >> tickShift].hasPosterior = true;
     }
 
@@ -98,6 +104,7 @@ public:
 
 private:
     static constexpr std::int64_t never = std::numeric_limits<int>::min();
+    static constexpr float largestMeanOverPeak = 100.0f;
 
     std::int64_t searchForDamage (SampleRange, Damage kinds) const noexcept;
     std::int64_t lastMarkedAmong (Damage kinds) const noexcept;
@@ -117,5 +124,6 @@ private:
     std::array<std::int64_t, 6> lastMarkedByKind {};
     std::int64_t lastMarkedOfAll = never;
     std::int64_t endPosition = 0, toTimeline = 0;
+    float inputPeak = 0.0f;
 };
 } // namespace sincere

@@ -67,7 +67,7 @@ TEST_CASE ("The look-ahead's posterior is that of dense regression on the model'
 
     Track track (timing, 0);
     for (std::size_t n = 0; n < signal.size(); n += timing.tickSamples)
-        track.append (std::span (signal).subspan (n, timing.tickSamples));
+        track.append (std::span (signal).subspan (n, timing.tickSamples), static_cast<float> (peakOf (signal)));
     const auto start = track.pending().start, length = track.pending().length();
     track.mark ({ start, start + 21 }, Damage::missing);
     track.mark ({ start + 24, start + 40 }, Damage::click);

@@ -128,10 +128,12 @@ void GapPlanner::joinNeighbours (const Track& track, GapRepair::Plan& plan) cons
 }
 
 /// The look-ahead is shared between waiting for context and working, and a longer gap needs more for its work.
+/// So does any gap at a high rate in `mix`.
 std::int64_t GapPlanner::patienceFor (const Pass& pass, SampleRange span) const noexcept
 {
     const auto lengthShare = static_cast<double> (span.length()) / timing.repairSamples;
-    const auto share = std::max (0.3, 0.8 - 1.2 * lengthShare);
+    const auto haste = std::sqrt (std::min (1.0, 96000.0 / timing.sampleRateHz));
+    const auto share = std::max (0.3, 0.8 - 1.2 * lengthShare) * (timing.window == Window::master ? 1.0 : haste);
     const auto patience = std::min (share * (1.0 - lengthShare) * timing.repairSamples, 1.0 * timing.samplesIn (480.0));
     return std::llround (pass.isDraft ? patience / 5.0 : patience);
 }
