@@ -36,10 +36,9 @@ double lotteryPercent (std::int64_t timelinePosition) noexcept
 }
 } // namespace
 
-ChannelRepair::ChannelRepair (const Timing& streamTiming, int channel, Pace pace)
-    : timing (streamTiming), track (timing, channel), detectors (makeDetectors (timing)),
-      solvers (pace == Pace::realTime ? makeSolvers (timing) : RepairSteps()), events (timing),
-      observed (timing.tickSamples), kinds (timing.tickSamples)
+ChannelRepair::ChannelRepair (const Timing& timing, int channel, Pace pace)
+    : track (timing, channel), detectors (makeDetectors (timing)), solvers (makeSolvers (timing, pace)),
+      events (timing), observed (timing.tickSamples), kinds (timing.tickSamples)
 {
 }
 
@@ -97,12 +96,8 @@ void ChannelRepair::release (const Model& model, std::span<float> tick) noexcept
         detector->advance (track, model);
 
     if (track.lastMarked (Damage::any) > track.oldest())
-    {
-        if (solvers.empty())
-            solvers = makeSolvers (timing);
         for (auto& solver : solvers)
             solver->advance (track, model);
-    }
     track.estimate().read (released().start, tick);
 }
 

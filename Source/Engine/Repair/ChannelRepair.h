@@ -2,7 +2,6 @@
 
 #include "Engine/Repair/EventCollector.h"
 #include "Engine/Repair/RepairStep.h"
-#include "Engine/StreamFormat.h"
 
 namespace sincere
 {
@@ -32,7 +31,6 @@ public:
 private:
     SampleRange released() const noexcept;
 
-    Timing timing;
     Track track;
     RepairSteps detectors, solvers;
     EventCollector events;

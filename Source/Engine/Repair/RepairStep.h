@@ -2,6 +2,7 @@
 
 #include "Engine/Model.h"
 #include "Engine/Repair/Track.h"
+#include "Engine/StreamFormat.h"
 
 #include <memory>
 
@@ -27,5 +28,6 @@ using RepairSteps = std::vector<std::unique_ptr<RepairStep>>;
 RepairSteps makeDetectors (const Timing&);
 
 /// These follow the detectors, and rest once the track holds no damage, in its history either.
-RepairSteps makeSolvers (const Timing&);
+/// At Pace::offline each allocates only when it first meets damage of its kinds.
+RepairSteps makeSolvers (const Timing&, Pace);
 } // namespace sincere

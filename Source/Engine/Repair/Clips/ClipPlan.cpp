@@ -8,10 +8,18 @@ namespace sincere
 {
 namespace
 {
+/// Above 96 kHz `master` has too few sweeps to gain from its longest frames or from so many lengths, and they would
+/// take most of a bounce's memory.
+bool isLean (const Timing& timing) noexcept
+{
+    return timing.window == Window::master && timing.sampleRateHz > 100000.0;
+}
+
 /// A length whose multiples transform quickly: 512 samples at 44.1 and 48 kHz.
 int unitFor (const Timing& timing) noexcept
 {
-    const auto most = timing.samplesIn (12.0), power = static_cast<int> (std::bit_floor (static_cast<unsigned> (most)));
+    const auto most = timing.samplesIn (isLean (timing) ? 6.0 : 12.0);
+    const auto power = static_cast<int> (std::bit_floor (static_cast<unsigned> (most)));
     return 3 * power / 2 <= most ? 3 * power / 2 : power;
 }
 } // namespace
@@ -23,6 +31,8 @@ ClipPlan::ClipPlan (const Timing& timing) : unitSamples (unitFor (timing))
     blockSamples = unitSamples * (isMaster ? 40 : 4);
     stretchSamples = pastSamples + unitSamples * (isMaster ? 80 : 16);
     frameSamples = isMaster ? std::vector { 32, 10, 20, 6, 32, 8, 24, 4 } : std::vector { 16, 6, 10 };
+    if (isLean (timing))
+        frameSamples.resize (4);
     for (auto& length : frameSamples)
         length *= unitSamples;
     leanAhead = isMaster ? 0.6f : 0.0f;

@@ -13,7 +13,7 @@ struct ClipPlan
 {
     explicit ClipPlan (const Timing&);
 
-    /// About 12 ms. The other lengths are multiples of it.
+    /// About 12 ms, or half that in `master` above 96 kHz. The other lengths are multiples of it.
     int unitSamples;
     int pastSamples, blockSamples, stretchSamples;
 
