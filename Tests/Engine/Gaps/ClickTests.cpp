@@ -82,6 +82,14 @@ TEST_CASE ("Dense crackle is removed")
     CHECK (relativeErrorDb (result.output[0], clean) < relativeErrorDb (input, clean) - 20.0);
 }
 
+TEST_CASE ("live keeps the sound samples between two close clicks")
+{
+    const auto input = withClick (withClick (chord (20000), 10000, 4), 10060, 4);
+    const auto output = render ({ input }, clicksIn (Window::live)).output[0];
+    CHECK (std::equal (&input[10015], &input[10040], &output[10015]));
+    CHECK (errorDbIn (output, chord (20000), 9990, 100) < -30.0);
+}
+
 TEST_CASE ("Sensitivity sets how faint a click may be")
 {
     const auto input = withClick (chord (20000), 10000, 1, 0.003);

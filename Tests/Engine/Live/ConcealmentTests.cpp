@@ -38,6 +38,26 @@ TEST_CASE ("A concealed gap bends to meet audio that has changed meanwhile")
     CHECK (peakOf (output) < 1.5);
 }
 
+TEST_CASE ("A forecast that has died away still bends to meet the audio after it")
+{
+    auto clean = seededNoise (24000, 1, 0.01);
+    for (std::size_t n = 2; n < clean.size(); ++n)
+        clean[n] += 1.6f * clean[n - 1] - 0.64f * clean[n - 2];
+    const auto bySize = [] (float first, float second) { return std::abs (first) < std::abs (second); };
+    const auto join = static_cast<int> (std::max_element (&clean[15000], &clean[16000], bySize) - clean.data());
+
+    const auto output = concealed (clean, join - 2800, 2800).output[0];
+    CHECK (std::abs (output[join] - output[join - 1]) < 0.3f * std::abs (clean[join]));
+}
+
+TEST_CASE ("A click just after a gap is not magnified into it")
+{
+    const auto clean = sumOf (tonesBetween (100.0, 1200.0, 24000, 48000.0, 200), seededNoise (24000, 1, 1e-5));
+    auto input = clean;
+    input[12040 + GENERATE (1, 4, 10)] += 0.2f;
+    CHECK (errorDbIn (concealed (input, 12000, 40).output[0], clean, 12000, 40) < -10.0);
+}
+
 TEST_CASE ("A gap beyond 100 ms fades without a click, is flagged, and has a wide interval")
 {
     const auto clean = tone (36000, 220.0, 48000.0);

@@ -109,7 +109,8 @@ std::int64_t ClickDetector::examine (Track& track, std::int64_t onset, double se
     recentClicks += evidence > 1.0 ? 1.0 : 0.0;
 
     const auto click = verdict.range;
-    track.mark (click, Damage::click);
+    track.mark ({ click.start, verdict.lull.start }, Damage::click);
+    track.mark ({ verdict.lull.end, click.end }, Damage::click);
     for (auto position = click.start; position < click.end; ++position)
         cleaned[position] = judge.repairedAt (position);
     return std::max (onset, click.end - 1);

@@ -36,8 +36,9 @@ ClickJudge::ClickJudge (const Timing& timing, int filterOrder)
     : order (filterOrder), longestClick (timing.samplesIn (2.6)), backSamples (std::max (timing.samplesIn (12.0), 96)),
       aheadSamples (timing.window == Window::live ? timing.repairSamples : timing.samplesIn (9.0)),
       nearSamples (std::max (timing.samplesIn (1.0), 24)), evidenceNeeded (timing.window == Window::live ? 10.5 : 8.6),
-      posterior (longestClick), samples (order + backSamples + aheadSamples + timing.tickSamples),
-      errors (samples.size()), blockLevels (samples.size()), unknowns (longestClick)
+      findsLulls (timing.window == Window::live), posterior (longestClick),
+      samples (order + backSamples + aheadSamples + timing.tickSamples), errors (samples.size()),
+      blockLevels (samples.size()), unknowns (longestClick)
 {
     std::iota (unknowns.begin(), unknowns.end(), 0);
 }
@@ -68,7 +69,7 @@ ClickJudge::Verdict ClickJudge::examine (const Track& track, const Ring<float>& 
         return {};
 
     const auto evidence = removeAndWeigh (prior, start, length, std::max (before, far));
-    return isCorner (audio, click) ? Verdict {} : Verdict { click, evidence };
+    return isCorner (audio, click) ? Verdict {} : Verdict { click, evidence, findLull (click, std::max (before, far)) };
 }
 
 std::span<const double> ClickJudge::errorsIn (int start, int end) const noexcept
@@ -115,6 +116,21 @@ int ClickJudge::bestLength (int longest, double level, int lull) const noexcept
         best = std::max (best, score);
     }
     return length;
+}
+
+/// The longest stretch inside a click whose samples explain no more error than ordinary ones, if it is long enough.
+SampleRange ClickJudge::findLull (SampleRange click, double level) const noexcept
+{
+    SampleRange longest { click.end, click.end };
+    for (auto start = click.start, position = start; findsLulls && position < click.end; ++position)
+    {
+        if (posterior.energyExplainedBy (static_cast<int> (position - click.start)) <= outlierRatio * level)
+            continue;
+        if (start > click.start && position - start >= std::max<std::int64_t> (shortestLull, longest.length()))
+            longest = { start, position };
+        start = position + 1;
+    }
+    return longest;
 }
 
 double ClickJudge::removeAndWeigh (const ShortPrior& prior, int start, int length, double level) noexcept

@@ -21,6 +21,9 @@ public:
 
         /// The natural log of the odds that it is a click, where clicks are rare.
         double evidence = std::numeric_limits<double>::lowest();
+
+        /// Sound samples inside the range, if it holds two clicks.
+        SampleRange lull;
     };
 
     ClickJudge (const Timing&, int filterOrder);
@@ -42,12 +45,15 @@ private:
     double typicalError (int start, int end) noexcept;
     int findLength (int longest, double level) const noexcept;
     int bestLength (int longest, double level, int lull) const noexcept;
+    SampleRange findLull (SampleRange click, double level) const noexcept;
     double removeAndWeigh (const ShortPrior&, int start, int length, double level) noexcept;
     bool isCorner (const Ring<float>& audio, SampleRange) const noexcept;
 
     int order, longestClick, backSamples, aheadSamples, nearSamples;
     /// Higher in `live`, which sees too little of what follows to be as sure.
     double evidenceNeeded;
+    /// Only in `live`. The other windows hear through a click, so they lose nothing if two are taken as one.
+    bool findsLulls;
     BandedPosterior posterior;
     Buffer<double> samples, errors, blockLevels;
     std::vector<int> unknowns;

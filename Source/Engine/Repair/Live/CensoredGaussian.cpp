@@ -100,7 +100,7 @@ void CensoredGaussian::solve (std::span<const double> pull, std::span<const Boun
     size = static_cast<int> (pull.size());
     invertRoot (matrix.data(), stride, size, scratch.data(), spreads.data());
     std::copy (pull.begin(), pull.end(), scratch.begin());
-    applyCovariance (matrix.data(), stride, size, scratch.data(), means.data());
+    explained = applyCovariance (matrix.data(), stride, size, scratch.data(), means.data());
 
     for (censoredCount = 0; censoredCount < mostBounds; ++censoredCount)
     {
@@ -138,6 +138,7 @@ void CensoredGaussian::censor (int index, Bound bound, double scale) noexcept
     const auto spread = spreads[index], deviation = std::sqrt (scale * spread);
     const auto z = bound.side * (bound.level - means[index]) / deviation, shift = meanBeyond (z);
     addMultiple (covariances, bound.side * shift * deviation / spread, size, means.data());
+    explained -= scale * shift * shift;
 
     const auto varianceLost = std::clamp (shift * (shift - z), 0.0, 0.9999), norm = std::sqrt (varianceLost / spread);
     for (int i = 0; i < size; ++i)

@@ -30,11 +30,15 @@ public:
     /// The variance over `scale`.
     double spreadOf (int i) const noexcept { return spreads[i]; }
 
+    /// Roughly 2 pull' x - x' Q x at the mean, taking the moves to meet the bounds as orthogonal.
+    double energyExplained() const noexcept { return explained; }
+
 private:
     int mostViolated (std::span<const Bound>, double scale) const noexcept;
     void censor (int index, Bound, double scale) noexcept;
 
     int stride, size = 0, censoredCount = 0;
+    double explained = 0.0;
 
     /// Q, and then the lower triangular G with G' G = Q^-1.
     Buffer<double> matrix;

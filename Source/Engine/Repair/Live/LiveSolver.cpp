@@ -1,6 +1,7 @@
 #include "Engine/Repair/Live/LiveSolver.h"
 
 #include "Engine/Repair/Clips/ClipLimits.h"
+#include "Engine/Repair/Gaps/Overshoot.h"
 
 #include <cmath>
 #include <limits>
@@ -92,6 +93,8 @@ void LiveSolver::release (Track& track, SampleRange due, Damage kinds) noexcept
     }
 
     posterior.solve (track, model, gap, forecasts);
+    const auto usualPeak =
+        std::max (3.0 * std::sqrt (model.signalVariance()), 1.5 * peakIn (track.received(), track.pending()));
     for (int i = 0; i < posterior.size() && posterior.positionOf (i) < due.end; ++i)
     {
         const auto position = posterior.positionOf (i);
@@ -100,11 +103,22 @@ void LiveSolver::release (Track& track, SampleRange due, Damage kinds) noexcept
 
         const auto kind = track.damageAt (position);
         const auto variance = model.innovationVariance() * posterior.spreadOf (i);
+        const auto mean = restrainedMean (i, usualPeak);
         if (isAmong (kind, Damage::clipped))
-            releaseClipped (track, position, posterior.meanOf (i), variance);
+            releaseClipped (track, position, mean, variance);
         else if (isAmong (kind, kinds))
-            releaseGap (track, position, posterior.meanOf (i), variance);
+            releaseGap (track, position, mean, variance);
     }
+}
+
+/// An attack, a click or a cut in view is a step that the model can meet only by a wild swing of the samples before it.
+/// So what the mean has beyond the usual peak counts only as far as the misfit is too small to have caused it.
+double LiveSolver::restrainedMean (int i, double usualPeak) const noexcept
+{
+    const auto mean = posterior.meanOf (i), usual = std::clamp (mean, -usualPeak, usualPeak);
+    const auto swing = posterior.spreadOf (i) * posterior.misfitEnergy();
+    const auto bearableSwing = 100.0 * model.signalVariance();
+    return swing > 0.0 ? std::lerp (mean, usual, swing / (swing + bearableSwing)) : mean;
 }
 
 void LiveSolver::releaseClipped (Track& track, std::int64_t position, double mean, double variance) const noexcept

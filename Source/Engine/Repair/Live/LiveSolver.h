@@ -21,6 +21,7 @@ private:
     void continueFitting (bool isGapInView) noexcept;
 
     void release (Track&, SampleRange due, Damage kinds) noexcept;
+    double restrainedMean (int i, double usualPeak) const noexcept;
     void releaseClipped (Track&, std::int64_t position, double mean, double variance) const noexcept;
     void releaseGap (Track&, std::int64_t position, double mean, double variance) noexcept;
     double keptAt (std::int64_t position) const noexcept;

@@ -23,6 +23,9 @@ public:
     /// The variance over the innovations'.
     double spreadOf (int i) const noexcept { return gaussian.spreadOf (i); }
 
+    /// The energy of the solution's innovations beyond any that is ordinary: above zero if the model does not hold.
+    double misfitEnergy() const noexcept { return misfit; }
+
     /// How far the posterior mean at a position is from its forecast one step ahead; zero beyond what was solved.
     double innovationAt (std::int64_t position, const Autoregression&) const noexcept;
 
@@ -33,6 +36,7 @@ private:
     int tickSamples, longestSamples, mostUnknowns;
     std::int64_t start = 0;
     int length = 0;
+    double misfit = 0.0;
     std::vector<int> offsets;
     std::vector<CensoredGaussian::Bound> bounds;
     Buffer<double> samples, innovations, pull, lagProducts;
