@@ -55,6 +55,12 @@ Signal drumHits()
                                + 0.02 * noise[std::lround (48000.0 * seconds)] * std::exp (-age / 0.01);
                     });
 }
+
+/// Where the highest of the next 2000 samples is.
+int topAfter (const Signal& signal, int start)
+{
+    return static_cast<int> (std::max_element (&signal[start], &signal[start + 2000]) - signal.data());
+}
 } // namespace
 
 TEST_CASE ("The folded transform gives the noise part of a direct sum")
@@ -131,6 +137,78 @@ TEST_CASE ("Missing samples among clipped ones are not taken for zeros")
             errorShares.push_back (std::abs (repaired[n] - clean[n]) / (std::abs (clean[n]) - 0.12f));
     std::sort (errorShares.begin(), errorShares.end());
     CHECK (errorShares[errorShares.size() / 2] < 0.05f);
+}
+
+TEST_CASE ("Heavy clipping with half the samples missing does not overshoot")
+{
+    Signal clean = seededNoise (48000, 1, 1e-4);
+    for (const auto frequencyHz : { 131.0, 197.0, 263.0, 331.0, 523.0 })
+        clean = sumOf (std::move (clean), tone (48000, frequencyHz, 48000.0, 0.1, frequencyHz));
+    const auto damaged = clipped (clean, -0.04f, 0.04f);
+    auto settings = declipping (Window::mix);
+    settings.keepPercent = 50.0;
+
+    const auto repaired = repairOf (damaged, settings);
+    CHECK (peakOf (repaired) < 1.2 * peakOf (clean));
+    CHECK (improvementDb (clean, damaged, repaired) > 20.0);
+}
+
+TEST_CASE ("A short gap in a clipped peak is restored with that peak")
+{
+    const auto clean = swell (0.8);
+    const auto start = topAfter (clean, GENERATE (6000, 19000)) - 3;
+    const auto damaged = withBurst (clipped (clean, -0.08f, 0.08f), start, 6);
+    const auto repaired = repairOf (damaged, declipping (GENERATE (Window::mix, Window::master)));
+    CHECK (errorDbIn (repaired, clean, start, 6) < -25.0);
+}
+
+TEST_CASE ("A dropout that begins or ends in a clipped peak is found")
+{
+    const auto clean = sumOf (tonesBetween (80.0, 400.0, 24000, 48000.0, 6), seededNoise (24000, 1, 1e-4));
+    const auto start = topAfter (clean, 12000) - GENERATE (0, 200);
+    auto settings = declipping (GENERATE (from_range (everyWindow)));
+    settings.repairDropouts = true;
+
+    auto events = eventsIn (withZeros (clipped (clean, -0.1f, 0.1f), start, 200), settings);
+    std::erase_if (events, [] (const RepairEvent& event) { return event.kind == RepairEvent::Kind::clip; });
+    CAPTURE (settings.window, start);
+    REQUIRE (events.size() == 1);
+    CHECK (events[0].range == SampleRange { start, start + 200 });
+}
+
+TEST_CASE ("live does not swing wildly in the first peaks of a drum hit")
+{
+    const auto sampleRateHz = GENERATE (48000.0, 96000.0);
+    auto clean = seededNoise (samplesIn (500.0, sampleRateHz), 1, 1e-6);
+    for (std::size_t n = 0; n < clean.size(); ++n)
+    {
+        const auto age = std::fmod (static_cast<double> (n) / sampleRateHz + 0.05, 0.125);
+        const auto partial = [age] (double hz) { return std::sin (twoPi * hz * age); };
+        const auto envelope = std::exp (-age / 0.02) * (1.0 - std::exp (-age * age / 2.5e-7));
+        const auto ring = partial (1295.0) + partial (2485.0) + partial (3500.0);
+        clean[n] += static_cast<float> (envelope * (0.5 * partial (140.0) + 0.06 * ring));
+    }
+
+    const auto damaged = clipped (clean, -0.15f, 0.15f);
+    const auto repaired = repairOf (damaged, declipping (Window::live), sampleRateHz);
+    CHECK (peakOf (repaired) < 1.3 * peakOf (clean));
+    CHECK (improvementDb (clean, damaged, repaired) > 1.0);
+}
+
+TEST_CASE ("master restores a clipped chord at 192 kHz")
+{
+    const auto clean = swell (0.5, 192000.0), damaged = clipped (clean, -0.12f, 0.12f);
+    CHECK (improvementDb (clean, damaged, repairOf (damaged, declipping (Window::master), 192000.0)) > 28.0);
+}
+
+TEST_CASE ("Solvers that are made when first needed give the same output")
+{
+    auto damaged = withBurst (clipped (swell (0.8), -0.15f, 0.15f), 14000, 300);
+    for (int n = 26000; n < 30000; n += 7)
+        damaged[n] = std::numeric_limits<float>::quiet_NaN();
+    auto settings = declipping (GENERATE (from_range (everyWindow)));
+    settings.prior = GENERATE (Prior::adaptive, Prior::smooth);
+    CHECK (render ({ damaged }, settings, { .pace = Pace::offline }).output[0] == repairOf (damaged, settings));
 }
 
 TEST_CASE ("Declipping allocates nothing, and a reset or another block size changes nothing")

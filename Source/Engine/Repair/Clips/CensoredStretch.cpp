@@ -48,7 +48,7 @@ float railWithin (const Track& track, SampleRange range) noexcept
 
 CensoredStretch::CensoredStretch (const ClipPlan& chosenPlan)
     : plan (chosenPlan), lower (plan.stretchSamples), upper (lower), mean (lower), velocity (lower), gradient (lower),
-      probe (lower), variance (plan)
+      probe (lower), variance (plan), publishedMean (plan.blockSamples)
 {
     priors.reserve (plan.frameSamples.size());
     for (const auto frameSamples : plan.frameSamples)
@@ -63,11 +63,13 @@ void CensoredStretch::start (const Track& track, std::int64_t blockStart, int sw
     sweepsInAll = sweepCount;
 
     const auto arrived = std::min (range.end, track.end()) - range.start;
-    track.estimate().read (range.start, std::span (mean).first (arrived));
-    std::fill (mean.begin() + arrived, mean.end(), 0.0f);
+    track.estimate().read (range.start, std::span (probe).first (arrived));
+    std::fill (probe.begin() + arrived, probe.end(), 0.0f);
+    if (publishedBlock.end == blockStart && ! publishedBlock.isEmpty())
+        resumeThinned (track);
+    mean = probe;
     std::fill (velocity.begin(), velocity.end(), 0.0f);
     std::fill_n (gradient.begin(), plan.pastSamples, 0.0f);
-    probe = mean;
 
     // The past may hold missing samples that have not been filled yet.
     const auto unsettled = SampleRange { range.start, blockStart }.within (track.pending());
@@ -79,6 +81,16 @@ void CensoredStretch::start (const Track& track, std::int64_t blockStart, int sw
 
     for (auto& prior : priors)
         prior.start (probe, lower, upper);
+}
+
+/// Thinned samples are zeros on the track until just before their release. Among peaks that the last search raised far
+/// beyond the rail they would be louder than the noise that this one starts from, so it would take them for signal.
+void CensoredStretch::resumeThinned (const Track& track) noexcept
+{
+    const auto shared = SampleRange { range.start, range.end - plan.blockSamples }.within (track.pending());
+    for (auto position = track.findDamage (shared, Damage::thinned); position < shared.end; ++position)
+        if (track.damageAt (position) == Damage::thinned)
+            probe[position - range.start] = mean[position - range.start + plan.blockSamples];
 }
 
 void CensoredStretch::observe (const Track& track, SampleRange arrived) noexcept
@@ -134,18 +146,31 @@ void CensoredStretch::sweep() noexcept
 
 void CensoredStretch::publish (Track& track) noexcept
 {
-    const auto variances = variance.measure (track, range.start, mean);
-    const auto end = std::min (range.end, track.end());
-    for (auto position = range.start + plan.pastSamples; position < end; ++position)
+    const auto blockStart = range.start + plan.pastSamples;
+    publishedBlock = { blockStart, blockStart + plan.blockSamples };
+    variance.measure (track, blockStart, mean);
+    std::copy_n (&mean[plan.pastSamples], plan.blockSamples, publishedMean.begin());
+
+    for (auto position = blockStart; position < std::min (range.end, track.end()); ++position)
     {
-        const auto n = position - range.start;
         if (const auto side = track.damageAt (position); isAmong (side, Damage::clipped))
         {
             const auto received = track.received()[position];
             const ClipLimits limits (received, side);
-            const auto value = meanFromMode (mean[n], std::sqrt (variances[n]), received, side);
-            track.setPosterior (position, std::clamp (value, limits.lower, limits.upper), variances[n]);
+            const auto spread = position < publishedBlock.end ? variance.at (position - blockStart) : 0.0f;
+            const auto value = meanFromMode (mean[position - range.start], std::sqrt (spread), received, side);
+            track.setPosterior (position, std::clamp (value, limits.lower, limits.upper), spread);
         }
     }
+}
+
+void CensoredStretch::completeRuns (Track& track, SampleRange due) const noexcept
+{
+    const auto absent = Damage::thinned | Damage::gap;
+    due = due.within (publishedBlock);
+    for (auto position = track.findDamage (due, absent); position < due.end; ++position)
+        if (const auto n = position - publishedBlock.start;
+            isAmong (track.damageAt (position), absent) && variance.isInClippedRun (n))
+            track.setPosterior (position, publishedMean[n], variance.at (n));
 }
 } // namespace sincere

@@ -26,7 +26,14 @@ public:
     /// Writes the posterior of the clipped samples, provisionally for those after the block.
     void publish (Track&) noexcept;
 
+    /// Gives the missing samples that lie in the published block's clipped runs their values from the same search.
+    /// Another solver's would make each peak ragged, and the next block would learn its prior from that.
+    void completeRuns (Track&, SampleRange due) const noexcept;
+
+    void reset() noexcept { publishedBlock = {}; }
+
 private:
+    void resumeThinned (const Track&) noexcept;
     void sweep() noexcept;
 
     ClipPlan plan;
@@ -44,5 +51,7 @@ private:
     Buffer<float> probe;
 
     ClipVariance variance;
+    SampleRange publishedBlock;
+    Buffer<float> publishedMean;
 };
 } // namespace sincere

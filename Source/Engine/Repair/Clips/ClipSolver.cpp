@@ -4,6 +4,12 @@ namespace sincere
 {
 ClipSolver::ClipSolver (const Timing& timing) : tickSamples (timing.tickSamples), plan (timing), stretch (plan) {}
 
+void ClipSolver::reset() noexcept
+{
+    ticksInAll = 0;
+    stretch.reset();
+}
+
 void ClipSolver::advance (Track& track, const Model&) noexcept
 {
     // The next block must be finished in the tick that releases its first sample.
@@ -21,6 +27,9 @@ void ClipSolver::advance (Track& track, const Model&) noexcept
         stretch.start (track, blockStart, std::max (12, sweeps));
         ticksInAll = ticksLeft;
     }
+
+    // Only now, because the other solvers may write up to the last moment.
+    stretch.completeRuns (track, { track.pending().start, track.pending().start + tickSamples });
 }
 
 void ClipSolver::work (Track& track, int ticksLeft) noexcept

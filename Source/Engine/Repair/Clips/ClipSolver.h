@@ -13,7 +13,7 @@ public:
     explicit ClipSolver (const Timing&);
 
     void advance (Track&, const Model&) noexcept override;
-    void reset() noexcept override { ticksInAll = 0; }
+    void reset() noexcept override;
 
 private:
     void work (Track&, int ticksLeft) noexcept;

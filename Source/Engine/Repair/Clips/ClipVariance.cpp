@@ -2,53 +2,71 @@
 
 namespace sincere
 {
+namespace
+{
+/// The first run of damage of any kinds. A gap of `longGapSamples` or more is a run of its own.
+SampleRange findUnknownRun (const Track& track, SampleRange range, int longGapSamples) noexcept
+{
+    const auto start = track.findDamage (range, Damage::any);
+    auto end = start;
+    while (end < range.end && track.damageAt (end) != Damage::none)
+    {
+        const auto gap = isAmong (track.damageAt (end), Damage::gap) ? track.findRun ({ end, range.end }, Damage::gap)
+                                                                     : SampleRange { end, end + 1 };
+        if (gap.length() >= longGapSamples)
+            return end == start ? gap : SampleRange { start, end };
+        end = gap.end;
+    }
+    return { start, end };
+}
+} // namespace
+
 ClipVariance::ClipVariance (const ClipPlan& chosenPlan)
-    : plan (chosenPlan), coarse (plan.stretchSamples), bridges (coarse), variances (coarse)
+    : plan (chosenPlan), coarse (plan.blockSamples + plan.unitSamples), bridges (coarse), variances (plan.blockSamples)
 {
 }
 
-std::span<const float> ClipVariance::measure (const Track& track, std::int64_t stretchStart,
-                                              std::span<const float> mean) noexcept
+void ClipVariance::measure (const Track& track, std::int64_t blockStart, std::span<const float> mean) noexcept
 {
-    fillBridges (track, stretchStart);
-    for (auto cell = plan.pastSamples; cell < plan.pastSamples + plan.blockSamples; cell += plan.unitSamples)
+    fillBridges (track, blockStart);
+    for (auto cell = 0; cell < plan.blockSamples; cell += plan.unitSamples)
     {
         const auto diffusion = diffusionAround (cell, mean);
         for (auto n = cell; n < cell + plan.unitSamples; ++n)
             variances[n] = diffusion * bridges[n];
     }
-    return variances;
 }
 
-void ClipVariance::fillBridges (const Track& track, std::int64_t stretchStart) noexcept
+void ClipVariance::fillBridges (const Track& track, std::int64_t blockStart) noexcept
 {
-    const auto blockStart = stretchStart + plan.pastSamples;
-    const SampleRange around { blockStart - plan.unitSamples, blockStart + plan.blockSamples + plan.unitSamples };
-    std::fill_n (&bridges[around.start - stretchStart], around.length(), 0.0f);
+    const SampleRange around { blockStart - plan.unitSamples, blockStart + std::ssize (bridges) };
+    std::fill (bridges.begin(), bridges.end(), 0.0f);
 
-    for (auto run = track.findRun (around, Damage::clipped); ! run.isEmpty();
-         run = track.findRun ({ run.end, around.end }, Damage::clipped))
+    for (auto run = findUnknownRun (track, around, plan.unitSamples); ! run.isEmpty();
+         run = findUnknownRun (track, { run.end, around.end }, plan.unitSamples))
     {
-        const auto span = static_cast<int> (run.length()) + 1;
-        for (int n = 1; n < span; ++n)
-            bridges[run.start - stretchStart + n - 1] =
-                static_cast<float> (n) * static_cast<float> (span - n) / static_cast<float> (span);
+        if (! track.hasDamage (run, Damage::clipped))
+            continue;
+        const auto span = static_cast<int> (run.length()) + 1, first = static_cast<int> (run.start - blockStart);
+        for (auto n = std::max (1, 1 - first); n < span; ++n)
+            bridges[first + n - 1] = static_cast<float> (n) * static_cast<float> (span - n) / static_cast<float> (span);
     }
 }
 
 float ClipVariance::diffusionAround (int cellStart, std::span<const float> mean) const noexcept
 {
     // The past was not searched again, so it has no movement to show.
-    const auto first = std::max (plan.pastSamples, cellStart - plan.unitSamples / 2);
+    const auto first = std::max (0, cellStart - plan.unitSamples / 2);
     const auto last = cellStart + 3 * plan.unitSamples / 2;
     const auto lag = plan.roughnessLagSamples;
+    const auto* block = &mean[plan.pastSamples];
 
     auto movement = 0.0f, bridgeSum = 0.5f, roughness = 0.0f, clipped = 0.0f;
 #pragma omp simd reduction(+ : movement, bridgeSum, roughness, clipped)
     for (auto n = first; n < last; ++n)
     {
-        const auto moved = bridges[n] > 0.0f ? mean[n] - coarse[n] : 0.0f;
-        const auto bend = mean[n - lag] - 2.0f * mean[n] + mean[n + lag];
+        const auto moved = bridges[n] > 0.0f ? block[n] - coarse[n] : 0.0f;
+        const auto bend = block[n - lag] - 2.0f * block[n] + block[n + lag];
         movement += moved * moved;
         bridgeSum += bridges[n];
         roughness += bend * bend;

@@ -16,16 +16,25 @@ public:
     explicit ClipVariance (const ClipPlan&);
 
     /// Notes the stretch's estimate while only the strongest partials count.
-    void keepCoarse (std::span<const float> mean) noexcept { std::copy (mean.begin(), mean.end(), coarse.begin()); }
+    void keepCoarse (std::span<const float> mean) noexcept
+    {
+        std::copy_n (&mean[plan.pastSamples], coarse.size(), coarse.begin());
+    }
 
-    /// From the final estimate of the stretch that starts at `stretchStart`. Indexed as the stretch is.
-    std::span<const float> measure (const Track&, std::int64_t stretchStart, std::span<const float> mean) noexcept;
+    /// From the final estimate of the stretch around the block that starts at `blockStart`.
+    void measure (const Track&, std::int64_t blockStart, std::span<const float> mean) noexcept;
+
+    // These count from the start of the block that was last measured.
+    float at (std::int64_t n) const noexcept { return variances[n]; }
+    bool isInClippedRun (std::int64_t n) const noexcept { return bridges[n] > 0.0f; }
 
 private:
-    void fillBridges (const Track&, std::int64_t stretchStart) noexcept;
+    void fillBridges (const Track&, std::int64_t blockStart) noexcept;
     float diffusionAround (int cellStart, std::span<const float> mean) const noexcept;
 
     ClipPlan plan;
+
+    /// From the block's start. The first two reach a unit beyond its end.
     Buffer<float> coarse, bridges, variances;
 };
 } // namespace sincere

@@ -7,6 +7,12 @@ namespace sincere
 namespace
 {
 constexpr int shortestRun = 5, nearSamples = 12;
+
+/// Clipping or other damage at a run's edge hides how the audio moved there.
+bool isHidden (const Activity& near) noexcept
+{
+    return near.steps < nearSamples / 3;
+}
 } // namespace
 
 HeldRunDetector::HeldRunDetector (const Timing& timing)
@@ -63,12 +69,12 @@ void HeldRunDetector::open (Track& track, SampleRange run) noexcept
 
     // Silence, quiet passages and stepped waveforms end here, at little cost.
     const Activity near (track, { run.start - nearSamples, run.start + 1 });
-    if (near.heldShare() > 0.5f)
+    if (! isHidden (near) && near.heldShare() > 0.5f)
         return;
 
     const auto& input = track.received();
-    const Side before { near, Activity (track, { run.start - beforeSamples, run.start }),
-                        std::abs (input[run.start] - input[run.start - 1]) };
+    const Activity far (track, { run.start - beforeSamples, run.start });
+    const Side before { isHidden (near) ? far : near, far, std::abs (input[run.start] - input[run.start - 1]) };
     suspect = Suspect { .run = run, .value = input[run.start], .before = before, .markedEnd = run.start };
 }
 
@@ -105,9 +111,9 @@ void HeldRunDetector::settle (Track& track, std::int64_t contextEnd) noexcept
         // The step out of the run counts only if its last sample is unmarked. The rest may hold a repair by now.
         if (suspect->markedEnd == run.end)
             unmarkDropout (track, { --suspect->markedEnd, run.end });
-        const Side after { Activity (track, { run.end - 1, std::min (contextEnd, run.end + nearSamples) }),
-                           Activity (track, { run.end, contextEnd }),
-                           std::abs (track.received()[run.end] - suspect->value) };
+        const Activity near (track, { run.end - 1, std::min (contextEnd, run.end + nearSamples) });
+        const Activity far (track, { run.end, contextEnd });
+        const Side after { isHidden (near) ? far : near, far, std::abs (track.received()[run.end] - suspect->value) };
         isLost = run.length() <= longestSamples && isDropout (after.far.steps < nearSamples ? suspect->before : after);
     }
 
