@@ -39,7 +39,8 @@ const Timing& Engine::timing() const noexcept
 
 void Engine::setSettings (const Settings& settings) noexcept
 {
-    chain->setSettings (settings);
+    if (settings != chain->model.settings)
+        chain->setSettings (settings);
 }
 
 void Engine::setNoiseProfile (std::span<const NoiseSpectrum> spectra) noexcept

@@ -17,10 +17,10 @@ double skewOf (const Control& control)
 }
 } // namespace
 
-ControlParameter::ControlParameter (const Control& declaration)
+ControlParameter::ControlParameter (const Control& declaration, std::atomic<unsigned>& changeCount)
     : RangedAudioParameter ({ juceText (declaration.id), 1 }, juceText (declaration.name),
                             juce::AudioProcessorParameterWithIDAttributes().withAutomatable (declaration.automatable)),
-      control (declaration), skew (skewOf (control)),
+      control (declaration), changes (changeCount), skew (skewOf (control)),
       range (
           static_cast<float> (control.minimum), static_cast<float> (control.maximum),
           [this] (float, float, float proportion) { return static_cast<float> (fromProportion (proportion)); },
@@ -42,10 +42,17 @@ double ControlParameter::fromProportion (double proportion) const noexcept
     return control.snap (control.minimum + linear * (control.maximum - control.minimum));
 }
 
+bool ControlParameter::store (double snapped) noexcept
+{
+    if (exactValue.exchange (snapped, std::memory_order_relaxed) == snapped)
+        return false;
+    changes.fetch_add (1, std::memory_order_release);
+    return true;
+}
+
 void ControlParameter::set (double plain)
 {
-    const auto snapped = control.snap (plain);
-    if (exactValue.exchange (snapped, std::memory_order_relaxed) != snapped)
+    if (store (control.snap (plain)))
         sendValueChangedMessageToListeners (getValue());
 }
 
@@ -65,7 +72,7 @@ void ControlParameter::setValue (float proportion)
 {
     // A host that echoes a value must not move it: at the top of a wide range, neighbours share one float.
     if (proportion != getValue())
-        exactValue.store (fromProportion (proportion), std::memory_order_relaxed);
+        store (fromProportion (proportion));
 }
 
 float ControlParameter::getDefaultValue() const
@@ -94,9 +101,10 @@ Parameters::Parameters (juce::AudioProcessor& processor)
 {
     for (const auto& control : allControls())
     {
-        parameters.push_back (new ControlParameter (control));
+        parameters.push_back (new ControlParameter (control, changeCount));
         processor.addParameter (parameters.back());
     }
+    blockSettings = settings();
 }
 
 ControlParameter& Parameters::operator[] (std::string_view id) const
@@ -110,6 +118,16 @@ Settings Parameters::settings() const noexcept
     for (const auto* parameter : parameters)
         parameter->control.set (result, parameter->value());
     return result;
+}
+
+const Settings& Parameters::settingsForBlock() noexcept
+{
+    if (const auto changes = changeCount.load (std::memory_order_acquire); changes != changesRead)
+    {
+        changesRead = changes;
+        blockSettings = settings();
+    }
+    return blockSettings;
 }
 
 void Parameters::set (const Settings& newSettings) const

@@ -11,7 +11,8 @@ namespace sincere
 class ControlParameter final : public juce::RangedAudioParameter
 {
 public:
-    explicit ControlParameter (const Control&);
+    /// Every change of value is counted in `changeCount`.
+    ControlParameter (const Control&, std::atomic<unsigned>& changeCount);
 
     const Control& control;
 
@@ -39,6 +40,10 @@ public:
     float getValueForText (const juce::String&) const override;
 
 private:
+    /// False if the value was that already.
+    bool store (double snapped) noexcept;
+
+    std::atomic<unsigned>& changes;
     double skew;
     juce::NormalisableRange<float> range;
     std::atomic<double> exactValue;
@@ -59,10 +64,16 @@ public:
     /// Any thread.
     Settings settings() const noexcept;
 
+    /// The same for the audio thread alone, read again only after a change.
+    const Settings& settingsForBlock() noexcept;
+
     /// Without gestures, as when a session is restored.
     void set (const Settings&) const;
 
 private:
     std::vector<ControlParameter*> parameters;
+    std::atomic<unsigned> changeCount { 0 };
+    unsigned changesRead = 0;
+    Settings blockSettings;
 };
 } // namespace sincere

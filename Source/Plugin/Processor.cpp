@@ -96,12 +96,12 @@ double Processor::getTailLengthSeconds() const
 
 void Processor::processBlock (juce::AudioBuffer<float>& buffer, juce::MidiBuffer&)
 {
-    render (buffer, controls.settings());
+    render (buffer, controls.settingsForBlock());
 }
 
 void Processor::processBlockBypassed (juce::AudioBuffer<float>& buffer, juce::MidiBuffer&)
 {
-    auto settings = controls.settings();
+    auto settings = controls.settingsForBlock();
     settings.bypass = true;
     render (buffer, settings);
 }

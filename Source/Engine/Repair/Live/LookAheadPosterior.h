@@ -31,7 +31,6 @@ public:
 
 private:
     void findUnknowns (const Track&) noexcept;
-    void fillSystem (std::span<const double> whitener) noexcept;
 
     int tickSamples, longestSamples, mostUnknowns;
     std::int64_t start = 0;
