@@ -104,7 +104,7 @@ void applyRadioImplications (Settings& settings, const BounceArguments& argument
 void applyImplications (Settings& settings, const BounceArguments& arguments)
 {
     const auto given = [&] (const char* id) { return arguments.controls.contains (id); };
-    if (given ("clip-level") && (settings.hasClipLevel() || ! given ("repair")))
+    if (given ("clip-level") && ! given ("repair-clips") && (settings.hasClipLevel() || ! given ("repair")))
         settings.repairClips = true;
     if (given ("noise-level") && ! given ("noise"))
         settings.noise = NoiseSource::level;
@@ -160,12 +160,15 @@ std::vector<std::string> idleOptions (const BounceArguments& arguments, const Se
                 lines.push_back (textOf ("--", id, " has no effect ", condition));
     };
 
+    needs ({ "clip-level" }, settings.repairClips, "unless clips are repaired");
     needs ({ "sensitivity" }, settings.repairClicks || settings.repairDropouts, "without --repair clicks or dropouts");
     needs ({ "max-reduction", "link" }, settings.noise != NoiseSource::off, "without --noise or --learn-noise");
     needs ({ "noise-level" }, settings.noise == NoiseSource::level, "unless --noise is level");
     needs ({ "phase", "scheme", "iq" }, settings.isRadio(), "unless --mode is demodulate or modulate");
     needs ({ "tune", "swap-iq" }, settings.isRadio() && settings.iq, "unless I/Q is demodulated or modulated");
     needs ({ "listen", "mix" }, ! settings.isRadio(), "when --mode is demodulate or modulate");
+    if (settings.bypass || (settings.mixPercent == 0.0 && ! settings.isRadio()))
+        lines.push_back (textOf (settings.bypass ? "--bypass" : "--mix 0", " leaves the processing out of the result"));
     return lines;
 }
 } // namespace sincere

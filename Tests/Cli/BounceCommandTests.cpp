@@ -88,6 +88,7 @@ TEST_CASE_METHOD (ProgramWithInput, "Options set their controls, and those that 
         { "--band :4000", R"({"carrier": 2000, "bandwidth": 4000})" },
         { "--repair clicks --clip-level -6",
           R"({"repair-clips": "on", "repair-clicks": "on", "repair-dropouts": "off"})" },
+        { "--clip-level -6 --repair-clips off", R"({"repair-clips": "off"})" },
         { "--repair clips --repair clicks", R"({"repair-clips": "on", "repair-clicks": "on"})" },
         { "--iq", R"({"mode": "demodulate", "scheme": "cquam", "bandwidth": 20000, "iq": "on"})" },
         { "--iq on --scheme qam --bandwidth 8k --mode modulate",
@@ -109,6 +110,7 @@ TEST_CASE_METHOD (ProgramWithInput, "An option that has no effect is pointed out
 {
     const auto example = GENERATE (table<std::string, std::string> ({
         { "--max-reduction 10", "--max-reduction has no effect" },
+        { "--noise auto --bypass", "leaves the processing out" },
         { "", "nothing to do" },
         { "--mode reconstruct --prior flat", "nothing to do" },
         { "--bandwidth 100k --listen removed", "nothing to do" },
