@@ -96,7 +96,9 @@ void Findings::conclude (const BounceJob& job, BounceResult& result) const
     result.repairs = counts;
     result.wasIdle = plan.isIdle && counts.empty();
     if (tooLong > 0)
-        result.notes.push_back (counted (tooLong, "gap") + " too long to repair, and faded instead");
+        result.notes.push_back (counted (tooLong, "gap") + " too long to repair"
+                                + (job.settings.prior == Prior::adaptive ? "" : " without the adaptive prior")
+                                + ", and faded instead");
     if (receivesBroadcast() && lockedFrames == 0)
         result.notes.emplace_back ("unlocked: no carrier was found within 200 Hz of where it was tuned");
     else if (receivesBroadcast() && pilotFrames == 0)
