@@ -100,9 +100,12 @@ void runDemo (const std::filesystem::path& recording, const std::filesystem::pat
 {
     auto clean = loadRecording (recording);
     clean.channels.resize (std::min<std::size_t> (clean.channels.size(), 2));
-    if (clean.frames() < clean.framesIn (1000.0) || ! (clean.rms() > 0.0))
-        throw FileError (recording, "the demo needs at least a second of sound");
+    checkFitForTrials (clean, recording);
     std::filesystem::create_directories (folder);
+    const auto name = pathText (recording.filename());
+    if (std::filesystem::equivalent (std::filesystem::canonical (recording).parent_path(), folder)
+        && (name.ends_with ("-before.wav") || name.ends_with ("-after.wav")))
+        throw FileError (recording, "the demo's results could replace it; move it out of their folder");
 
     std::printf ("\n%s: %.1f s at %g Hz. Error is relative to the signal, and speed to real time on one core.\n\n",
                  pathText (recording).c_str(), clean.frames() / clean.sampleRateHz, clean.sampleRateHz);

@@ -22,8 +22,7 @@ std::vector<Recording> loadCleanRecordings (const std::filesystem::path& folder,
         {
             auto recording = loadRecording (path, longestSeconds);
             recording.channels.resize (1);
-            if (recording.frames() < recording.framesIn (1000.0) || ! (recording.rms() > 0.0))
-                throw FileError (path, "less than a second of sound");
+            checkFitForTrials (recording, path);
             recordings.push_back (std::move (recording));
         }
         catch (const FileError& error)
@@ -114,6 +113,11 @@ private:
                         sum.coverage + one.coverage };
                 ++count;
             }
+
+        if (const auto unfit = recordings.size() - static_cast<std::size_t> (count); unfit > 0)
+            std::fprintf (stderr, "Passed over %zu with too little sound for %s\n", unfit, name.c_str());
+        if (count == 0.0)
+            return;
 
         std::printf ("%-52s%8.2f", name.c_str(), sum.db / count);
         std::isnan (sum.coverage) ? std::printf ("%10s", "") : std::printf ("%9.1f%%", 100.0 * sum.coverage / count);

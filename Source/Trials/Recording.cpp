@@ -2,6 +2,7 @@
 
 #include "Files/Audio/AudioReader.h"
 #include "Files/Audio/AudioWriter.h"
+#include "Files/FileError.h"
 
 #include <cmath>
 
@@ -34,6 +35,16 @@ float Recording::peak() const noexcept
         for (const auto sample : channel)
             largest = std::max (largest, std::abs (sample));
     return largest;
+}
+
+void checkFitForTrials (const Recording& recording, const std::filesystem::path& path)
+{
+    if (recording.frames() < recording.framesIn (1000.0))
+        throw FileError (path, "is shorter than a second");
+    if (! std::isfinite (recording.rms()))
+        throw FileError (path, "has missing samples, and a trial needs clean audio");
+    if (recording.rms() == 0.0)
+        throw FileError (path, recording.channels.size() == 1 ? "its first channel is silent" : "is silent");
 }
 
 Recording loadRecording (const std::filesystem::path& path, double longestSeconds)

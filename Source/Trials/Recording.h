@@ -31,4 +31,7 @@ void saveRecording (const Recording&, const std::filesystem::path&);
 
 /// Signal to error over all channels in a range, held between -200 and 200 dB.
 double snrDb (const Recording& truth, const Recording& estimate, SampleRange);
+
+/// Throws a FileError that names `path` and the cause.
+void checkFitForTrials (const Recording&, const std::filesystem::path& path);
 } // namespace sincere::trials

@@ -26,3 +26,14 @@ TEST_CASE ("The trials puncture only programme, and score each gap by itself")
     CHECK (score.snrDb == Approx (0.0).margin (1e-6));
     CHECK (score.coverage == Approx (1.0 / 3.0).margin (0.05));
 }
+
+TEST_CASE ("The trials say why a recording is unfit")
+{
+    const auto check = [] (const Signal& signal) { trials::checkFitForTrials ({ 8000.0, { signal } }, "take.wav"); };
+    auto holed = seededNoise (8000);
+    CHECK_NOTHROW (check (holed));
+    holed[100] = std::numeric_limits<float>::quiet_NaN();
+    CHECK_THROWS_WITH (check (holed), Catch::Contains ("missing samples"));
+    CHECK_THROWS_WITH (check (seededNoise (7000)), Catch::Contains ("shorter"));
+    CHECK_THROWS_WITH (check (Signal (8000)), Catch::Contains ("silent"));
+}
