@@ -38,7 +38,8 @@ race() {
 }
 
 ours() { "$sincere" bounce "$1" out.wav "${@:2}"; }
-theirs() { ffmpeg -v error -i "$1" -filter_complex "$2" -c:a pcm_f32le out.wav; }
+# More threads would only add to its CPU time.
+theirs() { ffmpeg -v error -filter_complex_threads 1 -i "$1" -filter_complex "$2" -c:a pcm_f32le out.wav; }
 
 # The peers' filters are as sharp as the mix window's.
 fir='sinc=r=48000:hp=300:lp=3400:hptaps=4095:lptaps=4095:att=140[k];[0][k]afir=gtype=none'
@@ -54,6 +55,9 @@ done
 echo "Denoising, 300 s of stereo"
 race "sincere mix" ours long.wav --noise -50 --window mix
 race "sincere master" ours long.wav --noise -50
+race "auto, mix" ours long.wav --noise auto --window mix
+race "auto, master" ours long.wav --noise auto
+race "ffmpeg afftdn, tn" theirs long.wav afftdn=tn=1
 race "ffmpeg afftdn" theirs long.wav afftdn
 
 echo "Declipping, 12 s of stereo"
