@@ -13,6 +13,8 @@ enum class Container { wav, w64, aiff, caf, flac, bigEndianWav, ogg, mp3, other 
 enum class SampleFormat { pcm8, pcm16, pcm24, pcm32, float32, float64 };
 // clang-format on
 
+inline constexpr std::string_view readableContainerNames = "WAV, W64, AIFF, CAF, FLAC, Ogg or MP3";
+
 constexpr bool isFloat (SampleFormat format) noexcept
 {
     return format == SampleFormat::float32 || format == SampleFormat::float64;

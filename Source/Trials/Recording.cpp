@@ -41,9 +41,11 @@ void checkFitForTrials (const Recording& recording, const std::filesystem::path&
 {
     if (recording.frames() < recording.framesIn (1000.0))
         throw FileError (path, "is shorter than a second");
-    if (! std::isfinite (recording.rms()))
+
+    const auto rms = recording.rms();
+    if (! std::isfinite (rms))
         throw FileError (path, "has missing samples, and a trial needs clean audio");
-    if (recording.rms() == 0.0)
+    if (rms == 0.0)
         throw FileError (path, recording.channels.size() == 1 ? "its first channel is silent" : "is silent");
 }
 

@@ -52,6 +52,8 @@ void BandStage::process (const Ticks& ticks, const Settings& settings, const Ban
         ticks.copy (0, 1);
 
     applyFade (inputEntering, FadeDirection::in, ticks, laneCount);
+
+    // The modem would return at once, but passing its arguments is a measurable part of a tick.
     if (isRadio)
         modem.beforeFilter ({ ticks[0], ticks[1], clock.entering }, activeRoute, tuning);
     filter.process (ticks.first (laneCount), band);

@@ -71,9 +71,9 @@ AudioReader::AudioReader (const std::filesystem::path& path, DamagedFile policy)
     if (details.frames <= 0 || details.sampleRateHz <= 0)
         throw FileError (path, "holds no audio");
     if (survey.container == Container::other && policy == DamagedFile::refuse)
-        throw FileError (path, textOf ("is not WAV, W64, AIFF, CAF, FLAC, Ogg or MP3, so it cannot be checked for lost "
-                                       "audio and its tags cannot be kept",
-                                       salvageHint));
+        throw FileError (path,
+                         textOf ("is not ", readableContainerNames,
+                                 ", so it cannot be checked for lost audio and its tags cannot be kept", salvageHint));
     if (survey.ending == Survey::Ending::truncated && policy == DamagedFile::refuse)
         throw FileError (path,
                          textOf ("is truncated or damaged: at most ", details.seconds(), " s remain", salvageHint));

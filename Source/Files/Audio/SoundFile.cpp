@@ -1,5 +1,6 @@
 #include "Files/Audio/SoundFile.h"
 
+#include "Files/AudioFormat.h"
 #include "Files/FileError.h"
 
 #include <algorithm>
@@ -38,7 +39,7 @@ SoundFile::SoundFile (BinaryFile& target, std::int64_t offset, int mode, SF_INFO
     file.seek (origin);
     handle = sf_open_virtual (&calls, mode, &info, this);
     if (handle == nullptr && sf_error (nullptr) == SF_ERR_UNRECOGNISED_FORMAT && mode == SFM_READ)
-        throw FileError (file.name(), "cannot be read as audio: it is not WAV, W64, AIFF, CAF, FLAC, Ogg or MP3");
+        throw FileError (file.name(), "cannot be read as audio: it is not " + std::string (readableContainerNames));
     if (handle == nullptr)
         throw FileError (file.name(),
                          std::string (mode == SFM_READ ? "cannot be read as audio: " : "cannot be written: ")

@@ -99,7 +99,7 @@ void Findings::conclude (const BounceJob& job, BounceResult& result) const
         result.notes.push_back (counted (tooLong, "gap") + " too long to repair"
                                 + (job.settings.prior == Prior::adaptive ? "" : " without the adaptive prior")
                                 + ", and faded instead");
-    if (receivesBroadcast() && lockedFrames == 0)
+    if (receivesBroadcast() && ! hasLocked())
         result.notes.emplace_back ("unlocked: no carrier was found within 200 Hz of where it was tuned");
     else if (receivesBroadcast() && pilotFrames == 0)
         result.notes.emplace_back ("no stereo pilot was found, so the output is mono");

@@ -19,6 +19,7 @@ public:
 
     /// The receiver's state, which has held for this many frames.
     void add (const RadioStatus&, int frames);
+    bool hasLocked() const noexcept { return lockedFrames > 0; }
 
     /// After the last of those. A batch may then keep it waiting with no file open.
     void closeFiles();

@@ -121,7 +121,6 @@ public:
     {
         const auto latency = engine.latencySamples();
         const auto total = latency + plan.engineFrames;
-        auto hasLocked = false;
         for (std::int64_t done = 0; done < total; done += bounceBlockFrames)
         {
             if (targets.progress && ! targets.progress (static_cast<double> (done) / static_cast<double> (total)))
@@ -140,12 +139,8 @@ public:
 
             // As the input ends the carrier goes, which says nothing about the broadcast.
             const auto isNearEnd = total - done - frames < std::min<std::int64_t> (plan.engineFrames, latency) / 4;
-            const auto status = engine.radioStatus();
-            if (early < frames && ! (isNearEnd && done > latency && hasLocked))
-            {
-                targets.findings.add (status, frames - early);
-                hasLocked = hasLocked || status.locked;
-            }
+            if (early < frames && ! (isNearEnd && done > latency && targets.findings.hasLocked()))
+                targets.findings.add (engine.radioStatus(), frames - early);
         }
         if (rateChanger)
             rateChanger->finish();
