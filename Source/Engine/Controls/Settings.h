@@ -5,7 +5,8 @@ namespace sincere
 // Each enumeration is in the order of its choices in Controls.cpp.
 // clang-format off
 enum class Mode { filter, reconstruct, demodulate, modulate };
-enum class NoiseSource { off, automatic, learnt, level };
+enum class NoiseSource { off, automatic, learnt, level, voice };
+enum class Hum { off, automatic, mains50, mains60 };
 enum class Prior { adaptive, flat, smooth };
 enum class Link { automatic, on, off };
 enum class Window { live, mix, master };
@@ -30,6 +31,7 @@ struct Settings
     NoiseSource noise = NoiseSource::off;
     double noiseLevelDb = -60.0;
     double maxReductionDb = 24.0;
+    Hum hum = Hum::off;
     Prior prior = Prior::adaptive;
     Link link = Link::automatic;
     Window window = Window::mix;
