@@ -2,6 +2,7 @@
 
 #include "Engine/Controls/Controls.h"
 #include "Engine/Engine.h"
+#include "State/Migration.h"
 
 #include <nlohmann/json.hpp>
 
@@ -13,7 +14,7 @@ namespace
 {
 using Json = nlohmann::json;
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 constexpr int deepestNesting = 8;
 constexpr double farthestSeconds = 1.0e9, largestEditorPixels = 32768.0;
 constexpr std::array<const char*, 3> hostClockNames { "auto", "input", "output" };
@@ -91,11 +92,12 @@ NoiseSpectrum spectrumFrom (const Json& json)
     return spectrum;
 }
 
-Preset soundFrom (const Json& json, Scope scope)
+Preset soundFrom (const Json& json, Scope scope, int version)
 {
     Preset sound { .name = json.value ("name", "") };
     for (const auto& [id, value] : json.at ("controls").get_ref<const Json::object_t&>())
         readControl (sound.settings, id, value);
+    migrate (sound.settings, version);
     if (scope == Scope::preset)
         sound.settings = sound.appliedTo ({});
 
@@ -119,9 +121,10 @@ std::vector<TimeRange> rangesFrom (const Json& json)
 
 Session sessionFrom (const Json& json)
 {
-    Session session { .sound = soundFrom (json.at ("sound"), Scope::session) };
+    const int version = json.at ("version");
+    Session session { .sound = soundFrom (json.at ("sound"), Scope::session, version) };
     if (json.contains ("other-sound"))
-        session.otherSound = soundFrom (json["other-sound"], Scope::session);
+        session.otherSound = soundFrom (json["other-sound"], Scope::session, version);
     session.onSideB = json.at ("side-b").get<bool>();
     session.markedRanges = rangesFrom (json.at ("marked"));
 
@@ -135,6 +138,11 @@ Session sessionFrom (const Json& json)
     session.editorSize = { static_cast<int> (numberWithin (size[0], 0.0, largestEditorPixels, "the editor's width")),
                            static_cast<int> (numberWithin (size[1], 0.0, largestEditorPixels, "the editor's height")) };
     return session;
+}
+
+Preset presetFrom (const Json& json)
+{
+    return soundFrom (json, Scope::preset, json.at ("version"));
 }
 
 Json documentFrom (std::string_view text, Scope scope)
@@ -209,6 +217,6 @@ Session sessionFromJson (std::string_view text)
 
 Preset presetFromJson (std::string_view text)
 {
-    return readOrRefuse ([text] { return soundFrom (documentFrom (text, Scope::preset), Scope::preset); });
+    return readOrRefuse ([text] { return presetFrom (documentFrom (text, Scope::preset)); });
 }
 } // namespace sincere

@@ -85,7 +85,7 @@ TEST_CASE ("Damaged state changes nothing and is reported")
 TEST_CASE ("A newer version's session is not loaded, and is saved again unharmed until something is changed")
 {
     const auto saved = TestHost ({ .carrierHz = 500.0 }).save().toString();
-    const auto newer = blockOf (saved.replace ("\"version\":1", "\"version\":2"));
+    const auto newer = blockOf (saved.replace ("\"version\":", "\"version\":9"));
     TestHost host;
     host.load (newer);
     CHECK (host.processor.parameters().settings() == Settings());

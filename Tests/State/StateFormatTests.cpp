@@ -112,7 +112,7 @@ TEST_CASE ("Damaged state is refused with its cause")
 {
     using Fault = std::array<std::string, 3>;
     const auto fault = GENERATE (
-        Fault { "\"version\":1", "\"version\":2", "newer version" },
+        Fault { "\"version\":1", "\"version\":99", "newer version" },
         Fault { "\"version\":1", "\"version\":\"one\"", "version" },
         Fault { "sincere-session", "sincere-preset", "format" }, Fault { "\"gain\":-3.25", "\"gain\":400", "gain" },
         Fault { "\"gain\":-3.25", "\"gain\":null", "gain" }, Fault { "\"gain\":-3.25", "\"gain\":1e999", "overflow" },
