@@ -27,7 +27,7 @@ float levelBetween (std::span<const float> levels, float fromBin, float toBin) n
 } // namespace
 
 Denoiser::Denoiser (const Timing& streamTiming, int channels)
-    : timing (streamTiming), tracker (timing, channels), dryShares (channels)
+    : timing (streamTiming), tracker (timing, channels), link (timing), dryShares (channels)
 {
     const auto shapes = denoisingShapes (timing);
     passes.reserve (shapes.size());
@@ -35,8 +35,8 @@ Denoiser::Denoiser (const Timing& streamTiming, int channels)
         passes.emplace_back (timing, shapes[index], channels, fittedRegressions (timing.window)[index],
                              index > 0 ? &passes.back() : nullptr, index + 1 == shapes.size());
 
-    const auto history = std::max (
-        { timing.denoiseSamples + 2 * timing.tickSamples, shapes.front().size, 3 * tracker.frameSamples() / 2 });
+    const auto history = std::max ({ timing.denoiseSamples + 2 * timing.tickSamples, shapes.front().size,
+                                     3 * tracker.frameSamples() / 2, link.frameSamples() });
     inputs.assign (channels, Ring<float> (history));
     passInputs = inputs;
     solvedNoises.assign (channels, Ring<SolvedNoise> (history / timing.tickSamples + 1));
@@ -75,8 +75,9 @@ void Denoiser::process (std::span<float* const> ticks, Solved solved, const Mode
         if (isTracking)
             tracker.advance (channel, inputs[channel], position);
     }
+    const auto isLinked = followLink (solved, model);
     for (auto& pass : passes)
-        pass.advance ({ passInputs, model, tracker, wantsVariance, solvedNoises }, position);
+        pass.advance ({ passInputs, model, tracker, wantsVariance, solvedNoises, isLinked }, position);
     for (int channel = 0; channel < channels; ++channel)
         putOut (channel, { ticks[channel], tick });
 }
@@ -89,6 +90,7 @@ void Denoiser::followSwitch (const Model& model) noexcept
     {
         for (auto& pass : passes)
             pass.reset();
+        link.reset();
         for (auto& noises : solvedNoises)
             noises.clear();
         std::copy (inputs.begin(), inputs.end(), passInputs.begin());
@@ -105,6 +107,18 @@ void Denoiser::followSwitch (const Model& model) noexcept
     if (source == NoiseSource::automatic && ! isTracking)
         tracker.reset();
     isTracking = source == NoiseSource::automatic;
+}
+
+bool Denoiser::followLink (Solved solved, const Model& model) noexcept
+{
+    if (! model.channelsLinked || model.settings.link != Link::automatic || inputs.size() != 2)
+        return model.channelsLinked;
+
+    const auto noiseOf = [&] (int channel) {
+        return FramePowers::Noise { passes.front().noiseLevels (channel), solved.noises[channel].standInGain };
+    };
+    link.advance (std::span (passInputs).first<2>(), { noiseOf (0), noiseOf (1) }, position);
+    return link.isLinked();
 }
 
 SolvedNoise Denoiser::solvedNoiseOfOutput (int channel) const noexcept

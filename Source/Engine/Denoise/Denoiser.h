@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Denoise/DenoisingPass.h"
+#include "Engine/Denoise/StereoLink.h"
 #include "Engine/Dsp/Ticks.h"
 
 namespace sincere
@@ -38,11 +39,13 @@ public:
 
 private:
     void followSwitch (const Model&) noexcept;
+    bool followLink (Solved, const Model&) noexcept;
     SolvedNoise solvedNoiseOfOutput (int channel) const noexcept;
     void putOut (int channel, std::span<float> tick) noexcept;
 
     Timing timing;
     NoiseTracker tracker;
+    StereoLink link;
     std::vector<DenoisingPass> passes;
 
     /// The passes see the inputs with any stand-ins in their place. `solvedNoises` goes by the number of the tick.

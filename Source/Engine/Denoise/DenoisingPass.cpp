@@ -69,8 +69,7 @@ float DenoisingPass::varianceAt (int channel, std::int64_t position) const noexc
 void DenoisingPass::followControls (const Inputs& inputs) noexcept
 {
     const auto& settings = inputs.model.settings;
-    const Choices wanted { StatedNoise (inputs.model), settings.prior, settings.maxReductionDb,
-                           inputs.model.channelsLinked };
+    const Choices wanted { StatedNoise (inputs.model), settings.prior, settings.maxReductionDb, inputs.isLinked };
     const auto noiseChanged = ! choices || (settings.noise != NoiseSource::off && wanted.noise != choices->noise);
 
     for (int channel = 0; channel < std::ssize (lanes); ++channel)

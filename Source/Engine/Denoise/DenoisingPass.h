@@ -24,6 +24,9 @@ public:
 
         /// For each channel by the number of the tick, or none.
         std::span<const Ring<SolvedNoise>> solvedNoises {};
+
+        /// Whether all channels get the same gains.
+        bool isLinked = false;
     };
 
     /// Without an earlier pass it is the first. Both references must outlive it.
@@ -43,9 +46,12 @@ public:
     /// The last pass's posterior variance inside the band, around a position that it has just finished.
     float varianceAt (int channel, std::int64_t position) const noexcept;
 
-    /// The first pass's spectral levels on the first channel, from 0 Hz to the Nyquist frequency.
+    /// The first pass's spectral levels, the signal's on the first channel, from 0 Hz to the Nyquist frequency.
     std::span<const float> signalLevels() const noexcept { return std::span (signal).first (shape.bins()); }
-    std::span<const float> noiseLevels() const noexcept { return std::span (lanes[0].noise).first (shape.bins()); }
+    std::span<const float> noiseLevels (int channel = 0) const noexcept
+    {
+        return std::span (lanes[channel].noise).first (shape.bins());
+    }
 
 private:
     /// Linked channels use the first one's.
