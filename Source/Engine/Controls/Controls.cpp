@@ -111,7 +111,7 @@ std::vector<Control> declareControls()
             "What the sound is expected to be like: learnt as it plays, even across the band, or smooth and bass-heavy." },
             { "adaptive", "flat", "smooth" }),
         choiceControl<&S::link> ({ "link", "Link",
-            "Denoise all channels with the same gains, so that the image holds still. Auto links stereo only." },
+            "Denoise all channels with the same gains, so that the image holds still. Auto links two channels while they are one image." },
             { "auto", "on", "off" }),
         notAutomatable (outsidePresets (choiceControl<&S::window> ({ "window", "Window",
             "Trades latency for sharper edges and better repairs: live for monitoring, mix for playback, master for exports." },
