@@ -73,11 +73,6 @@ void requireKernel (bool condition)
 }
 } // namespace
 
-double sinc (double x)
-{
-    return x == 0.0 ? 1.0 : std::sin (pi * x) / (pi * x);
-}
-
 Complex Kernel::analytic (double lag, Band band) const
 {
     Complex sum;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Gp/Sinc.h"
+
 #include <algorithm>
 #include <complex>
 #include <functional>
@@ -75,7 +77,4 @@ Kernel squaredExponentialKernel (double variance, double length);
 
 /// The sum of variance * exp (-2 (pi spread * lag)^2) * cos (2 pi centre * lag).
 Kernel spectralMixtureKernel (std::vector<Bell> components);
-
-/// sin (pi x) / (pi x).
-double sinc (double x);
 } // namespace sincere::gp
