@@ -1,5 +1,7 @@
 #include "Editor/Bars/HeaderBar.h"
 
+#include "Gp/Sinc.h"
+
 namespace sincere
 {
 namespace
@@ -12,9 +14,8 @@ juce::Path emblem (juce::Rectangle<float> bounds)
     juce::Path path;
     for (int step = -40; step <= 40; ++step)
     {
-        const auto phase = 0.075f * juce::MathConstants<float>::pi * static_cast<float> (step);
-        const auto point = bounds.getRelativePoint (0.5f + static_cast<float> (step) / 80.0f,
-                                                    0.82f * (step == 0 ? 0.0f : 1.0f - std::sin (phase) / phase));
+        const auto height = static_cast<float> (gp::sinc (0.075 * step));
+        const auto point = bounds.getRelativePoint (0.5f + static_cast<float> (step) / 80.0f, 0.82f * (1.0f - height));
         if (step == -40)
             path.startNewSubPath (point);
         else

@@ -1,9 +1,9 @@
 #include "Engine/Band/BandKernel.h"
 
 #include "Engine/Dsp/Oscillator.h"
+#include "Gp/Sinc.h"
 
 #include <cmath>
-#include <numbers>
 
 namespace sincere
 {
@@ -22,27 +22,24 @@ double besselI0 (double x)
 }
 } // namespace
 
-BandKernel::BandKernel (const Timing& timing)
-    : sampleRateHz (timing.sampleRateHz), taperOverLag (timing.bandHalfTaps + 1)
+BandKernel::BandKernel (const Timing& timing) : sampleRateHz (timing.sampleRateHz), taper (timing.bandHalfTaps + 1)
 {
-    const auto scale = std::numbers::pi * besselI0 (timing.kaiserBeta);
-    for (int lag = 1; lag <= timing.bandHalfTaps; ++lag)
+    const auto peak = besselI0 (timing.kaiserBeta);
+    for (int lag = 0; lag <= timing.bandHalfTaps; ++lag)
     {
         const auto x = static_cast<double> (lag) / timing.bandHalfTaps;
-        taperOverLag[lag] = besselI0 (timing.kaiserBeta * std::sqrt (1.0 - x * x)) / (scale * lag);
+        taper[lag] = besselI0 (timing.kaiserBeta * std::sqrt (1.0 - x * x)) / peak;
     }
 }
 
 void BandKernel::design (Band band, std::span<float> weights) const noexcept
 {
     const auto middle = taps() / 2;
-    Oscillator high (band.highHz / sampleRateHz), low (band.lowHz / sampleRateHz);
+    const auto widthCycles = band.widthHz() / sampleRateHz;
+    gp::SincKernelLags kernel (0.5 * (band.lowHz + band.highHz) / sampleRateHz, widthCycles);
     for (int lag = 0; lag <= middle; ++lag)
-    {
-        const auto sinc = high.next().imag() - low.next().imag();
-        weights[middle - lag] = weights[middle + lag] = static_cast<float> (sinc * taperOverLag[lag]);
-    }
-    weights[middle] = static_cast<float> (2.0 * band.widthHz() / sampleRateHz);
+        weights[middle - lag] = weights[middle + lag] =
+            static_cast<float> (2.0 * widthCycles * kernel.next() * taper[lag]);
 }
 
 std::vector<double> BandKernel::response (Band band, std::span<const double> frequenciesHz) const

@@ -13,7 +13,7 @@ class BandKernel
 public:
     explicit BandKernel (const Timing&);
 
-    int taps() const noexcept { return 2 * static_cast<int> (taperOverLag.size()) - 1; }
+    int taps() const noexcept { return 2 * static_cast<int> (taper.size()) - 1; }
 
     /// Fills `taps()` weights, symmetric about the middle one. Safe on the audio thread.
     void design (Band, std::span<float> weights) const noexcept;
@@ -24,7 +24,7 @@ public:
 private:
     double sampleRateHz;
 
-    /// taper (n) / (pi n), from the middle tap outwards.
-    std::vector<double> taperOverLag;
+    /// From the middle tap outwards.
+    std::vector<double> taper;
 };
 } // namespace sincere

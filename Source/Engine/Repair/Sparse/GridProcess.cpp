@@ -2,6 +2,7 @@
 
 #include "Engine/Dsp/Oscillator.h"
 #include "Engine/Dsp/Vectorised.h"
+#include "Gp/Sinc.h"
 
 #include <algorithm>
 
@@ -47,12 +48,12 @@ void GridProcess::design (std::span<const float> heights, double lowCycles, doub
     }
 
     // k (lag) = sinc (width lag) sum of height cos (2 pi midpoint lag)
-    Oscillator envelope (0.5 * width);
+    gp::SincKernelLags envelope (0.0, width);
     for (int lag = 0; lag <= order; ++lag)
     {
-        const auto sine = envelope.next().imag();
+        const auto sinc = envelope.next();
         const auto sum = sumAndStepCosines (cosines.data(), twiceFirstCosines.data(), previousCosines.data(), count);
-        lagCovariances[lag] = lag == 0 ? 1.0 + whiteShare : sum * sine / (std::numbers::pi * width * lag * total);
+        lagCovariances[lag] = lag == 0 ? 1.0 + whiteShare : sum * sinc / total;
         std::swap (cosines, previousCosines);
     }
     levinson.start (std::span (lagCovariances).first (order + 1));

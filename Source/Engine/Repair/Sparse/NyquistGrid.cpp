@@ -1,6 +1,7 @@
 #include "Engine/Repair/Sparse/NyquistGrid.h"
 
 #include "Engine/Dsp/Oscillator.h"
+#include "Gp/Sinc.h"
 
 #include <algorithm>
 #include <vector>
@@ -23,9 +24,8 @@ std::vector<float> tabulateSinc (int taps)
         for (int tap = 0, middle = taps / 2 - 1; tap < taps; ++tap)
         {
             const auto edgeward = 2.0 * (double (phase) / sincPhases + middle - tap) / taps;
-            const auto angle = 0.5 * centredTaps * std::numbers::pi * edgeward;
             const auto taper = std::exp (12.5 * (std::sqrt (1.0 - edgeward * edgeward) - 1.0));
-            weights.push_back (static_cast<float> (angle == 0.0 ? 1.0 : taper * std::sin (angle) / angle));
+            weights.push_back (static_cast<float> (taper * gp::sinc (0.5 * centredTaps * edgeward)));
         }
     return weights;
 }

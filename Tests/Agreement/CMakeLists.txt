@@ -1,0 +1,2 @@
+# Apart from EngineTests, so that those need no build of Gp.
+sincere_add_tests(AgreementTests SincereEngine SincereGp)
