@@ -29,14 +29,14 @@ foreach(format IN LISTS formats)
     if(NOT MSVC)
         target_compile_options(Sincere_${format} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()
+
+    # On macOS and Windows a library's symbols bind to its own copies in any case.
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        set(entryPoints ${CMAKE_CURRENT_SOURCE_DIR}/EntryPoints.map)
+        target_link_options(Sincere_${format} PRIVATE LINKER:--version-script=${entryPoints})
+        set_property(TARGET Sincere_${format} APPEND PROPERTY LINK_DEPENDS ${entryPoints})
+    endif()
 endforeach()
 
-# JUCE 7.0.5's VST3 wrapper copies a vector in every block, and so allocates on the audio thread, for want of an
-# ampersand. The wrapper is given a corrected copy of that header.
-if(JUCE_VERSION VERSION_LESS 8)
-    set(header juce_audio_processors/format_types/juce_VST3Common.h)
-    file(READ ${JUCE_MODULES_DIR}/${header} text)
-    string(REPLACE "const auto mapping = map[busIndex]" "const auto& mapping = map[busIndex]" text "${text}")
-    file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/Corrected/${header} CONTENT "${text}")
-    target_include_directories(Sincere_VST3 BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/Corrected)
-endif()
+include(${PROJECT_SOURCE_DIR}/cmake/JuceWrappers.cmake)
+sincere_correct_wrappers(Sincere VST3 LV2)

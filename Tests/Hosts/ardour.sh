@@ -31,18 +31,24 @@ export_session() {
     return 1
 }
 
-# compare NAME CONTROL VALUE...
+# compare NAME CONTROL VALUE..., where the control "mark" takes START,END in seconds.
 compare() {
-    local name=$1 controls='' options=()
+    local name=$1 controls='' marked='' options=()
     shift
     while (($# > 0)); do
-        controls+="${controls:+,}\"$1\":\"$2\""
-        options+=("--$1" "$2")
+        if [[ $1 == mark ]]; then
+            marked="[$2]"
+            tr , '\t' <<<"$2" >marks.txt
+            options+=(--missing marks.txt)
+        else
+            controls+="${controls:+,}\"$1\":\"$2\""
+            options+=("--$1" "$2")
+        fi
         shift 2
     done
 
     local state='{"format":"sincere-session","version":1,"sound":{"controls":{'$controls'}},'
-    state+='"side-b":false,"marked":[],"host-clock":"auto","editor-size":[0,0]}'
+    state+='"side-b":false,"marked":['$marked'],"host-clock":"auto","editor-size":[0,0]}'
     quietly ardour7-lua "$here/session.lua" "$format" "$HOME/$name" $((seconds * 48000)) "$state"
 
     # A script can neither import audio nor set the session's range.
@@ -52,6 +58,9 @@ compare() {
     local range="<Location id=\"99999\" name=\"session\" start=\"a0\" end=\"a$((seconds * ticks_per_second))\""
     range+=' flags="IsSessionRange" locked="0" timestamp="0" cue="0"/>'
     sed -i "s|<Locations/>|<Locations>$range</Locations>|" "$name/test.ardour"
+
+    # Without the region's fade, the very first samples count too.
+    sed -i 's|fade-in-active="1"|fade-in-active="0"|' "$name/test.ardour"
 
     # Ardour 7.3 deadlocks when it loads a preset into a JUCE VST3, so that state goes into the session's file.
     if [[ $format == VST3 ]]; then
@@ -67,8 +76,8 @@ compare() {
     [[ $error_db == -inf ]] || awk "BEGIN { exit !($error_db < $largest_error_db) }"
 }
 
-# The silence at each end keeps the signal clear of the fades that Ardour gives a region.
-sox -R -n -r 48000 -c 2 -e float -b 32 input.wav synth $((seconds - 1)) whitenoise pinknoise vol 0.25 pad 0.5 0.5
+# The silence at the end keeps the signal clear of the fade that Ardour gives a region.
+sox -R -n -r 48000 -c 2 -e float -b 32 input.wav synth $((seconds - 1)) whitenoise pinknoise vol 0.25 pad 0 1
 if [[ $format == VST3 ]]; then
     LD_LIBRARY_PATH=/usr/lib/ardour7 quietly /usr/lib/ardour7/ardour-vst3-scanner -f "$VST3_PATH/Sincere.vst3"
 fi
@@ -76,3 +85,6 @@ fi
 compare filter window master carrier 1850 bandwidth 3100
 # No latency is a whole number of this carrier's periods, so a wrong clock mixes left and right.
 compare demodulate window mix mode demodulate carrier 9973.3 bandwidth 8000 phase 30
+# In master most of the signal goes in during the first latency, while Ardour's positions are negative.
+compare start window master mode demodulate carrier 9973.3 bandwidth 8000 phase 30
+compare mark window master mark 0.75,0.752
