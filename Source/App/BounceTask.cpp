@@ -9,7 +9,7 @@ BounceTask::BounceTask (const Session& session, const std::filesystem::path& inp
                         bool replace)
 {
     BounceJob job { .input = input, .output = output };
-    job.settings = session.sound.appliedTo (job.settings);
+    job.settings = session.heardSound().appliedTo (job.settings);
     job.noiseProfile = session.sound.noiseProfile;
     job.marked = session.markedRanges;
     job.replace = replace;

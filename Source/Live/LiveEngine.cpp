@@ -8,6 +8,17 @@
 
 namespace sincere
 {
+namespace
+{
+constexpr double longestPlaybackDelayMs = 500.0;
+}
+
+LiveEngine::Instance::Instance (const StreamFormat& streamFormat, const Settings& settings)
+    : format (streamFormat), engine (format, settings),
+      learningDelay (format.inputChannels, engine.latencySamples() + engine.timing().samplesIn (longestPlaybackDelayMs))
+{
+}
+
 void LiveEngine::prepare (const StreamFormat& format, const Settings& settings)
 {
     if (std::max (format.inputChannels, format.outputChannels) > maximumLiveChannels)
@@ -69,6 +80,11 @@ void LiveEngine::setMarkedRanges (const std::vector<SampleRange>& marked)
         ranges.offer (std::make_unique<std::vector<SampleRange>> (marked));
 }
 
+void LiveEngine::setPlaybackDelay (double seconds) noexcept
+{
+    playbackDelayMs.store (std::clamp (1000.0 * seconds, 0.0, longestPlaybackDelayMs), std::memory_order_relaxed);
+}
+
 void LiveEngine::startLearning()
 {
     const std::scoped_lock lock (mutex);
@@ -93,20 +109,21 @@ void LiveEngine::process (std::span<float* const> channels, int samples, const S
     if (instance == nullptr)
         return;
 
-    auto& [format, engine] = *instance;
+    auto& [format, engine, learningDelay] = *instance;
     if (std::ssize (channels) < std::max (format.inputChannels, format.outputChannels))
         return;
 
-    const auto onTimeline = followTransport (transport, engine.latencySamples());
+    using State = TimelineClock::State;
+    const auto [position, state] = clock.nextBlock (transport, samples, engine.latencySamples());
     ranges.take();
-    const auto* marked = onTimeline || ! lastHostPosition ? ranges.current() : nullptr;
+    const auto* marked = state != State::stopped ? ranges.current() : nullptr;
     engine.setMarkedRanges (marked != nullptr ? std::span (*marked) : std::span<const SampleRange>());
     engine.setSettings (settings);
 
-    learner.push (channels.data(), format.inputChannels, samples);
+    const auto playbackSamples = engine.timing().samplesIn (playbackDelayMs.load (std::memory_order_relaxed));
+    learningDelay.push (channels.data(), samples, engine.latencySamples() + playbackSamples, learner);
     tap.process (engine, format.inputChannels, format.outputChannels,
-                 { channels.data(), channels.data(), samples, clock }, onTimeline);
-    clock += samples;
+                 { channels.data(), channels.data(), samples, position }, state == State::rolling);
     fadeBetweenEngines (channels.first (format.outputChannels), samples, engine.timing());
 }
 
@@ -122,9 +139,8 @@ void LiveEngine::adoptOffers() noexcept
     {
         if (! isNew)
             instance->engine.reset();
-        clock = 0;
-        lastHostPosition.reset();
-        hostIsPlaying = false;
+        instance->learningDelay.reset();
+        clock.restart();
         gain = 1.0f;
     }
     if (restarting || isNew)
@@ -134,21 +150,6 @@ void LiveEngine::adoptOffers() noexcept
     }
     if ((profiles.take() || isNew) && profiles.current() != nullptr)
         instance->engine.setNoiseProfile (*profiles.current());
-}
-
-/// Sets the clock to the host's if the timeline is moving, and says whether it is.
-bool LiveEngine::followTransport (const Transport& transport, int latencySamples) noexcept
-{
-    if (! transport.position)
-        return hostIsPlaying;
-
-    // A host that rolls in early, to make up for latency, moves its position before it says that it is playing.
-    hostIsPlaying = transport.isPlaying;
-    if (std::exchange (lastHostPosition, transport.position) == transport.position && ! hostIsPlaying)
-        return false;
-
-    clock = *transport.position + (transport.followsOutput ? latencySamples : 0);
-    return true;
 }
 
 /// Two latencies cannot be crossfaded, so the old engine fades out, and the new one in once it has filled.

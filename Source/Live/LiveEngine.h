@@ -2,23 +2,13 @@
 
 #include "Live/DisplayTap.h"
 #include "Live/Handoff.h"
-#include "Live/LiveLearner.h"
+#include "Live/LearningDelay.h"
+#include "Live/TimelineClock.h"
 
 #include <mutex>
 
 namespace sincere
 {
-/// What a host says about one block.
-struct Transport
-{
-    /// Empty when the host says nothing. An LV2 host speaks only when its transport starts, stops or jumps.
-    std::optional<std::int64_t> position;
-    bool isPlaying = false;
-
-    /// The position is that of the delayed output, so the input's is one latency later.
-    bool followsOutput = false;
-};
-
 /// An Engine that can be reconfigured while it plays. process() is for the audio thread, where it neither locks nor
 /// allocates; everything else may be called from any other threads.
 class LiveEngine
@@ -45,6 +35,10 @@ public:
     /// Starts from silence at the next block. It does not lock.
     void reset() noexcept { resetWanted.store (true, std::memory_order_release); }
 
+    /// How long the output takes to be heard once it has left process(), up to half a second.
+    void setPlaybackDelay (double seconds) noexcept;
+
+    /// Listens to the input of what is being heard, which went in a latency and the playback delay ago.
     void startLearning();
 
     /// Empty if nothing was heard.
@@ -59,18 +53,15 @@ public:
 private:
     struct Instance
     {
-        Instance (const StreamFormat& streamFormat, const Settings& settings)
-            : format (streamFormat), engine (format, settings)
-        {
-        }
+        Instance (const StreamFormat&, const Settings&);
 
         StreamFormat format;
         Engine engine;
+        LearningDelay learningDelay;
     };
 
     void build (const StreamFormat&, const Settings&);
     void adoptOffers() noexcept;
-    bool followTransport (const Transport&, int latencySamples) noexcept;
     void fadeBetweenEngines (std::span<float* const> channels, int samples, const Timing&) noexcept;
 
     // The control side, and what it last offered.
@@ -84,14 +75,13 @@ private:
     Handoff<NoiseProfile> profiles;
     Handoff<std::vector<SampleRange>> ranges;
     std::atomic<bool> resetWanted { false };
+    std::atomic<double> playbackDelayMs { 0.0 };
     LiveLearner learner;
     DisplayFeed displayFeed;
 
     // The audio side.
     DisplayTap tap { displayFeed };
-    std::int64_t clock = 0;
-    std::optional<std::int64_t> lastHostPosition;
-    bool hostIsPlaying = false;
+    TimelineClock clock;
     float gain = 1.0f;
     int silentSamples = 0;
 };

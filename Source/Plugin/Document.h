@@ -28,7 +28,7 @@ public:
     void undo();
     void redo();
 
-    /// The sound being heard, as PresetLibrary::save takes it.
+    /// The side of A/B that is being heard.
     Preset sound() const;
     std::string presetName() const;
 

@@ -1,5 +1,6 @@
 #include "Plugin/Processor.h"
 
+#include "State/Migration.h"
 #include "State/StateFormat.h"
 
 namespace sincere
@@ -8,13 +9,6 @@ namespace
 {
 /// A host may set the window on the audio thread, from which no other thread can safely be woken.
 constexpr int windowPollMs = 50;
-
-/// Ardour's exports follow the output, as VST3 and as LV2. Other hosts are taken to follow the input.
-HostClock clockOfThisHost()
-{
-    const auto host = juce::File::getSpecialLocation (juce::File::hostApplicationPath);
-    return host.getFileName().containsIgnoreCase ("ardour") ? HostClock::output : HostClock::input;
-}
 
 /// Opening the editor is not a change.
 Session withoutEditorSize (Session session)
@@ -34,7 +28,8 @@ Processor::Processor()
                           sendContentsToEngine();
                           updateHostDisplay (ChangeDetails().withNonParameterStateChanged (true));
                       }),
-      usualHostClock (clockOfThisHost()), windowPoll (windowPollMs, [this] { followWindow(); })
+      usualClock (automaticClockIn (juce::File::getSpecialLocation (juce::File::hostApplicationPath).getFileName())),
+      windowPoll (windowPollMs, [this] { followWindow(); })
 {
     sendContentsToEngine();
 }
@@ -112,6 +107,11 @@ juce::AudioProcessorParameter* Processor::getBypassParameter() const
     return wrapperType == wrapperType_LV2 ? nullptr : &bypass;
 }
 
+Settings Processor::asHeard (const Settings& settings) const noexcept
+{
+    return opensLowCut.load (std::memory_order_relaxed) ? withLowCutOpened (settings) : settings;
+}
+
 void Processor::render (juce::AudioBuffer<float>& buffer, const Settings& settings) noexcept
 {
     Transport transport { .followsOutput = clockFollowsOutput.load (std::memory_order_relaxed) };
@@ -125,7 +125,7 @@ void Processor::render (juce::AudioBuffer<float>& buffer, const Settings& settin
     }
 
     const std::span channels (buffer.getArrayOfWritePointers(), static_cast<std::size_t> (buffer.getNumChannels()));
-    engine.process (channels, buffer.getNumSamples(), settings, transport);
+    engine.process (channels, buffer.getNumSamples(), asHeard (settings), transport);
 }
 
 void Processor::getStateInformation (juce::MemoryBlock& destination)
@@ -184,7 +184,8 @@ void Processor::sendContentsToEngine()
     const auto session = editedDocument.session();
     engine.setNoiseProfile (session.sound.noiseProfile);
     engine.setMarkedRanges (inSamples (session.markedRanges, timing().sampleRateHz));
+    opensLowCut = session.hasFormat1LowCut;
     clockFollowsOutput =
-        (session.hostClock == HostClock::automatic ? usualHostClock : session.hostClock) == HostClock::output;
+        (session.hostClock == HostClock::automatic ? usualClock.clock : session.hostClock) == HostClock::output;
 }
 } // namespace sincere

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Live/LiveEngine.h"
+#include "Plugin/AutomaticClock.h"
 #include "Plugin/Document.h"
 #include "Plugin/Ticker.h"
 
@@ -16,11 +17,17 @@ public:
     Document& document() noexcept { return editedDocument; }
     DisplayFeed& feed() noexcept { return engine.feed(); }
 
+    /// The parameters' settings as the engine takes them: see Session::hasFormat1LowCut. Any thread.
+    Settings heardSettings() const noexcept { return asHeard (controls.settings()); }
+
     /// Of the chosen window, at the host's sample rate, or at 48 kHz until the host has given one. It does not lock,
     /// since some hosts ask for the tail on the audio thread.
     Timing timing() const;
 
-    /// Listens to the input, which should hold only noise.
+    /// For a player that reads ahead: how long the output takes to be heard.
+    void setPlaybackDelay (double seconds) noexcept { engine.setPlaybackDelay (seconds); }
+
+    /// Listens to the input of what is being heard, which should hold only noise.
     void startLearning() { engine.startLearning(); }
     bool isLearning() const noexcept { return engine.isLearning(); }
 
@@ -29,7 +36,7 @@ public:
     bool stopLearning();
 
     /// What HostClock::automatic stands for in this host.
-    HostClock automaticHostClock() const noexcept { return usualHostClock; }
+    AutomaticClock automaticClock() const noexcept { return usualClock; }
 
     /// One line for the user if a saved session or the host's format was refused, or else empty.
     juce::String problem() const;
@@ -72,6 +79,7 @@ private:
     void prepareEngine (const StreamFormat&);
     void followWindow();
     void sendContentsToEngine();
+    Settings asHeard (const Settings&) const noexcept;
     void render (juce::AudioBuffer<float>&, const Settings&) noexcept;
 
     LiveEngine engine;
@@ -79,8 +87,8 @@ private:
     ControlParameter& bypass = controls["bypass"];
     Document editedDocument;
 
-    HostClock usualHostClock;
-    std::atomic<bool> clockFollowsOutput { false };
+    AutomaticClock usualClock;
+    std::atomic<bool> clockFollowsOutput { false }, opensLowCut { false };
     std::atomic<double> preparedRateHz { StreamFormat().sampleRateHz };
 
     /// Guards what follows, and keeps what is sent to the engine in order. The audio thread never takes it.

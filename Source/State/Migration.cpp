@@ -7,8 +7,8 @@ namespace sincere
 {
 namespace
 {
-/// Format 1 held a high-pass as a band up to the Nyquist frequency of the day, and did not hold the sample rate.
-/// The other usual rates would put that edge where people also put one on purpose, such as 8 or 16 kHz.
+/// The sample rate was not saved. The Nyquist frequencies of the other usual rates, such as 8 and 16 kHz, are also
+/// where people put an edge on purpose.
 constexpr std::array formerOpenEdgesHz { 11025.0, 22050.0, 24000.0, 44100.0, 48000.0, 88200.0, 96000.0 };
 
 /// The carrier's step, to which the band's centre was rounded.
@@ -16,12 +16,13 @@ constexpr double edgeToleranceHz = 0.1;
 
 /// A band that lies wholly above hearing is no low cut.
 constexpr double highestLowCutHz = 20000.0;
+} // namespace
 
-void reopenHighPass (Settings& settings)
+Settings withLowCutOpened (Settings settings) noexcept
 {
     const auto lowHz = settings.carrierHz - settings.bandwidthHz / 2.0, highHz = lowHz + settings.bandwidthHz;
     if (settings.isRadio() || lowHz <= 0.0 || lowHz >= highestLowCutHz)
-        return;
+        return settings;
 
     for (const auto edgeHz : formerOpenEdgesHz)
     {
@@ -32,12 +33,6 @@ void reopenHighPass (Settings& settings)
             settings.bandwidthHz += widerByHz;
         }
     }
-}
-} // namespace
-
-void migrate (Settings& settings, int savedFormatVersion)
-{
-    if (savedFormatVersion < 2)
-        reopenHighPass (settings);
+    return settings;
 }
 } // namespace sincere

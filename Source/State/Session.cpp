@@ -1,5 +1,7 @@
 #include "State/Session.h"
 
+#include "State/Migration.h"
+
 #include <cmath>
 
 namespace sincere
@@ -42,5 +44,10 @@ std::vector<SampleRange> inSamples (const std::vector<TimeRange>& ranges, double
             result.push_back (samples);
     }
     return result;
+}
+
+Preset Session::heardSound() const
+{
+    return { sound.name, hasFormat1LowCut ? withLowCutOpened (sound.settings) : sound.settings, sound.noiseProfile };
 }
 } // namespace sincere

@@ -53,6 +53,12 @@ struct Session
     HostClock hostClock = HostClock::automatic;
     EditorSize editorSize;
 
+    /// The controls keep their numbers, which the host and its automation hold too, and are heard withLowCutOpened().
+    bool hasFormat1LowCut = false;
+
+    /// `sound`, in a form that means the same away from this session.
+    Preset heardSound() const;
+
     bool operator== (const Session&) const = default;
 };
 } // namespace sincere

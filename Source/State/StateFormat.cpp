@@ -92,12 +92,11 @@ NoiseSpectrum spectrumFrom (const Json& json)
     return spectrum;
 }
 
-Preset soundFrom (const Json& json, Scope scope, int version)
+Preset soundFrom (const Json& json, Scope scope)
 {
     Preset sound { .name = json.value ("name", "") };
     for (const auto& [id, value] : json.at ("controls").get_ref<const Json::object_t&>())
         readControl (sound.settings, id, value);
-    migrate (sound.settings, version);
     if (scope == Scope::preset)
         sound.settings = sound.appliedTo ({});
 
@@ -121,10 +120,13 @@ std::vector<TimeRange> rangesFrom (const Json& json)
 
 Session sessionFrom (const Json& json)
 {
-    const int version = json.at ("version");
-    Session session { .sound = soundFrom (json.at ("sound"), Scope::session, version) };
+    Session session { .sound = soundFrom (json.at ("sound"), Scope::session) };
     if (json.contains ("other-sound"))
-        session.otherSound = soundFrom (json["other-sound"], Scope::session, version);
+        session.otherSound = soundFrom (json["other-sound"], Scope::session);
+
+    const auto isLowCut = [] (const Preset& sound) { return withLowCutOpened (sound.settings) != sound.settings; };
+    session.hasFormat1LowCut = (json.at ("version") == 1 || json.value ("format-1-low-cut", false))
+                               && (isLowCut (session.sound) || isLowCut (session.otherSound.value_or (Preset())));
     session.onSideB = json.at ("side-b").get<bool>();
     session.markedRanges = rangesFrom (json.at ("marked"));
 
@@ -142,7 +144,10 @@ Session sessionFrom (const Json& json)
 
 Preset presetFrom (const Json& json)
 {
-    return soundFrom (json, Scope::preset, json.at ("version"));
+    auto preset = soundFrom (json, Scope::preset);
+    if (json.at ("version") == 1)
+        preset.settings = withLowCutOpened (preset.settings);
+    return preset;
 }
 
 Json documentFrom (std::string_view text, Scope scope)
@@ -200,6 +205,8 @@ std::string toJson (const Session& session)
                 { "editor-size", { session.editorSize.width, session.editorSize.height } } };
     if (session.otherSound)
         json["other-sound"] = soundToJson (*session.otherSound, Scope::session);
+    if (session.hasFormat1LowCut)
+        json["format-1-low-cut"] = true;
     for (const auto range : session.markedRanges)
         json["marked"].push_back ({ range.startSeconds, range.endSeconds });
     return documentText (std::move (json), Scope::session, -1);

@@ -179,6 +179,30 @@ TEST_CASE ("The player runs a recording through the processor")
     }
 }
 
+TEST_CASE ("Learn, stopped by ear before the voice, has none of the voice that the player has read ahead")
+{
+    const juce::ScopedJuceInitialiser_GUI library;
+    const ScratchFolder scratch;
+    constexpr int rateHz = 16000, pauseSamples = 8000, marginSamples = 640;
+    auto take = seededNoise (3 * rateHz, 1, 0.3);
+    std::copy_n (seededNoise (pauseSamples, 2, 0.001).begin(), pauseSamples, take.begin());
+    record (scratch / "take.wav", { take, take }, rateHz);
+
+    Processor processor;
+    processor.parameters().set ({ .window = GENERATE (Window::live, Window::master) });
+    processor.startLearning();
+    FilePlayer player (processor, scratch / "take.wav");
+    player.setPlaying (true);
+    player.start (rateHz, 64);
+    listenTo (player, pauseSamples - marginSamples);
+
+    // Time to read as far ahead as it may.
+    juce::Thread::sleep (50);
+    REQUIRE (processor.stopLearning());
+    CHECK (std::ranges::max (processor.document().sound().noiseProfile.at (0).powerPerHz)
+           < 10.0 * 0.001 * 0.001 / (rateHz / 2.0));
+}
+
 TEST_CASE ("The app's bounce has the session's sound in the master window, and loses nothing when it fails")
 {
     const ScratchFolder scratch;

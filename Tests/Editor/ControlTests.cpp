@@ -210,6 +210,16 @@ TEST_CASE ("A saved preset is the one that a bounce finds, and is not replaced u
     CHECK (rig.library.userPresetNames().empty());
 }
 
+TEST_CASE ("A preset saved from a session with a low cut of format 1 is open above")
+{
+    Rig rig;
+    rig.processor.document().restore (
+        { .sound = { .settings = { .carrierHz = 12040.0, .bandwidthHz = 23920.0 } }, .hasFormat1LowCut = true });
+    choosePresetItem (rig, "Save as...");
+    enterText (rig, rig.find<juce::TextEditor> ("Preset name"), "Low cut");
+    CHECK (rig.library.find ("Low cut").settings == Settings { .carrierHz = 96040.0, .bandwidthHz = 191920.0 });
+}
+
 TEST_CASE ("A and B keep their own sounds")
 {
     const Rig rig ({ .gainDb = -1.0 });
@@ -222,6 +232,27 @@ TEST_CASE ("A and B keep their own sounds")
     rig.click ("Copy");
     rig.click ("A");
     CHECK (rig.settings().gainDb == -2.0);
+}
+
+TEST_CASE ("The host's clock shows, and is called a guess, only where the result depends on it")
+{
+    Rig rig ({ .mode = Mode::demodulate, .carrierHz = 12000.0, .bandwidthHz = 8000.0, .scheme = Scheme::cquam });
+    const auto& clock = rig.find<juce::ComboBox> ("Host clock");
+    CHECK_FALSE (clock.isVisible());
+    CHECK (messageOf (rig).isEmpty());
+
+    if (GENERATE (false, true))
+        rig.processor.document().mark ({ 1.0, 1.01 });
+    else
+        rig.processor.parameters()["scheme"].set (static_cast<double> (Scheme::qam));
+    rig.settle();
+    CHECK (clock.isVisible());
+    CHECK (clock.getText() == "auto (input)");
+    CHECK (messageOf (rig).contains ("guess"));
+
+    rig.processor.document().setHostClock (HostClock::input);
+    rig.settle();
+    CHECK (messageOf (rig).isEmpty());
 }
 
 TEST_CASE ("Learn takes what is played, and says so if nothing was")

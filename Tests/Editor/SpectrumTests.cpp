@@ -65,6 +65,40 @@ TEST_CASE ("Dragging an edge leaves the other alone, in one step of undo")
     CHECK (rig.settings() == telephone);
 }
 
+TEST_CASE ("A low cut is open above at every sample rate, however it was made or moved")
+{
+    const auto rateHz = GENERATE (44100.0, 48000.0);
+    const Rig rig ({}, rateHz);
+    const Spectrum spectrum { rig };
+    const auto checkLowCutAt = [&] (double lowHz)
+    {
+        for (const auto otherRateHz : { rateHz, 96000.0, 192000.0 })
+        {
+            const auto band = BandPlan (rig.settings(), Timing (Window::mix, otherRateHz)).input;
+            CHECK (band.lowHz == Approx (lowHz).margin (0.1));
+            CHECK (band.highHz == otherRateHz / 2.0);
+        }
+    };
+
+    rig.drag (spectrum.view, spectrum.at (500.0), spectrum.at (30000.0));
+    checkLowCutAt (500.0);
+    rig.drag (spectrum.view, spectrum.at (500.0), spectrum.at (80.0));
+    checkLowCutAt (80.0);
+    rig.drag (spectrum.view, spectrum.at (80.0), spectrum.at (124.0), juce::ModifierKeys::altModifier);
+    checkLowCutAt (124.0);
+    rig.drag (spectrum.view, spectrum.at (1000.0), spectrum.at (1100.0));
+    checkLowCutAt (224.0);
+    rig.turnWheel (spectrum.view, spectrum.at (1000.0), 1.0f);
+    checkLowCutAt (200.0);
+
+    rig.drag (spectrum.view, spectrum.at (rateHz / 2.0), spectrum.at (8000.0));
+    CHECK (rig.settings() == Settings { .carrierHz = 4100.0, .bandwidthHz = 7800.0 });
+    rig.drag (spectrum.view, spectrum.at (8000.0), spectrum.at (30000.0));
+    checkLowCutAt (200.0);
+    rig.drag (spectrum.view, spectrum.at (200.0), spectrum.at (10.0));
+    CHECK (rig.settings() == Settings());
+}
+
 TEST_CASE ("An edge moves around the carrier with Alt, and in the radio modes")
 {
     const auto mode = GENERATE (Mode::filter, Mode::demodulate);

@@ -117,7 +117,8 @@ TEST_CASE ("Audio stays finite and unallocated while a control thread and a disp
         engine.startLearning();
         engine.follow ({ .window = round % 2 == 0 ? Window::live : Window::mix });
         engine.setMarkedRanges ({ { 100 * round, 100 * round + 20 } });
-        waitForBlocks (12);
+        // Long enough for a new engine to fade in and fill.
+        waitForBlocks (48);
         const auto profile = engine.stopLearning();
         profilesLearnt += profile.size() == 2 ? 1 : 0;
         engine.setNoiseProfile (profile);

@@ -233,7 +233,47 @@ TEST_CASE ("The carrier follows the timeline, whichever end of the plug-in the h
     {
         host.playing = false;
     }
+    SECTION ("a host that plays, but whose position stands still")
+    {
+        host.beforeBlock = [&] (int) { host.position = start; };
+    }
+    SECTION ("a host that gives one position for four blocks")
+    {
+        host.beforeBlock = [&] (int done) { host.position = start + done - done % 2048; };
+    }
     CHECK ((host.playAligned (input) == expected));
+}
+
+TEST_CASE ("The clock of Ardour is known, and that of any other host is a guess")
+{
+    const auto [name, clock, isMeasured] = GENERATE (table<const char*, HostClock, bool> ({
+        { "ardour-7.3.0", HostClock::output, true },
+        { "Mixbus10", HostClock::output, false },
+        { "reaper", HostClock::input, false },
+    }));
+    CHECK (automaticClockIn (name).clock == clock);
+    CHECK (automaticClockIn (name).isMeasured == isMeasured);
+}
+
+TEST_CASE ("C-QUAM is received alike under either clock")
+{
+    constexpr int rateHz = 16000;
+    Settings settings { .mode = Mode::modulate, .bandwidthHz = 6000.0, .scheme = Scheme::cquam, .iq = true };
+    settings.tuneHz = 1973.3;
+    const Channels programme { tone (3 * rateHz, 400.0, rateHz, 0.2), tone (3 * rateHz, 1100.0, rateHz, 0.2) };
+    const auto station = render (programme, settings, { .sampleRateHz = rateHz }).output;
+
+    settings.mode = Mode::demodulate;
+    const auto receivedUnder = [&] (HostClock clock)
+    {
+        TestHost host (settings, { rateHz, 2, 2 });
+        host.processor.document().setHostClock (clock);
+        host.position = 0;
+        return host.playAligned (station)[0];
+    };
+    const auto right = receivedUnder (HostClock::input);
+    REQUIRE (rmsOf (right) > 0.05);
+    CHECK (relativeErrorDb (receivedUnder (HostClock::output), right) < -80.0);
 }
 
 TEST_CASE ("A marked range is repaired when the transport passes it, and only then")

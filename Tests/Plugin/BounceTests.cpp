@@ -88,7 +88,7 @@ TEST_CASE ("With learnt noise, a mark and every repair, the processor equals a b
 
     TestHost host (settings, { bounceRateHz, 2, 2 });
     host.processor.startLearning();
-    host.play ({ seededNoise (8000, 3, 0.003), seededNoise (8000, 4, 0.003) });
+    host.playAligned ({ seededNoise (8000, 3, 0.003), seededNoise (8000, 4, 0.003) });
     REQUIRE (host.processor.stopLearning());
     host.processor.document().mark ({ 0.3, 0.301 });
     checkEqualsBounce (host);

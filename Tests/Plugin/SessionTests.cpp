@@ -14,7 +14,7 @@ juce::MemoryBlock blockOf (const juce::String& text)
 void learn (TestHost& host)
 {
     host.processor.startLearning();
-    host.play ({ seededNoise (48000, 1, 0.01) });
+    host.playAligned ({ seededNoise (48000, 1, 0.01) });
     REQUIRE (host.processor.stopLearning());
 }
 
@@ -97,6 +97,29 @@ TEST_CASE ("A newer version's session is not loaded, and is saved again unharmed
     CHECK (sessionFromJson (host.save().toString().toStdString()).sound.settings.gainDb == -1.0);
 }
 
+TEST_CASE ("A low cut saved at 48 kHz in format 1 is open above at 96 kHz, and its automation keeps its meaning")
+{
+    TestHost first;
+    first.load (blockOf (R"({"format":"sincere-session","version":1,"side-b":false,"marked":[],"host-clock":"auto",
+        "editor-size":[0,0],"sound":{"controls":{"carrier":12250,"bandwidth":23500}}})"));
+    TestHost host ({}, { 96000.0, 1, 1 });
+    host.load (first.save());
+
+    const auto gainAt = [&] (double frequencyHz)
+    {
+        const auto input = tone (24000, frequencyHz, 96000.0);
+        host.processor.reset();
+        return rmsOf (inner (host.playAligned ({ input })[0], 5000)) / rmsOf (inner (input, 5000));
+    };
+    CHECK (gainAt (200.0) < 1e-5);
+    CHECK (gainAt (1000.0) == Approx (1.0).margin (1e-4));
+    CHECK (gainAt (40000.0) == Approx (1.0).margin (1e-4));
+
+    host.processor.parameters()["carrier"].set (13250.0);
+    CHECK (gainAt (1000.0) < 1e-5);
+    CHECK (gainAt (2000.0) == Approx (1.0).margin (1e-4));
+}
+
 TEST_CASE ("Learnt noise is back after a restore, before or after prepare and at another rate")
 {
     TestHost teacher ({}, { 48000.0, 1, 1 });
@@ -116,6 +139,40 @@ TEST_CASE ("Learnt noise is back after a restore, before or after prepare and at
     CHECK (reductionDb (pupil) == Approx (expectedDb).margin (2.0));
 }
 
+TEST_CASE ("Learn, started and stopped by ear, learns exactly the passage that was heard")
+{
+    constexpr int rateHz = 16000, pauseStart = 40000, pauseSamples = 8000;
+    const auto pause = seededNoise (pauseSamples, 1, 0.001);
+    auto input = seededNoise (96000, 2, 0.3);
+    std::copy (pause.begin(), pause.end(), input.begin() + pauseStart);
+
+    TestHost host ({ .window = GENERATE (from_range (everyWindow)) }, { rateHz, 1, 1 });
+    const auto playbackSamples = GENERATE (0, 2000);
+    host.processor.setPlaybackDelay (playbackSamples / static_cast<double> (rateHz));
+    host.blockSizes = { 512, 37, 3000 };
+
+    const auto pauseIsHeard = input.begin() + pauseStart + host.processor.getLatencySamples() + playbackSamples;
+    host.play ({ Signal (input.begin(), pauseIsHeard) });
+    host.processor.startLearning();
+    host.play ({ Signal (pauseIsHeard, pauseIsHeard + pauseSamples) });
+    REQUIRE (host.processor.stopLearning());
+
+    NoiseLearner fromPause (rateHz, 1);
+    fromPause.push (std::array { pause.data() }.data(), pauseSamples);
+    CHECK ((host.processor.document().sound().noiseProfile.at (0) == fromPause.profile()[0]));
+    CHECK (host.allocations == 0);
+}
+
+TEST_CASE ("Audio from before a reset is never heard, and so never learnt")
+{
+    TestHost host ({}, { 16000.0, 1, 1 });
+    host.play ({ seededNoise (16000) });
+    host.processor.reset();
+    host.processor.startLearning();
+    host.playAligned ({ Signal (4000) });
+    CHECK_FALSE (host.processor.stopLearning());
+}
+
 TEST_CASE ("Learning from digital silence says that it heard nothing and keeps the earlier profile")
 {
     TestHost host ({}, { 48000.0, 1, 1 });
@@ -124,7 +181,7 @@ TEST_CASE ("Learning from digital silence says that it heard nothing and keeps t
 
     host.processor.startLearning();
     CHECK (host.processor.isLearning());
-    host.play ({ Signal (10000) });
+    host.playAligned ({ Signal (10000) });
     CHECK_FALSE (host.processor.stopLearning());
     CHECK_FALSE (host.processor.isLearning());
     CHECK ((host.save() == before));

@@ -17,44 +17,46 @@ Band passedAt (double sampleRateHz, const Settings& settings)
     return BandPlan (settings, Timing (Window::master, sampleRateHz)).input;
 }
 
-/// In both sides of a session and in a preset.
-std::vector<Settings> loadedFromFormat1 (const Settings& settings)
+template <typename Document>
+std::string inFormat1 (const Document& document)
 {
-    const auto inFormat1 = [] (std::string text)
-    {
-        text[text.find_first_of ("0123456789", text.find ("\"version\""))] = '1';
-        return text;
-    };
-    const Preset sound { .settings = settings };
-    const auto session = sessionFromJson (inFormat1 (toJson (Session { sound, sound })));
-    return { session.sound.settings, session.otherSound.value_or (Preset()).settings,
-             presetFromJson (inFormat1 (toJson (sound))).settings };
+    auto text = toJson (document);
+    text[text.find_first_of ("0123456789", text.find ("\"version\""))] = '1';
+    return text;
 }
 } // namespace
 
-TEST_CASE ("A low cut of format 1 opens above, and keeps its edge")
+TEST_CASE ("A low cut of format 1 opens above in a preset, and is remembered as one in a session")
 {
     const auto madeAtHz = GENERATE (44100.0, 48000.0, 96000.0);
-    const auto saved = bandBetween (GENERATE (80.0, 37.3, 5000.0), madeAtHz / 2.0);
-    for (const auto& loaded : loadedFromFormat1 (saved))
+    const Preset saved { .settings = bandBetween (GENERATE (80.0, 37.3, 5000.0), madeAtHz / 2.0) };
+    const auto band = passedAt (192000.0, presetFromJson (inFormat1 (saved)).settings);
+    CHECK (band.lowHz == Approx (passedAt (madeAtHz, saved.settings).lowHz).margin (1e-6));
+    CHECK (band.highHz == 96000.0);
+
+    for (auto session : { Session { saved }, Session { {}, saved } })
     {
-        CHECK (passedAt (192000.0, loaded).lowHz == Approx (passedAt (madeAtHz, saved).lowHz).margin (1e-6));
-        CHECK (passedAt (192000.0, loaded).highHz == 96000.0);
+        const auto loaded = sessionFromJson (inFormat1 (session));
+        session.hasFormat1LowCut = true;
+        CHECK (loaded == session);
+        CHECK (sessionFromJson (toJson (loaded)) == session);
     }
 }
 
 TEST_CASE ("Every other band of format 1 stays as it was")
 {
-    const auto saved = GENERATE (bandBetween (70.0, 16000.0), bandBetween (80.0, 24100.0), bandBetween (0.0, 24000.0),
-                                 bandBetween (30000.0, 48000.0), bandBetween (8000.0, 24000.0, Mode::demodulate));
-    for (const auto& loaded : loadedFromFormat1 (saved))
-        CHECK (loaded == saved);
+    const Preset saved { .settings = GENERATE (bandBetween (70.0, 16000.0), bandBetween (80.0, 24100.0),
+                                               bandBetween (0.0, 24000.0), bandBetween (30000.0, 48000.0),
+                                               bandBetween (8000.0, 24000.0, Mode::demodulate)) };
+    CHECK (presetFromJson (inFormat1 (saved)) == saved);
+    CHECK (sessionFromJson (inFormat1 (Session { saved })) == Session { saved });
 }
 
 TEST_CASE ("An edge that is saved at 24 kHz today stays there")
 {
     const Preset sound { .settings = bandBetween (80.0, 24000.0) };
     CHECK (presetFromJson (toJson (sound)) == sound);
+    CHECK (sessionFromJson (toJson (Session { sound })) == Session { sound });
 }
 
 TEST_CASE ("What a factory preset leaves open at 44.1 kHz is open at every rate")

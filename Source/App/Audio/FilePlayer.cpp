@@ -49,11 +49,13 @@ void FilePlayer::start (double deviceRateHz, int deviceBlockSamples)
 {
     stopThread (-1);
     outputRateHz = deviceRateHz;
-    ready.emplace (static_cast<std::size_t> (deviceRateHz * readAheadSeconds) + 2 * deviceBlockSamples);
+    const auto readyFrames = static_cast<int> (deviceRateHz * readAheadSeconds) + 2 * deviceBlockSamples;
+    ready.emplace (static_cast<std::size_t> (readyFrames));
     if (! canPlay())
         return;
 
     processor.setPlayHead (this);
+    processor.setPlaybackDelay (readyFrames / deviceRateHz);
     processor.setPlayConfigDetails (std::min (info().channels, 2), 2, info().sampleRateHz, playerBlockFrames);
     processor.prepareToPlay (info().sampleRateHz, playerBlockFrames);
     startThread (Priority::high);
@@ -63,6 +65,7 @@ void FilePlayer::stop()
 {
     stopThread (-1);
     processor.setPlayHead (nullptr);
+    processor.setPlaybackDelay (0.0);
 }
 
 void FilePlayer::render (float* const* stereo, int samples) noexcept

@@ -123,7 +123,7 @@ void PresetPicker::startNaming()
 
 void PresetPicker::save()
 {
-    auto sound = document.sound();
+    auto sound = document.session().heardSound();
     sound.name = naming.getText().trim().toStdString();
     const auto quotedName = palette::fromUtf8 (sound.name).quoted();
 

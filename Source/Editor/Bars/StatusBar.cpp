@@ -49,9 +49,12 @@ StatusBar::StatusBar (Processor& owner) : processor (owner), window (owner.param
     timingLabel.setTooltip ("The delay reported to the host, and the width over which each edge of the band falls.");
 
     clock.setTitle (clock.getName());
-    clock.setTooltip ("Whether the host's position follows the input or the delayed output. "
-                      "Change it if left and right come out mixed, or marks land in the wrong place.");
-    clock.addItemList ({ "auto", "input", "output" }, 1);
+    clock.setTooltip ("Whether the host's position follows the input or the delayed output. Auto goes by the host's "
+                      "name. Change it if left and right come out mixed, or marks land in the wrong place. If neither "
+                      "is right, put Sincere before any plug-in that has latency.");
+    clock.addItemList (
+        { processor.automaticClock().clock == HostClock::output ? "auto (output)" : "auto (input)", "input", "output" },
+        1);
     clock.onChange = [this]
     { processor.document().setHostClock (static_cast<HostClock> (clock.getSelectedItemIndex())); };
 }
@@ -90,7 +93,19 @@ juce::String StatusBar::warning (const Settings& settings, const Timing& timing)
         return "Bypassed.";
     if (settings.noise == NoiseSource::learnt && ! processor.document().hasNoiseProfile())
         return "No noise has been learnt yet. Click Learn while only noise plays.";
-    return bandWarning (settings, timing);
+    if (auto text = bandWarning (settings, timing); text.isNotEmpty())
+        return text;
+    if (dependsOnClock (settings) && processor.document().hostClock() == HostClock::automatic
+        && ! processor.automaticClock().isMeasured)
+        return "This host's clock is a guess. If channels mix or marks miss, change it, or put Sincere first.";
+    return {};
+}
+
+/// A C-QUAM receiver finds the carrier's phase for itself, and the app's clock is known.
+bool StatusBar::dependsOnClock (const Settings& settings) const
+{
+    return ((settings.isRadio() && settings.scheme == Scheme::qam) || ! processor.document().markedRanges().empty())
+           && ! juce::JUCEApplicationBase::isStandaloneApp();
 }
 
 void StatusBar::refreshClock (const Settings& settings)
@@ -99,9 +114,7 @@ void StatusBar::refreshClock (const Settings& settings)
     if (std::exchange (shownClock, chosen) != chosen)
         clock.setSelectedItemIndex (static_cast<int> (chosen), juce::dontSendNotification);
 
-    const auto usesTimeline = settings.isRadio() || ! processor.document().markedRanges().empty();
-    const auto applies =
-        chosen != HostClock::automatic || (usesTimeline && ! juce::JUCEApplicationBase::isStandaloneApp());
+    const auto applies = chosen != HostClock::automatic || dependsOnClock (settings);
     if (clock.isVisible() != applies)
     {
         clock.setVisible (applies);
@@ -116,7 +129,7 @@ void StatusBar::resized()
     window.setBounds (row.removeFromLeft (150));
     timingLabel.setBounds (row.removeFromLeft (228).withTrimmedLeft (12));
     if (clock.isVisible())
-        clock.setBounds (row.removeFromLeft (140));
+        clock.setBounds (row.removeFromLeft (180));
 
     // Tall enough for two lines.
     message.setBounds (row.reduced (8, 0).withY (0).withHeight (getHeight()));

@@ -20,6 +20,7 @@ public:
 
 private:
     juce::String warning (const Settings&, const Timing&) const;
+    bool dependsOnClock (const Settings&) const;
     void refreshClock (const Settings&);
 
     Processor& processor;

@@ -12,6 +12,9 @@ namespace sincere
 {
 namespace
 {
+/// An open top lies at the Nyquist frequency of the highest sample rate, and so is open at every rate.
+constexpr double openTopHz = fullBandwidthHz / 2.0;
+
 double tidyHz (double frequencyHz, bool fine)
 {
     return tidied (controlWithId ("tune"), frequencyHz, fine);
@@ -61,14 +64,25 @@ std::vector<double> BandGeometry::responseDb (std::span<const double> frequencie
     return plot::sidebandsDb (gains, bandPlan.carrierHz, nyquistHz, frequenciesHz, plot::Pooling::peak);
 }
 
+bool BandGeometry::isHighPass() const noexcept
+{
+    return ! isRadio && shown.lowHz > 0.0 && shown.highHz >= nyquistHz && bandPlan.carrierHz > nyquistHz;
+}
+
 void BandGeometry::moveCentre (Settings& settings, double byHz, bool fine) const
 {
+    if (isHighPass())
+        return moveEdge (settings, false, shown.lowHz + byHz, false, fine);
+
     const auto centreHz = std::clamp (bandPlan.carrierHz + byHz, isIq ? -nyquistHz : 0.0, nyquistHz);
     controlWithId (centreId()).set (settings, tidyHz (centreHz, fine));
 }
 
 void BandGeometry::scaleWidth (Settings& settings, double factor, bool fine) const
 {
+    if (isHighPass())
+        return moveEdge (settings, false, shown.lowHz / factor, false, fine);
+
     const auto widestHz = 2.0 * std::max (bandPlan.carrierHz, nyquistHz - bandPlan.carrierHz);
     const auto widthHz = std::min (bandPlan.bandwidthHz, widestHz) * factor;
     settings.bandwidthHz =
@@ -80,7 +94,7 @@ void BandGeometry::moveEdge (Settings& settings, bool highEdge, double toHz, boo
     // Rounding must not pull an edge back from the end of the axis. A low-pass is half as wide as its bandwidth.
     const auto edgeHz = toHz < nyquistHz ? tidyHz (toHz, fine) : toHz;
     const auto narrowestHz = timing.transitionHz / (shown.lowHz > 0.0 ? 1.0 : 2.0);
-    if (isRadio || aroundCarrier)
+    if (isRadio || (aroundCarrier && ! isHighPass()))
         settings.bandwidthHz =
             std::max (2.0 * (highEdge ? 1.0 : -1.0) * (edgeHz - bandPlan.carrierHz), timing.transitionHz);
     else if (highEdge)
@@ -92,8 +106,8 @@ void BandGeometry::moveEdge (Settings& settings, bool highEdge, double toHz, boo
 void BandGeometry::setEdges (Settings& settings, Band edges) const
 {
     const auto openBelow = edges.lowHz <= frequencies().minimum;
-    const auto highHz = std::min (edges.highHz, nyquistHz);
+    const auto highHz = edges.highHz < nyquistHz ? edges.highHz : openTopHz;
     settings.carrierHz = openBelow ? 0.0 : (edges.lowHz + highHz) / 2.0;
-    settings.bandwidthHz = ! openBelow ? highHz - edges.lowHz : highHz < nyquistHz ? 2.0 * highHz : fullBandwidthHz;
+    settings.bandwidthHz = openBelow ? 2.0 * highHz : highHz - edges.lowHz;
 }
 } // namespace sincere

@@ -21,6 +21,9 @@ public:
     const BandPlan& plan() const noexcept { return bandPlan; }
     bool isFull() const noexcept { return ! isRadio && shown.isFull (2.0 * nyquistHz); }
 
+    /// The carrier lies beyond the axis, so every gesture on the band moves its one edge.
+    bool isHighPass() const noexcept;
+
     /// The band filter's gain in decibels, with the highest of its ripples wherever they are too close to draw.
     std::vector<double> responseDb (std::span<const double> frequenciesHz) const;
 
@@ -33,7 +36,7 @@ public:
     /// The other edge stays where it is, unless the carrier must: in the radio modes, or if `aroundCarrier`.
     void moveEdge (Settings&, bool highEdge, double toHz, bool aroundCarrier, bool fine) const;
 
-    /// An edge at or beyond an end of the axis leaves that side open.
+    /// An edge at or beyond an end of the axis leaves that side open, at every sample rate.
     void setEdges (Settings&, Band) const;
 
 private:

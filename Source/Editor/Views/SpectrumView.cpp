@@ -24,7 +24,7 @@ SpectrumView::SpectrumView (Processor& owner, const Monitor& source)
 void SpectrumView::refresh (bool newAudio)
 {
     const auto newTiming = processor.timing();
-    if (processor.parameters().settings() != settings || newTiming.window != timing.window
+    if (processor.heardSettings() != settings || newTiming.window != timing.window
         || newTiming.sampleRateHz != timing.sampleRateHz)
     {
         followSettings();
@@ -49,7 +49,7 @@ void SpectrumView::followSettings()
     const auto previousPlan = geometry.plan();
     const auto previousBand = geometry.band();
 
-    settings = processor.parameters().settings();
+    settings = processor.heardSettings();
     timing = processor.timing();
     geometry = { settings, timing };
     plotFrame = { view::plotAreaOf (*this).toFloat(), geometry.frequencies(), plot::spectrumLevels };
@@ -185,7 +185,7 @@ void SpectrumView::paintBand (juce::Graphics& g) const
     g.setColour (palette::accent.withAlpha (hovered == Part::band ? 0.11f : 0.06f));
     g.fillRect (area.withLeft (edgeX (Part::lowEdge)).withRight (edgeX (Part::highEdge)).toNearestInt());
 
-    if (const auto x = plotFrame.xOf (geometry.plan().carrierHz); x > area.getX())
+    if (const auto x = plotFrame.xOf (geometry.plan().carrierHz); x > area.getX() && ! geometry.isHighPass())
     {
         juce::Path marker;
         marker.addTriangle (x - 5.0f, area.getY(), x + 5.0f, area.getY(), x, area.getY() + 7.0f);

@@ -128,6 +128,8 @@ juce::String SpectrumView::getTooltip()
         return {};
     if (hovered == Part::noise)
         return "Drag up or down to set the level of the hiss to remove.";
+    if (geometry.isHighPass())
+        return hovered == Part::highEdge ? "Drag inwards to cut the highs too." : "Drag to move the low cut.";
     if (hovered != Part::band)
         return settings.isRadio() ? "Drag to set the bandwidth."
                                   : "Drag this edge. Hold Alt to keep the carrier where it is.";
