@@ -126,6 +126,21 @@ TEST_CASE_METHOD (BounceFixture, "Below 8 kHz the band is still in Hz")
     CHECK (relativeErrorDb (inner (readSound (job.output).narrow (0), 1000), inner (wanted, 1000)) < -100.0);
 }
 
+TEST_CASE_METHOD (BounceFixture, "A high-pass cuts the lows and is open above at any sample rate")
+{
+    const auto rateHz = GENERATE (2000, 48000, 96000);
+    const auto wanted = tone (3 * rateHz, 0.48 * rateHz, rateHz, 0.3);
+    writeSound (job.input, soundOf ({ sumOf (tone (3 * rateHz, 40.0, rateHz, 0.3), wanted) },
+                                    SF_FORMAT_WAV | SF_FORMAT_FLOAT, rateHz));
+    // What --band 80: sets.
+    job.settings = { .carrierHz = 96040.0, .bandwidthHz = 191920.0, .window = Window::master };
+    run();
+
+    // At 2 kHz the filter rings for 1.2 s.
+    const auto margin = 5 * rateHz / 4;
+    CHECK (relativeErrorDb (inner (readSound (job.output).narrow (0), margin), inner (wanted, margin)) < -100.0);
+}
+
 TEST_CASE_METHOD (BounceFixture, "A station in an I/Q capture comes out at 48 kHz with left on the left")
 {
     const auto rateHz = GENERATE (96000, 1024000);

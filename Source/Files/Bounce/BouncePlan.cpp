@@ -89,6 +89,13 @@ void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
     plan.engineFrames = framesAtRate (info.frames, info.sampleRateHz, plan.stream.sampleRateHz);
 
     plan.speedUp = std::ceil (minimumSampleRateHz / plan.stream.sampleRateHz);
+    if (const auto lowHz = plan.settings.carrierHz - plan.settings.bandwidthHz / 2.0;
+        lowHz > 0.0 && plan.settings.bandwidthHz * plan.speedUp >= fullBandwidthHz)
+    {
+        // Scaled up whole, a high-pass would count as the full band.
+        plan.settings.bandwidthHz = plan.stream.sampleRateHz;
+        plan.settings.carrierHz = lowHz + plan.settings.bandwidthHz / 2.0;
+    }
     plan.settings.carrierHz *= plan.speedUp;
     plan.settings.carrierFineHz *= plan.speedUp;
     plan.settings.bandwidthHz = std::min (plan.settings.bandwidthHz * plan.speedUp, fullBandwidthHz);
