@@ -7,13 +7,11 @@ namespace sincere
 {
 namespace
 {
-using ClockState = TimelineClock::State;
-
 struct TimedBlock
 {
     Transport transport;
     std::int64_t position;
-    ClockState state;
+    TimelineClock::State state;
 };
 
 /// Blocks of 100 samples, through a latency of 250.
@@ -31,7 +29,7 @@ void checkReadings (TimelineClock& clock, const std::vector<TimedBlock>& blocks)
 
 TEST_CASE ("The clock follows a host that moves, and runs on where it does not")
 {
-    using enum ClockState;
+    using enum TimelineClock::State;
     TimelineClock clock;
 
     SECTION ("a host that gives no position")
