@@ -116,6 +116,6 @@ bool Engine::describeModel (std::span<const float> frequenciesHz, std::span<floa
 
 RadioStatus Engine::radioStatus() const noexcept
 {
-    return chain->bandStage.receiver().status();
+    return chain->bandStage.radioStatus();
 }
 } // namespace sincere

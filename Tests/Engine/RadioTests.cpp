@@ -43,6 +43,15 @@ Settings iqReceiver (Window window = Window::mix)
     return { .mode = Mode::demodulate, .bandwidthHz = 20000.0, .window = window, .scheme = Scheme::cquam, .iq = true };
 }
 
+/// With a constant added, as a receiver's converter does.
+Channels withDcOffset (Channels iq, double amplitude)
+{
+    for (int part = 0; part < 2; ++part)
+        iq[part] =
+            sumOf (iq[part], Signal (iq[part].size(), static_cast<float> (amplitude * (part == 0 ? 0.6 : -0.8))));
+    return iq;
+}
+
 /// The worse channel's error over half a second.
 double stereoErrorDb (const Channels& heard, const Station& station, double fromSeconds)
 {
@@ -162,6 +171,95 @@ TEST_CASE ("When a station goes off the air the receiver mutes, and finds the ne
     CHECK (peakOf (std::span (heard[0]).subspan (radioSecond + radioSecond / 4, radioSecond)) == 0.0);
     CHECK (peakOf (heard[0]) <= 1.0);
     CHECK (stereoErrorDb (heard, station, 5.0) < -40.0);
+}
+
+TEST_CASE ("A receiver's DC spike is removed, wherever it lies in the channel")
+{
+    using Case = std::tuple<double, double, double, int>;
+    const auto [tuneHz, offsetHz, spikeShare, seconds] =
+        GENERATE (Case { 0.0, 37.0, 0.1, 3 }, Case { 0.0, -150.0, 0.3, 3 }, Case { 0.0, 3.0, 0.1, 6 },
+                  Case { 120.0, -30.0, 0.1, 3 }, Case { -9000.0, 0.0, 0.1, 3 }, Case { 4000.0, 20.0, 10.0, 4 });
+    auto station = twoToneStation (seconds);
+    station.frequencyHz = tuneHz + offsetHz;
+    CAPTURE (station.frequencyHz);
+    auto settings = iqReceiver();
+    settings.tuneHz = tuneHz;
+
+    const auto heard = render (withDcOffset (station.transmitIq(), spikeShare * station.level), settings);
+    CHECK (stereoErrorDb (heard.output, station, seconds - 1.0) < -50.0);
+}
+
+TEST_CASE ("A carrier or a note at the centre of a capture is not taken for a spike")
+{
+    auto station = twoToneStation (6);
+    station.frequencyHz = GENERATE (0.0, 0.3, -1.0, 25.0, 700.0, -6.0);
+    station.driftHzPerSecond = station.frequencyHz == -6.0 ? 2.0 : 0.0;
+    CAPTURE (station.frequencyHz);
+    auto settings = iqReceiver();
+    settings.tuneHz = station.frequencyHz > 200.0 ? station.frequencyHz : 0.0;
+
+    const auto heard = render (station.transmitIq(), settings).output;
+    for (const auto fromSeconds : { 3.0, 4.0, 5.0 })
+        CHECK (stereoErrorDb (heard, station, fromSeconds) < -60.0);
+}
+
+TEST_CASE ("At the very centre, stereo that is as shapeless as noise is known by its pilot")
+{
+    const Station station { tone (3 * radioSecond, 700.0, radioRateHz, 0.3),
+                            tone (3 * radioSecond, 1100.0, radioRateHz, 0.3) };
+    CHECK (stereoErrorDb (render (station.transmitIq(), iqReceiver()).output, station, 1.0) < -30.0);
+}
+
+TEST_CASE ("Noise and a DC spike alone do not lock")
+{
+    const auto noiseRms = GENERATE (1e-9, 1e-3, 0.03, 0.1);
+    auto settings = iqReceiver();
+    std::tie (settings.tuneHz, settings.bandwidthHz) =
+        GENERATE (table<double, double> ({ { 0.0, 20000.0 }, { 90.0, 4000.0 } }));
+    CAPTURE (noiseRms, settings.tuneHz);
+
+    const Channels iq { seededNoise (4 * radioSecond, 1, noiseRms), seededNoise (4 * radioSecond, 2, noiseRms) };
+    const auto heard = render (withDcOffset (iq, 0.1), settings);
+    CHECK (! heard.radio.locked);
+    CHECK (peakOf (heard.output[0]) == 0.0);
+}
+
+TEST_CASE ("A station at the centre that goes off the air does not leave the receiver locked to the spike")
+{
+    auto iq = twoToneStation().transmitIq();
+    for (int part = 0; part < 2; ++part)
+    {
+        std::fill (iq[part].begin() + radioSecond, iq[part].end(), 0.0f);
+        iq[part] = sumOf (iq[part], seededNoise (3 * radioSecond, part, 0.003));
+    }
+    const auto heard = render (withDcOffset (iq, 0.03), iqReceiver());
+    CHECK (! heard.radio.locked);
+    CHECK (peakOf (std::span (heard.output[0]).last (radioSecond)) == 0.0);
+}
+
+TEST_CASE ("A programme too loud for C-QUAM is turned down, and arrives undistorted")
+{
+    // The gains that bring the envelope to zero, the phase to its limit, and the difference to its own.
+    using Case = std::tuple<double, double>;
+    const auto example = GENERATE (Case { 1.0, 0.495 }, Case { 0.0, 0.81 }, Case { -1.0, 0.725 });
+    const auto rightShare = std::get<0> (example), gain = std::get<1> (example);
+    CAPTURE (rightShare);
+    const auto programme = [&] (double level) -> Station
+    {
+        return { tone (3 * radioSecond, 200.0, radioRateHz, level),
+                 tone (3 * radioSecond, 200.0, radioRateHz, level * rightShare) };
+    };
+    auto settings = iqReceiver();
+    settings.mode = Mode::modulate;
+
+    const auto sent = render ({ programme (1.0).left, programme (1.0).right }, settings);
+    CHECK (sent.radio.limiterGain == Approx (gain).margin (0.01));
+    CHECK (std::max (peakOf (sent.output[0]), peakOf (sent.output[1])) <= 1.0);
+
+    const auto heard = render (sent.output, iqReceiver()).output;
+    const auto settled = [] (const Signal& signal)
+    { return std::span (signal).subspan (2 * radioSecond, radioSecond / 2); };
+    CHECK (relativeErrorDb (settled (heard[0]), settled (programme (sent.radio.limiterGain).left)) < -45.0);
 }
 
 TEST_CASE ("Modulate sends the C-QUAM of the formulas, with 100% modulation at full scale")

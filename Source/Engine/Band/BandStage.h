@@ -26,6 +26,7 @@ public:
 
     const RadioRoute& route() const noexcept { return activeRoute; }
     const CquamDecoder& receiver() const noexcept { return modem.receiver(); }
+    RadioStatus radioStatus() const noexcept { return modem.status(); }
 
 private:
     void followRoute (RadioRoute wanted) noexcept;

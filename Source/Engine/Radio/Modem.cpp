@@ -1,7 +1,6 @@
 #include "Engine/Radio/Modem.h"
 
 #include "Engine/Dsp/Oscillator.h"
-#include "Engine/Radio/Cquam.h"
 
 namespace sincere
 {
@@ -13,11 +12,15 @@ RadioRoute RadioRoute::of (const Settings& settings) noexcept
              settings.iq && settings.swapIq };
 }
 
-Modem::Modem (const Timing& timing) : sampleRateHz (timing.sampleRateHz), carrier (timing), decoder (sampleRateHz) {}
+Modem::Modem (const Timing& timing)
+    : sampleRateHz (timing.sampleRateHz), carrier (timing), encoder (sampleRateHz), decoder (sampleRateHz)
+{
+}
 
 void Modem::reset() noexcept
 {
     carrier.reset();
+    encoder.reset();
     decoder.reset();
 }
 
@@ -43,12 +46,16 @@ void Modem::beforeFilter (Tick tick, RadioRoute route, Carrier::Tuning tuning) n
 void Modem::afterFilter (Tick tick, RadioRoute route, Carrier::Tuning tuning) noexcept
 {
     if (route.direction == RadioRoute::Direction::receive && route.scheme == Scheme::cquam)
-        decoder.process (tick.first, tick.second);
+    {
+        const auto mixerCycles =
+            cyclesAt (tick.timelinePosition, tuning.frequencyHz, sampleRateHz) + tuning.phaseCycles;
+        decoder.process (tick.first, tick.second, { route.iq, -tuning.frequencyHz, -mixerCycles });
+    }
     if (route.direction != RadioRoute::Direction::send)
         return;
 
     if (route.scheme == Scheme::cquam)
-        encodeCquam (tick);
+        encoder.process (tick.first, tick.second, tick.timelinePosition);
 
     const auto phasors = carrier.nextTick (tuning, tick.timelinePosition);
     const auto inPhase = route.swapIq ? tick.second : tick.first, quadrature = route.swapIq ? tick.first : tick.second;
@@ -60,21 +67,10 @@ void Modem::afterFilter (Tick tick, RadioRoute route, Carrier::Tuning tuning) no
     }
 }
 
-void Modem::encodeCquam (Tick tick) const noexcept
+RadioStatus Modem::status() const noexcept
 {
-    // The envelope doubles at 100% modulation, which is then full scale.
-    constexpr double carrierAmplitude = 0.5;
-
-    Oscillator pilot (cquam::pilotHz / sampleRateHz, cyclesAt (tick.timelinePosition, cquam::pilotHz, sampleRateHz));
-    for (std::size_t n = 0; n < tick.first.size(); ++n)
-    {
-        const double left = tick.first[n], right = tick.second[n];
-        const auto envelope = std::max (1.0 + left + right, 0.0);
-        const auto difference = left - right + cquam::pilotDepth * pilot.next().imag();
-        const auto scale =
-            carrierAmplitude * envelope / std::sqrt (envelope * envelope + difference * difference + 1e-30);
-        tick.first[n] = static_cast<float> (scale * envelope);
-        tick.second[n] = static_cast<float> (-scale * difference);
-    }
+    auto status = decoder.status();
+    status.limiterGain = encoder.limiterGain();
+    return status;
 }
 } // namespace sincere

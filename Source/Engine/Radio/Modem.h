@@ -2,6 +2,7 @@
 
 #include "Engine/Radio/Carrier.h"
 #include "Engine/Radio/CquamDecoder.h"
+#include "Engine/Radio/CquamEncoder.h"
 
 namespace sincere
 {
@@ -39,12 +40,12 @@ public:
     void afterFilter (Tick, RadioRoute, Carrier::Tuning) noexcept;
 
     const CquamDecoder& receiver() const noexcept { return decoder; }
+    RadioStatus status() const noexcept;
 
 private:
-    void encodeCquam (Tick) const noexcept;
-
     double sampleRateHz;
     Carrier carrier;
+    CquamEncoder encoder;
     CquamDecoder decoder;
 };
 } // namespace sincere

@@ -2,7 +2,7 @@
 
 namespace sincere
 {
-/// What the C-QUAM receiver has found.
+/// What the C-QUAM receiver has found, and what the transmitter does.
 struct RadioStatus
 {
     bool locked = false;
@@ -12,5 +12,8 @@ struct RadioStatus
 
     /// Without the 25 Hz pilot the output is mono.
     bool pilot = false;
+
+    /// Below 1 while the programme is turned down so as not to overmodulate.
+    double limiterGain = 1.0;
 };
 } // namespace sincere
