@@ -64,7 +64,7 @@ void AudioWriter::encode (std::span<const Sample> samples)
     if (! isFloat (format.samples))
     {
         integers.resize (std::max (integers.size(), samples.size()));
-        quantise (samples, bitsOf (format.samples), framesWritten * format.channels, integers.data());
+        quantise (samples, format.channels, bitsOf (format.samples), framesWritten, integers.data());
         done = writeIntegers ({ integers.data(), samples.size() });
     }
     else if constexpr (std::is_same_v<Sample, float>)

@@ -18,8 +18,11 @@ struct Peaks
     float gainToFit (SampleFormat) const noexcept;
 };
 
-/// Rounds to `bits`, aligned to the top of 32. At 16 bits and fewer, samples that are not already on the grid get
-/// triangular dither, which depends only on their index in the file. Dither never carries a sample past full scale.
-void quantise (std::span<const float> samples, int bits, std::uint64_t firstIndex, std::int32_t* integers) noexcept;
-void quantise (std::span<const double> samples, int bits, std::uint64_t firstIndex, std::int32_t* integers) noexcept;
+/// Rounds interleaved samples to `bits`, aligned to the top of 32. At 16 bits and fewer, those that are not already on
+/// the grid get triangular dither. Channels that are equal, or opposite, stay so, and the dither of others is
+/// independent. It never carries a sample past full scale.
+void quantise (std::span<const float> samples, int channels, int bits, std::uint64_t firstFrame,
+               std::int32_t* integers) noexcept;
+void quantise (std::span<const double> samples, int channels, int bits, std::uint64_t firstFrame,
+               std::int32_t* integers) noexcept;
 } // namespace sincere
