@@ -135,15 +135,20 @@ bool PresetLibrary::hasUserPreset (const std::string& name) const
     return userFileNamed (name).has_value();
 }
 
-Preset PresetLibrary::find (const std::string& nameOrFile) const
+fs::path PresetLibrary::fileOf (const std::string& nameOrFile) const
 {
     // A bare name is a preset's before it is that of some file in the working folder.
-    if (const auto file = userFileNamed (nameOrFile))
-        return readPresetFile (*file);
+    std::error_code error;
+    const auto isFile = factoryPresetNamed (nameOrFile) == nullptr && fs::exists (pathFromUtf8 (nameOrFile), error);
+    return userFileNamed (nameOrFile).value_or (isFile ? pathFromUtf8 (nameOrFile) : fs::path());
+}
+
+Preset PresetLibrary::find (const std::string& nameOrFile) const
+{
+    if (const auto file = fileOf (nameOrFile); ! file.empty())
+        return readPresetFile (file);
     if (const auto* preset = factoryPresetNamed (nameOrFile))
         return *preset;
-    if (std::error_code error; fs::exists (pathFromUtf8 (nameOrFile), error))
-        return readPresetFile (pathFromUtf8 (nameOrFile));
 
     std::string names;
     for (const auto& entry : factoryPresets())

@@ -37,6 +37,9 @@ public:
     /// A user or factory preset by name, or else a preset file. Names match whatever their case, spaces and hyphens.
     Preset find (const std::string& nameOrFile) const;
 
+    /// The file that find() reads, or an empty path.
+    std::filesystem::path fileOf (const std::string& nameOrFile) const;
+
     /// Whether save() would replace a user preset.
     bool hasUserPreset (const std::string& name) const;
 

@@ -2,6 +2,7 @@
 
 #include "Engine/Controls/Controls.h"
 #include "Engine/Engine.h"
+#include "State/Implications.h"
 #include "State/Migration.h"
 
 #include <nlohmann/json.hpp>
@@ -98,7 +99,11 @@ Preset soundFrom (const Json& json, Scope scope)
     for (const auto& [id, value] : json.at ("controls").get_ref<const Json::object_t&>())
         readControl (sound.settings, id, value);
     if (scope == Scope::preset)
+    {
+        // One that was saved names every control, which leaves nothing to imply.
+        applyImplications (sound.settings, {}, [&] (const char* id) { return json["controls"].contains (id); });
         sound.settings = sound.appliedTo ({});
+    }
 
     if (json.contains ("noise-profile"))
         for (const auto& spectrum : listOf (json["noise-profile"], 0, maximumChannels, "the noise profile"))

@@ -96,7 +96,7 @@ TEST_CASE ("A preset written by hand takes what the command line takes")
 {
     const auto preset = presetFromJson ("\xef\xbb\xbf"
                                         R"({ "format": "sincere-preset", "version": 1, "controls":
-        { "carrier": "3.4k", "bandwidth": 500, "noise": -50, "repair": "all", "iq": true } })");
+        { "carrier": "3.4k", "bandwidth": 500, "noise": -50, "repair": "all", "iq": true, "mode": "filter" } })");
     CHECK (preset.settings
            == Settings { .carrierHz = 3400.0,
                          .bandwidthHz = 500.0,
@@ -106,6 +106,19 @@ TEST_CASE ("A preset written by hand takes what the command line takes")
                          .repairDropouts = true,
                          .repairClicks = true,
                          .iq = true });
+}
+
+TEST_CASE ("A level alone in a preset turns its stage on, but a saved preset keeps it off")
+{
+    const auto written = presetFromJson (
+        R"({ "format": "sincere-preset", "version": 1, "controls": { "clip-level": -6, "noise-level": -40 } })");
+    CHECK (
+        written.settings
+        == Settings { .noise = NoiseSource::level, .noiseLevelDb = -40.0, .repairClips = true, .clipLevelDb = -6.0 });
+
+    auto saved = replaced (fixture ("version-1.sincere"), R"("repair-clips": "on")", R"("repair-clips": "off")");
+    saved = replaced (saved, R"("noise": "learnt")", R"("noise": "off")");
+    CHECK (presetFromJson (saved).settings == Settings { .carrierHz = 1850.5, .bandwidthHz = 3100.0, .gainDb = -3.25 });
 }
 
 TEST_CASE ("Damaged state is refused with its cause")
