@@ -54,7 +54,7 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
         ->required();
     add ("--band", arguments.band, "LO:HI", "The band by its edges in Hz, instead of a carrier and a bandwidth.");
     add ("--learn-noise", arguments.learnNoise, "START:END", "Seconds that hold only noise, to remove it throughout.");
-    add ("--missing", arguments.missing, "FILE", "Audacity labels that mark ranges to repair.");
+    add ("--missing", arguments.missing, "FILE", "Ranges to repair: Audacity labels, or a table of markers.");
     add ("--preset", arguments.preset, "NAME|FILE", "Start from a factory preset or a saved one.");
     add ("--std", arguments.standardDeviation, "FILE", "Write each sample's standard deviation, as float audio.");
     add ("--report", arguments.report, "FILE", "Write what was found and repaired, as JSON.");

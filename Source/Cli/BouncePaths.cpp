@@ -56,13 +56,8 @@ BounceJob singleJob (const BounceArguments& arguments, BounceJob job)
     job.labelsFile = pathIfGiven (arguments.labels);
     job.plotFile = pathIfGiven (arguments.plot);
 
-    for (const auto& text : { job.reportFile, job.labelsFile })
-    {
-        refuseAudioName (text);
-        if (std::error_code absent;
-            std::filesystem::equivalent (text, pathFromText (arguments.preset.value_or ("")), absent))
-            throw FileError (text, "is the preset, and an input is never replaced");
-    }
+    refuseAudioName (job.reportFile);
+    refuseAudioName (job.labelsFile);
     if (arguments.plot && upperCased (pathText (job.plotFile.extension())) != ".PNG")
         throw FileError (job.plotFile, "a plot's name must end in .png");
     return job;

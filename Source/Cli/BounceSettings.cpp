@@ -3,6 +3,7 @@
 #include "Engine/Controls/Controls.h"
 #include "Engine/Timing.h"
 #include "Files/Text.h"
+#include "State/Implications.h"
 #include "State/PresetLibrary.h"
 
 #include <cmath>
@@ -11,8 +12,6 @@ namespace sincere
 {
 namespace
 {
-constexpr double broadcastBandwidthHz = 20000.0;
-
 std::invalid_argument wrongValue (std::string_view option, std::string_view values, const std::string& text)
 {
     return std::invalid_argument (textOf (option, " takes ", values, ", not '", text, "'"));
@@ -82,39 +81,16 @@ int rateFromText (const std::string& text)
     return static_cast<int> (std::lround (hertz));
 }
 
-void applyRadioImplications (Settings& settings, const BounceArguments& arguments, const Settings& preset)
+void refuseContradictions (const Settings& settings, const BounceArguments& arguments)
 {
     const auto given = [&] (const char* id) { return arguments.controls.contains (id); };
-    if (! given ("iq") && (given ("tune") || (given ("swap-iq") && settings.swapIq)))
-        settings.iq = true;
-
-    const auto turnsOnIq = settings.iq && ! (preset.iq && preset.isRadio()) && (given ("iq") || ! preset.iq);
-    if ((turnsOnIq || given ("scheme")) && ! given ("mode") && ! settings.isRadio())
-        settings.mode = Mode::demodulate;
-    if (turnsOnIq && settings.isRadio() && ! given ("scheme"))
-        settings.scheme = Scheme::cquam;
-    if (turnsOnIq && settings.isRadio() && ! given ("bandwidth"))
-        settings.bandwidthHz = broadcastBandwidthHz;
-
+    if (arguments.learnNoise && (given ("noise") || given ("noise-level")) && settings.noise != NoiseSource::learnt)
+        throw std::invalid_argument ("give either --learn-noise or --noise, not both");
+    if (arguments.band && (given ("carrier") || given ("bandwidth")))
+        throw std::invalid_argument ("give either --band, or --carrier and --bandwidth, not both");
     if (settings.iq && settings.isRadio() && (arguments.band || (given ("carrier") && settings.carrierHz != 0.0)))
         throw std::invalid_argument (
             "with --iq, give the station as --tune and --bandwidth, not as a carrier or a band");
-}
-
-void applyImplications (Settings& settings, const BounceArguments& arguments)
-{
-    const auto given = [&] (const char* id) { return arguments.controls.contains (id); };
-    if (given ("clip-level") && ! given ("repair-clips") && (settings.hasClipLevel() || ! given ("repair")))
-        settings.repairClips = true;
-    if (given ("noise-level") && ! given ("noise"))
-        settings.noise = NoiseSource::level;
-
-    if (arguments.learnNoise && (given ("noise") || given ("noise-level")) && settings.noise != NoiseSource::learnt)
-        throw std::invalid_argument ("give either --learn-noise or --noise, not both");
-    if (arguments.learnNoise)
-        settings.noise = NoiseSource::learnt;
-    if (arguments.band && (given ("carrier") || given ("bandwidth")))
-        throw std::invalid_argument ("give either --band, or --carrier and --bandwidth, not both");
 }
 } // namespace
 
@@ -123,7 +99,9 @@ BounceJob jobWithoutFiles (const BounceArguments& arguments)
     BounceJob job;
     if (arguments.preset)
     {
-        const auto preset = PresetLibrary().find (*arguments.preset);
+        const PresetLibrary library;
+        const auto preset = library.find (*arguments.preset);
+        job.presetFile = library.fileOf (*arguments.preset);
         job.settings = preset.appliedTo (job.settings);
         job.noiseProfile = preset.noiseProfile;
     }
@@ -136,11 +114,14 @@ BounceJob jobWithoutFiles (const BounceArguments& arguments)
             applyTune (job.settings, text);
         else
             applyControlText (job.settings, id, text);
-    applyImplications (job.settings, arguments);
-    applyRadioImplications (job.settings, arguments, preset);
+    applyImplications (job.settings, preset, [&] (const char* id) { return arguments.controls.contains (id); });
+    refuseContradictions (job.settings, arguments);
 
     if (arguments.learnNoise)
+    {
         job.learnNoise = timeRangeFromText (*arguments.learnNoise);
+        job.settings.noise = NoiseSource::learnt;
+    }
     if (arguments.rate)
         job.rateHz = rateFromText (*arguments.rate);
     job.format = sampleFormatFromText (arguments.format);

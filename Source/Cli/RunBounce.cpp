@@ -1,11 +1,13 @@
 #include "Cli/BouncePaths.h"
 #include "Cli/BouncePlotting.h"
 #include "Cli/BounceSettings.h"
+#include "Engine/Controls/Controls.h"
 #include "Files/Bounce/Bounce.h"
 #include "Files/Bounce/BouncePlan.h"
 #include "Files/FileError.h"
 #include "Files/Text.h"
 
+#include <cmath>
 #include <iostream>
 
 #ifdef _WIN32
@@ -70,6 +72,27 @@ void tellResult (const BounceJob& job, const BounceResult& result)
         tell (name + note);
 }
 
+/// For those who want a batch's files to keep their balance and format. Empty if all fitted.
+std::string adviceOnGain (const Settings& settings, const std::vector<BatchOutcome>& outcomes)
+{
+    std::int64_t tooLoud = 0;
+    double excessDb = 0.0;
+    for (const auto& outcome : outcomes)
+    {
+        tooLoud += outcome.result.excessDb > 0.0 ? 1 : 0;
+        excessDb = std::max (excessDb, outcome.result.excessDb);
+    }
+    if (tooLoud == 0)
+        return {};
+
+    // In tenths of a decibel, with a margin for the engine's rounding.
+    constexpr double marginDb = 0.001;
+    const auto gainDb = std::floor (10.0 * (settings.gainDb - excessDb - marginDb)) / 10.0;
+    const auto isWithinReach = gainDb >= controlWithId ("gain").minimum && ! settings.bypass;
+    return textOf ("; ", tooLoud, tooLoud == 1 ? " was" : " were", " too loud")
+           + (isWithinReach ? textOf (", and --gain ", gainDb, " would fit them all") : "");
+}
+
 void runBatch (const std::vector<BounceJob>& jobs, int workers)
 {
     const auto outcomes = bounceAll (jobs, workers, ProgressLine().callback());
@@ -84,9 +107,11 @@ void runBatch (const std::vector<BounceJob>& jobs, int workers)
             tell (outcome.failure);
     }
 
-    const auto summary = textOf ("bounced ", std::ssize (jobs) - failures, " of ", counted (std::ssize (jobs), "file"));
+    const auto summary =
+        textOf ("bounced ", std::ssize (jobs) - failures, " of ", counted (std::ssize (jobs), "file"),
+                failures > 0 ? textOf ("; ", failures, " failed") : "", adviceOnGain (jobs.front().settings, outcomes));
     if (failures > 0)
-        throw std::runtime_error (textOf (summary, "; ", failures, " failed"));
+        throw std::runtime_error (summary);
     tell (summary);
 }
 } // namespace

@@ -16,6 +16,17 @@ inline std::string upperCased (std::string text)
     return text;
 }
 
+inline std::string_view trimmed (std::string_view text, std::string_view padding)
+{
+    text.remove_prefix (std::min (text.find_first_not_of (padding), text.size()));
+    return text.substr (0, text.find_last_not_of (padding) + 1);
+}
+
+inline bool isAnyOf (std::string_view text, std::initializer_list<std::string_view> words)
+{
+    return std::find (words.begin(), words.end(), text) != words.end();
+}
+
 /// Joins words and numbers into a message, whatever the locale.
 template <typename... Parts>
 std::string textOf (const Parts&... parts)

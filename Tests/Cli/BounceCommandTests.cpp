@@ -152,6 +152,52 @@ TEST_CASE_METHOD (ProgramWithInput, "A batch goes on past bad files, and two inp
     CHECK (readSound (folder / "other/in.wav").frames() == 100);
 }
 
+TEST_CASE_METHOD (Program, "A batch names the gain that fits every file")
+{
+    writeSound (folder / "quiet.wav", soundOf ({ tone (4800, 1000.0, 48000.0, 0.25) }));
+    writeSound (folder / "wild.wav", soundOf ({ tone (4800, 1000.0, 48000.0, 4.0) }));
+    const std::string batch = "bounce quiet.wav wild.wav --out-dir out --format pcm16 --force --gain ";
+
+    CHECK (run (batch + "3") == 0);
+    CHECK (holds (said, "wild.wav: turned down by 15 dB"));
+    CHECK (! holds (said, "quiet.wav"));
+    CHECK (holds (said, "1 was too loud, and --gain -12.1 would fit them all"));
+
+    CHECK (run (batch + "-12.1") == 0);
+    CHECK (said == "sincere: bounced 2 of 2 files\n");
+}
+
+TEST_CASE_METHOD (ProgramWithInput, "No output replaces a preset, in a batch or when it is called by name")
+{
+    const std::string preset = R"({"format": "sincere-preset", "version": 1, "controls": {"gain": -1}})";
+#ifdef __APPLE__
+    const std::string userPreset = "Library/Application Support/Sincere/Presets/Mine.sincere";
+#else
+    const std::string userPreset = ".config/Sincere/Presets/Mine.sincere";
+#endif
+    std::filesystem::create_directories ((folder / userPreset).parent_path());
+    const auto example = GENERATE_COPY (table<std::string, std::string> ({
+        { "in.json", "in.wav --out-dir out --preset in.json --report ." },
+        { "in.txt", "in.wav --out-dir out --preset ./in.txt --labels out/.." },
+        { userPreset, "in.wav out.wav --preset mine --report '" + userPreset + "'" },
+    }));
+    writeBytes (folder / std::get<0> (example), preset);
+    CHECK (run ("bounce --force " + std::get<1> (example), "export XDG_CONFIG_HOME= HOME=\"$PWD\"") == 1);
+    CHECK (holds (said, "an input is never replaced"));
+    CHECK (contentsOf (folder / std::get<0> (example)) == preset);
+}
+
+TEST_CASE_METHOD (ProgramWithInput, "A control in a preset implies what it does on the command line")
+{
+    const auto example = GENERATE (table<std::string, std::string> (
+        { { "clip-level", "-6" }, { "noise-level", "-40" }, { "iq", "on" }, { "tune", "-5k" }, { "swap-iq", "on" } }));
+    const auto &id = std::get<0> (example), &value = std::get<1> (example);
+    CAPTURE (id);
+    const nlohmann::json preset { { "format", "sincere-preset" }, { "version", 1 }, { "controls", { { id, value } } } };
+    writeBytes (folder / "mine.json", preset.dump());
+    CHECK (controlsAfter ("--preset mine.json") == controlsAfter ("--" + id + ' ' + value));
+}
+
 TEST_CASE_METHOD (Program, "A failed write leaves nothing behind")
 {
     writeSound (folder / "in.wav", soundOf ({ seededNoise (100000) }));

@@ -82,7 +82,8 @@ TEST_CASE_METHOD (BounceFixture, "The report and the labels name each repair, wi
     CHECK (report["repairs"][0]["start"] == 9600);
     CHECK (report["repairs"][0]["std"] > 0.0);
     CHECK (report["repairs"][2]["end"] == 24000);
-    CHECK (readLabels (job.labelsFile) == std::vector<TimeRange> { { 0.2, 0.201 }, { 0.499, 0.5 }, { 0.499, 0.5 } });
+    CHECK (readLabels (job.labelsFile, 48000.0)
+           == std::vector<TimeRange> { { 0.2, 0.201 }, { 0.499, 0.5 }, { 0.499, 0.5 } });
 }
 
 TEST_CASE_METHOD (BounceFixture, "Noise is learnt from the stretch that is named")
@@ -175,6 +176,29 @@ TEST_CASE_METHOD (BounceFixture, "A station in an I/Q capture comes out at 48 kH
     CHECK (report["radio"]["offsetHz"].get<double>() == Approx (37.0).margin (0.5));
 }
 
+TEST_CASE_METHOD (BounceFixture, "The DC spike of a wide capture is removed")
+{
+    constexpr int rateHz = 512000;
+    auto capture = capturedBroadcast (rateHz, 8037.0, 3.0);
+    capture[0] = sumOf (capture[0], Signal (capture[0].size(), 0.01f));
+    writeSound (job.input, soundOf (capture, SF_FORMAT_WAV | SF_FORMAT_FLOAT, rateHz));
+    job.settings = {
+        .mode = Mode::demodulate, .bandwidthHz = 20000.0, .scheme = Scheme::cquam, .iq = true, .tuneHz = 8000.0
+    };
+    run();
+    CHECK (rmsOf (std::span<const float> (readSound (job.output).narrow (1)).subspan (96000, 24000)) < 0.002);
+}
+
+TEST_CASE_METHOD (BounceFixture, "A bounce says how far C-QUAM was limited")
+{
+    job.settings = { .mode = Mode::modulate, .bandwidthHz = 20000.0, .scheme = Scheme::cquam, .iq = true };
+    for (const auto amplitude : { 0.45, 0.9 })
+    {
+        writeSound (job.input, soundOf ({ tone (9600, 500.0, 48000.0, amplitude) }));
+        CHECK (holds (run(), "limited by up to ") == (amplitude > 0.5));
+    }
+}
+
 TEST_CASE_METHOD (BounceFixture, "Demodulating, and modulating to I/Q, write two channels from one")
 {
     writeSound (job.input, soundOf ({ seededNoise (4800) }));
@@ -224,6 +248,30 @@ TEST_CASE_METHOD (BounceFixture, "Nothing is replaced by accident")
         job.deviationFile = folder / "link.wav";
         std::filesystem::create_symlink (job.input, job.deviationFile);
         checkRefused ("an input is never replaced");
+    }
+    SECTION ("Any file that is read, by any output, under any name")
+    {
+        const auto read = GENERATE (&BounceJob::input, &BounceJob::presetFile, &BounceJob::missingFile);
+        const auto written = GENERATE (&BounceJob::output, &BounceJob::deviationFile, &BounceJob::reportFile,
+                                       &BounceJob::labelsFile, &BounceJob::plotFile);
+        job.*read = folder / "kept.wav";
+        writeBytes (job.*read, original);
+        std::filesystem::create_hard_link (job.*read, folder / "twin.wav");
+        std::filesystem::create_directory (folder / "sub");
+        std::filesystem::create_directory_symlink (folder / "sub", folder / "via");
+        for (const auto* name : { "kept.wav", "twin.wav", "via/../kept.wav" })
+        {
+            auto clashing = job;
+            clashing.*written = folder / name;
+            CHECK_THROWS_WITH (bounce (clashing), Catch::Contains ("an input is never replaced"));
+
+            // In a batch it may be another job that reads it.
+            clashing.*read = folder / "other.wav";
+            auto reading = job;
+            reading.output = folder / "no/such/folder.wav";
+            CHECK (holds (bounceAll ({ clashing, reading }, 1)[0].failure, "an input is never replaced"));
+        }
+        CHECK ((contentsOf (job.*read) == original));
     }
     SECTION ("A link, or the file that it leads to")
     {

@@ -1,8 +1,18 @@
-#include "Files/Labels.h"
+#include "Files/Labels/Labels.h"
 #include "Support/Catch.h"
 
 namespace sincere::test
 {
+namespace
+{
+std::vector<TimeRange> labelsIn (const std::string& text)
+{
+    return parseLabels (text, 48000.0);
+}
+
+const std::string auditionHeading = "Name\tStart\tDuration\tTime Format\tType\tDescription\n";
+} // namespace
+
 TEST_CASE ("Labels read the same however they were saved")
 {
     using namespace std::string_literals;
@@ -16,7 +26,59 @@ TEST_CASE ("Labels read the same however they were saved")
                   "\xff\xfe"
                   "1\0.\0005\0\t\0001\0.\0007\0005\0\n\0006\0002\0\t\0006\0002\0.\0002\0005\0"s);
     CAPTURE (text);
-    CHECK (parseLabels (text) == std::vector<TimeRange> { { 1.5, 1.75 }, { 62.0, 62.25 } });
+    CHECK (labelsIn (text) == std::vector<TimeRange> { { 1.5, 1.75 }, { 62.0, 62.25 } });
+}
+
+TEST_CASE ("Columns are taken by their names, in the unit that the file states")
+{
+    const auto text = GENERATE_COPY (
+        as<std::string> {}, "No,Start,End\n1,5.2,5.6\n", "Take 4, 2024\n\nEND;no;Start time (s)\n5,6;1;5,2\n;;\n",
+        "id start (s) end (s) name\n7 5.2 5.6 a bump\n", "start\tduration\n5.2\t0.4\n",
+        "file,start_ms,end_ms\na,5200,5600\n", "\"Begin (samples)\",\"Length (samples)\"\n\"249600\",\"19200\"\n",
+        "Start End\n5.2\t5.6\tbump\n", "From start to end\n5.2\t5.6\n", "Anfang;Ende\n5,2;5,6\n",
+        "Start,End,Name\n5.2,5.6,bump, loud\n",
+        "#,Name,Start,End,Length\nR1,\"a \"\"b\"\", 3\",0:05.200,0:05.600,0:00.400\n",
+        "#,Name,Start,End,Length,Color\r\nR1,,5.200,5.600,0.400,FF0000\r\n# checked, twice\r\n",
+        auditionHeading + "1\t0:05.200\t0:00.400\tdecimal\tCue\t\n",
+        auditionHeading + "\t229320\t17640\t44100 Hz\tCue\t\n",
+        auditionHeading + "#1\t00:00:05:05\t00:00:00:10\t25 fps\tCue\tEnd\n");
+    CAPTURE (text);
+    CHECK (inSamples (labelsIn (text), 48000.0) == std::vector<SampleRange> { { 249600, 268800 } });
+}
+
+TEST_CASE ("A marker with no end is a point, and NTSC timecode keeps to the clock only by dropping frames")
+{
+    CHECK (labelsIn ("#,Name,Start,End,Length\nM1,Start,1:02.500,,\n") == std::vector<TimeRange> { { 62.5, 62.5 } });
+
+    const auto frameAt = [] (const std::string& time, const std::string& format)
+    { return labelsIn (auditionHeading + "a\t" + time + "\t\t" + format).at (0).startSeconds * 30000.0 / 1001.0; };
+    CHECK (frameAt ("00:01:00:02", "29.97 fps") == Approx (1802.0));
+    CHECK (frameAt ("00;01;00;02", "29.97 fps drop") == Approx (1800.0));
+    CHECK (frameAt ("01:00:00:00", "29.97 fps drop") == Approx (107892.0));
+}
+
+TEST_CASE ("A table that could be read in two ways is refused")
+{
+    const auto example = GENERATE_COPY (table<std::string, std::string> ({
+        { "1\t5.25\t5.265\n", "three numbers" },
+        { "Nr;Anfang;Ende\n1;5,25;5,265\n", "three numbers" },
+        { "No,Start,End\n1,5,250,5,265\n", "more cells" },
+        { "Name,Start,End\ntake 1, 2,5.25,5.265\n", "more cells" },
+        { "Start,End,Start (ms)\n1,2,1000\n", "two columns" },
+        { "Start (frames),End (frames)\n1,2\n", "unit" },
+        { "Time,Length\n1,2\n", "no column for the start" },
+        { "Start,Level\n1,2\n", "no column for the end" },
+        { "Start;End;Length\n1;20;2\n", "disagree" },
+        { "Start (ms);End (ms)\n1,250;1,500\n", "'1,250'" },
+        { "No,Start,End\n1,,5.265\n", "no start" },
+        { "#,Name,Start,End,Length\nR1,a,3.2.50,3.3.00,0.0.50\n", "'3.2.50'" },
+        { "#,Name,Start,End,Length\nR1,a,00:00:05:06,00:00:05:07,00:00:00:01\n", "'00:00:05:06'" },
+        { "#,Name,Start,End,Length\nR1,a,0,720,720\n", "whole numbers" },
+        { auditionHeading + "a\t3:1.00\t0:1.00\tBars and Beats\tCue\n", "'Bars and Beats'" },
+        { auditionHeading + "#2\t00:00:05:27\t00:00:00:01\t25 fps\tCue\n", "'00:00:05:27'" },
+    }));
+    CAPTURE (std::get<0> (example));
+    CHECK_THROWS_WITH (labelsIn (std::get<0> (example)), Catch::Contains (std::get<1> (example)));
 }
 
 TEST_CASE ("A label that cannot be read is named by its line")
@@ -27,7 +89,7 @@ TEST_CASE ("A label that cannot be read is named by its line")
     std::string message;
     try
     {
-        parseLabels ("1\t2\n" + second);
+        labelsIn ("1\t2\n" + second);
     }
     catch (const std::invalid_argument& error)
     {
@@ -38,15 +100,15 @@ TEST_CASE ("A label that cannot be read is named by its line")
 
 TEST_CASE ("An empty file has no labels, but a misspelt start is no heading and prose is not labels")
 {
-    CHECK (parseLabels ("\n").empty());
-    CHECK_THROWS_AS (parseLabels ("n/a\t1.5\n2\t3\n"), std::invalid_argument);
-    CHECK_THROWS_AS (parseLabels ("Dear all,\nplease fix the take.\n"), std::invalid_argument);
+    CHECK (labelsIn ("\n").empty());
+    CHECK_THROWS_AS (labelsIn ("n/a\t1.5\n2\t3\n"), std::invalid_argument);
+    CHECK_THROWS_AS (labelsIn ("Dear all,\nplease fix the take.\n"), std::invalid_argument);
 }
 
 TEST_CASE ("Written labels name the same samples when read back")
 {
     const SampleRange range { 1382400001, 1382400004 };
     const auto line = labelLine ({ range.start / 384000.0, range.end / 384000.0 }, "click");
-    CHECK (inSamples (parseLabels (line), 384000.0) == std::vector { range });
+    CHECK (inSamples (labelsIn (line), 384000.0) == std::vector { range });
 }
 } // namespace sincere::test

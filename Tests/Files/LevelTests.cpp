@@ -62,7 +62,7 @@ TEST_CASE_METHOD (BounceFixture, "Rebuilt peaks are not clipped again")
     CHECK (peakOf (inner (readSound (job.output).narrow (0), 4000)) == Approx (1.3).margin (0.1));
 }
 
-TEST_CASE_METHOD (BounceFixture, "A batch is turned down by one gain")
+TEST_CASE_METHOD (BounceFixture, "A batch turns down only the files that need it, each as far as it needs")
 {
     std::vector<BounceJob> jobs;
     job.settings.gainDb = 12.0;
@@ -76,10 +76,13 @@ TEST_CASE_METHOD (BounceFixture, "A batch is turned down by one gain")
         jobs.push_back (job);
     }
 
-    for (const auto& outcome : bounceAll (jobs, 2))
-        CHECK (outcome.result.gainDb == Approx (-5.98).margin (0.01));
-    for (const auto& done : jobs)
-        CHECK (levelChangeDb (done.input, done.output) == Approx (6.02).margin (0.01));
+    const auto outcomes = bounceAll (jobs, 2);
+    const std::array gainsDb { 0.0, -5.98, -1.54 };
+    for (std::size_t index = 0; index < jobs.size(); ++index)
+    {
+        CHECK (outcomes[index].result.gainDb == Approx (gainsDb[index]).margin (0.01));
+        CHECK (levelChangeDb (jobs[index].input, jobs[index].output) == Approx (12.0 + gainsDb[index]).margin (0.01));
+    }
     CHECK (folder.names().size() == 6);
 }
 
@@ -102,6 +105,60 @@ TEST_CASE_METHOD (BounceFixture, "Sixteen bits are dithered: a level below one s
     CHECK (std::abs (mean) < 0.01);
     CHECK (power == Approx (0.25).margin (0.01));
     CHECK (std::abs (correlation) < 0.01);
+}
+
+TEST_CASE_METHOD (BounceFixture, "Dither keeps equal and opposite channels so, and is independent between others")
+{
+    // The last two differ by far less than a step, as two quiet microphones do.
+    const auto first = seededNoise (40000, 1), second = seededNoise (40000, 2);
+    auto opposite = first;
+    std::transform (first.begin(), first.end(), opposite.begin(), std::negate());
+    const Channels input {
+        first, second, opposite, second, first, seededNoise (40000, 3, 1e-7), seededNoise (40000, 4, 1e-7)
+    };
+    writeSound (job.input, soundOf (input));
+    job.format = SampleFormat::pcm16;
+    run();
+
+    const auto result = readSound (job.output).channels;
+    CHECK ((result[0] == result[4]));
+    CHECK ((result[1] == result[3]));
+    CHECK (std::equal (result[0].begin(), result[0].end(), result[2].begin(),
+                       [] (double a, double b) { return a == -b; }));
+
+    const auto errorProduct = [&] (int a, int b)
+    {
+        double sum = 0.0;
+        for (int frame = 0; frame < 40000; ++frame)
+            sum += (result[a][frame] - input[a][frame]) * (result[b][frame] - input[b][frame]);
+        return sum * 32768.0 * 32768.0 / 40000.0;
+    };
+    for (const auto channel : { 0, 5 })
+    {
+        CHECK (errorProduct (channel, channel) == Approx (0.25).margin (0.01));
+        CHECK (std::abs (errorProduct (channel, channel + 1)) < 0.005);
+    }
+}
+
+TEST_CASE_METHOD (BounceFixture, "Equal channels of sixteen bits stay equal through any processing")
+{
+    auto voice = sumOf (tone (12000, 440.0, 48000.0), seededNoise (12000, 1, 0.01));
+    std::fill_n (voice.begin() + 6000, 100, 0.0f);
+    Channels input (GENERATE (2, 3), voice);
+    if (input.size() == 3)
+        input[1] = seededNoise (12000, 2);
+    writeSound (job.input, soundOf (input, SF_FORMAT_WAV | SF_FORMAT_PCM_16));
+
+    const auto example = GENERATE (range (0, 5));
+    CAPTURE (example, input.size());
+    job.settings = std::array { Settings { .gainDb = -1.0 }, Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0 },
+                                Settings { .noise = NoiseSource::automatic }, Settings { .repairDropouts = true },
+                                Settings {} }[example];
+    job.rateHz = example == 4 ? 44100 : 48000;
+    run();
+    const auto result = readSound (job.output).channels;
+    CHECK ((result.front() == result.back()));
+    CHECK ((result.front() != readSound (job.input).channels.front()));
 }
 
 TEST_CASE_METHOD (BounceFixture, "Around a repair, samples stay exact in every format")

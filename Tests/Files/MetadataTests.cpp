@@ -28,6 +28,18 @@ std::string ixmlChunk (int rateHz, std::uint64_t timeReference)
 constexpr std::uint64_t lateEvening = 4000000000;
 constexpr std::uint32_t unusualMask = 0x10b;
 
+/// As libsndfile finds it.
+std::optional<std::uint64_t> timecodeOf (const Path& path)
+{
+    SF_INFO info {};
+    SF_BROADCAST_INFO bext {};
+    auto* file = sf_open (path.string().c_str(), SFM_READ, &info);
+    const auto found = sf_command (file, SFC_GET_BROADCAST_INFO, &bext, sizeof (bext)) == SF_TRUE;
+    sf_close (file);
+    return found ? std::optional (std::uint64_t { bext.time_reference_high } << 32 | bext.time_reference_low)
+                 : std::nullopt;
+}
+
 /// Four channels of 24 bits.
 std::string broadcastWav()
 {
@@ -110,12 +122,25 @@ TEST_CASE_METHOD (BounceFixture, "Another container keeps the tags and the mask,
     const auto metadata = AudioReader (job.output).info().metadata;
     CHECK (metadata.speakers.mask == unusualMask);
     CHECK (holds (contentsOf (job.output), "Reel 3"));
-    CHECK (holds (contentsOf (job.output), std::to_string (lateEvening)));
+    CHECK (timecodeOf (job.output) == lateEvening);
 
     const auto cues = cuesIn (metadata.survey);
     REQUIRE (cues.size() == (extension == "aiff" ? 1 : 0));
     for (const auto& cue : cues)
         CHECK (std::pair (cue.frame, cue.name) == std::pair<std::uint64_t, std::string> (2400, "slate"));
+}
+
+TEST_CASE_METHOD (BounceFixture, "The timecode comes back to a WAV at the rate that it then has")
+{
+    writeBytes (job.input, broadcastWav());
+    job.output.replace_extension (GENERATE (as<std::string> {}, "aiff", "caf", "flac"));
+    job.rateHz = 24000;
+    run();
+    job.input = std::exchange (job.output, folder / "back.wav");
+    job.rateHz = 96000;
+    run();
+    CHECK (timecodeOf (job.output) == 2 * lateEvening);
+    CHECK (! holds (contentsOf (job.output), "TIME_REFERENCE"));
 }
 
 TEST_CASE_METHOD (BounceFixture, "The text of an ID3 tag reaches FLAC, and survives a trip through WAV and AIFF")

@@ -56,6 +56,7 @@ inline void writeSound (const Path& path, const Sound& sound, const char* title 
     auto* file = sf_open (path.string().c_str(), SFM_WRITE, &info);
     REQUIRE (file != nullptr);
     sf_command (file, SFC_SET_CLIPPING, nullptr, SF_TRUE);
+    sf_command (file, SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
     if (title != nullptr)
         sf_set_string (file, SF_STR_TITLE, title);
 

@@ -8,10 +8,13 @@ namespace
 using namespace sincere;
 
 /// Whatever metadata came in, what is written around the samples must lead back to them.
-void checkRoundTrip (const Metadata& metadata, Container container, double rateRatio)
+void checkRoundTrip (const Metadata& metadata, Container container, bool isProcessed)
 {
     constexpr std::int64_t frames = 3;
-    const auto kept = carried (metadata, { container, rateRatio });
+    const MetadataChange processing {
+        container, { 44100, SampleFormat::pcm16 }, { 48000, SampleFormat::pcm24 }, false, -3.0
+    };
+    const auto kept = carried (metadata, isProcessed ? processing : MetadataChange { container });
     if (container == Container::flac)
         return;
 
@@ -33,7 +36,7 @@ extern "C" int LLVMFuzzerTestOneInput (const char* bytes, std::size_t count)
         metadata.speakers = speakersIn (metadata.survey, static_cast<int> (count % 10));
         for (const auto container :
              { Container::wav, Container::w64, Container::aiff, Container::caf, Container::flac })
-            checkRoundTrip (metadata, container, count % 2 == 0 ? 1.0 : 48000.0 / 44100.0);
+            checkRoundTrip (metadata, container, count % 2 != 0);
     }
     catch (const std::runtime_error&)
     {

@@ -1,4 +1,4 @@
-#include "Files/Labels.h"
+#include "Files/Labels/Labels.h"
 
 #include <cstdlib>
 #include <stdexcept>
@@ -7,10 +7,10 @@ extern "C" int LLVMFuzzerTestOneInput (const char* bytes, std::size_t count)
 {
     try
     {
-        for (const auto range : sincere::parseLabels ({ bytes, count }))
+        for (const auto range : sincere::parseLabels ({ bytes, count }, 48000.0))
         {
             const auto isSane =
-                range.startSeconds >= 0.0 && range.endSeconds >= range.startSeconds && range.endSeconds < 1e9;
+                range.startSeconds >= 0.0 && range.endSeconds >= range.startSeconds && range.endSeconds < 1e16;
             if (! isSane)
                 std::abort();
         }

@@ -16,7 +16,7 @@ struct BatchOutcome
     std::string failure;
 };
 
-/// Goes on past failures. If any result must be turned down, all are, by one gain. `workers` files are in hand at once,
-/// or for zero one a core. Progress comes from any of their threads, one at a time.
+/// Goes on past failures. Each result is what `bounce` gives for its job. `workers` files are in hand at once, or for
+/// zero one a core. Progress comes from any of their threads, one at a time.
 std::vector<BatchOutcome> bounceAll (std::vector<BounceJob>, int workers, const BounceProgress& = {});
 } // namespace sincere

@@ -4,7 +4,7 @@
 #include "Engine/Denoise/NoiseProfile.h"
 #include "Engine/Repair/RepairEvent.h"
 #include "Files/Audio/AudioInfo.h"
-#include "Files/Labels.h"
+#include "Files/Labels/Labels.h"
 
 #include <functional>
 #include <map>
@@ -35,10 +35,13 @@ struct BounceJob
     Settings settings { .window = Window::master };
     NoiseProfile noiseProfile;
 
+    /// Where those came from, if from a file, so that no output replaces it.
+    std::filesystem::path presetFile;
+
     /// A stretch of the input that gives the profile instead.
     std::optional<TimeRange> learnNoise;
 
-    /// To be repaired: these, and those in a file of Audacity labels if one is named.
+    /// To be repaired: these, and those in a file of labels if one is named.
     std::vector<TimeRange> marked;
     std::filesystem::path missingFile;
 
@@ -56,11 +59,21 @@ struct BounceJob
 
     /// Zero for one a core. The result does not depend on it.
     int threads = 0;
+
+    /// Every file above belongs in one of these, which keep outputs off inputs. Those not named are empty.
+    std::vector<std::filesystem::path> filesRead() const { return { input, presetFile, missingFile }; }
+    std::vector<std::filesystem::path> filesWritten() const
+    {
+        return { output, deviationFile, reportFile, labelsFile, plotFile };
+    }
 };
 
 struct BounceResult
 {
     SampleFormat format = SampleFormat::float32;
+
+    /// How much too loud it was for the format that was planned.
+    double excessDb = 0.0;
 
     /// Below zero if the result was turned down to fit.
     double gainDb = 0.0;

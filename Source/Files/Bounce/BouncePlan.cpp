@@ -11,6 +11,10 @@ namespace sincere
 namespace
 {
 constexpr int demodulatedRateHz = 48000;
+constexpr double widestBroadcastHz = 40000.0;
+
+/// Resampling to this rate or above keeps all that is heard, and so the loudness.
+constexpr int fullRangeRateHz = 44100;
 
 bool receivesIq (const Settings& settings)
 {
@@ -63,12 +67,12 @@ void planLearning (BouncePlan& plan, const BounceJob& job, const AudioInfo& info
                                       " s to the very end, at ", info.seconds(), " s"));
 }
 
-/// The lowest usual rate that holds both the station and the output.
-double rateForStation (const Settings& settings, int outputRateHz)
+/// The lowest usual rate that holds both a band around 0 Hz and the output.
+double rateToHold (double bandwidthHz, int outputRateHz)
 {
     constexpr double usableShare = 0.9;
     double rateHz = demodulatedRateHz;
-    while (rateHz < maximumSampleRateHz && (rateHz < outputRateHz || rateHz * usableShare < settings.bandwidthHz))
+    while (rateHz < maximumSampleRateHz && (rateHz < outputRateHz || rateHz * usableShare < bandwidthHz))
         rateHz *= 2.0;
     return rateHz;
 }
@@ -80,8 +84,13 @@ void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
     plan.tunesFirst = info.sampleRateHz > maximumSampleRateHz;
     if (plan.tunesFirst)
     {
-        plan.stream = { rateForStation (job.settings, plan.output.sampleRateHz), 2, 2 };
-        plan.settings.tuneHz = 0.0;
+        // The receiver removes a DC spike that lies in the channel, and looks for it at 0 Hz.
+        const auto bandwidthHz = job.settings.bandwidthHz, tuneHz = job.settings.tuneHz;
+        const auto holdsCentre = std::abs (tuneHz) < std::min (bandwidthHz, widestBroadcastHz);
+        plan.tunerHz = holdsCentre ? 0.0 : tuneHz;
+        plan.settings.tuneHz = tuneHz - plan.tunerHz;
+        plan.stream = { rateToHold (bandwidthHz + 2.0 * std::abs (plan.settings.tuneHz), plan.output.sampleRateHz), 2,
+                        2 };
         plan.settings.swapIq = false;
     }
     if (job.learnNoise)
@@ -113,7 +122,7 @@ std::vector<TimeRange> rangesToRepair (BouncePlan& plan, const BounceJob& job, c
     std::vector<TimeRange> times;
     if (! job.missingFile.empty())
     {
-        times = readLabels (job.missingFile);
+        times = readLabels (job.missingFile, info.sampleRateHz);
         std::int64_t points = 0;
         for (auto& time : times)
         {
@@ -160,31 +169,38 @@ void planSampleFormat (BouncePlan& plan, const BounceJob& job, const AudioInfo& 
                                 && output.sampleRateHz == info.sampleRateHz && output.channels == info.channels;
 }
 
-void planMetadata (BouncePlan& plan, const AudioInfo& info)
-{
-    auto& output = plan.output;
-    const auto& survey = info.metadata.survey;
-    auto metadata =
-        carried (info.metadata, { output.container, static_cast<double> (output.sampleRateHz) / info.sampleRateHz,
-                                  output.channels == info.channels });
-    output.chunks = std::move (metadata.chunks);
-    output.speakers = metadata.speakers;
-
-    if (! metadata.lost.empty())
-        plan.notes.push_back (textOf ("not carried into ", nameOf (output.container), ": ", metadata.lost));
-    if (survey.ending == Survey::Ending::truncated)
-        plan.notes.push_back (textOf ("it is truncated or damaged; ", info.seconds(), " s were salvaged"));
-    else if (survey.ending != Survey::Ending::sound)
-        plan.notes.push_back (textOf ("it was never finalised; all ", info.seconds(), " s in it were read"));
-}
-
+/// But for the gain.
 bool leavesAudioAlone (const BouncePlan& plan)
 {
     const auto& settings = plan.settings;
     const BandPlan band (settings, Timing (settings.window, plan.nominalRateHz()));
     return ! settings.isRadio() && band.input.isFull (plan.nominalRateHz()) && settings.noise == NoiseSource::off
            && ! settings.repairClips && ! settings.repairDropouts && ! settings.repairClicks
-           && settings.keepPercent == 100.0 && settings.gainDb == 0.0;
+           && settings.keepPercent == 100.0;
+}
+
+void planMetadata (BouncePlan& plan, const AudioInfo& info)
+{
+    const auto& output = plan.output;
+    const auto& settings = plan.settings;
+    const auto ending = info.metadata.survey.ending;
+    if (ending == Survey::Ending::truncated)
+        plan.notes.push_back (textOf ("it is truncated or damaged; ", info.seconds(), " s were salvaged"));
+    else if (ending != Survey::Ending::sound)
+        plan.notes.push_back (textOf ("it was never finalised; all ", info.seconds(), " s in it were read"));
+
+    const auto isWhole =
+        ending != Survey::Ending::truncated && output.sampleRateHz >= std::min (info.sampleRateHz, fullRangeRateHz);
+    const auto onlyScales = leavesAudioAlone (plan) && plan.marked.empty() && settings.listen == Listen::output;
+    plan.metadata = info.metadata;
+    plan.metadataChange = { .container = output.container,
+                            .from = { info.sampleRateHz, info.samples },
+                            .to = { output.sampleRateHz, output.samples },
+                            .keepsChannels = output.channels == info.channels,
+                            .gainDb = settings.bypass ? 0.0 : settings.gainDb };
+    if (! isWhole || ! (onlyScales || settings.bypass))
+        plan.metadataChange.gainDb.reset();
+    plan.deliverAs (output.samples, 0.0);
 }
 
 bool converts (const BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
@@ -214,7 +230,24 @@ BouncePlan::BouncePlan (const BounceJob& job, const AudioInfo& info)
     output.channels = stream.outputChannels;
     planSampleFormat (*this, job, info);
     planMetadata (*this, info);
-    isIdle = leavesAudioAlone (*this) && ! converts (*this, job, info);
+    isIdle = leavesAudioAlone (*this) && settings.gainDb == 0.0 && ! converts (*this, job, info);
+}
+
+void BouncePlan::deliverAs (SampleFormat samples, double furtherGainDb)
+{
+    auto change = metadataChange;
+    change.to.samples = output.samples = samples;
+    if (change.gainDb)
+        *change.gainDb += furtherGainDb;
+
+    auto kept = carried (metadata, change);
+    output.chunks = std::move (kept.chunks);
+    output.speakers = kept.speakers;
+    metadataNotes.clear();
+    if (! kept.lost.empty())
+        metadataNotes.push_back (textOf ("not carried into ", nameOf (output.container), ": ", kept.lost));
+    if (! kept.outdated.empty())
+        metadataNotes.push_back ("dropped, as describing the old samples: " + kept.outdated);
 }
 
 void checkSettings (const BounceJob& job)

@@ -18,6 +18,7 @@ struct BouncePlan
 
     /// The capture is too wide for the engine, so the station is mixed down and resampled first.
     bool tunesFirst = false;
+    double tunerHz = 0.0;
 
     /// Below the engine's lowest rate, the audio is taken to play this many times as fast. The frequencies in
     /// `settings` are scaled to match, and the samples stay as they are.
@@ -40,7 +41,14 @@ struct BouncePlan
     /// The job would only copy the file, unless samples turn out to be missing.
     bool isIdle = false;
 
-    std::vector<std::string> notes;
+    /// The input's metadata, and what the job does to the audio that it describes.
+    Metadata metadata;
+    MetadataChange metadataChange;
+
+    std::vector<std::string> notes, metadataNotes;
+
+    /// Sets the output's sample format, and its metadata to match that and a gain on top of the settings' own.
+    void deliverAs (SampleFormat, double furtherGainDb);
 
     double nominalRateHz() const noexcept { return stream.sampleRateHz * speedUp; }
     std::int64_t outputFrames() const noexcept { return output.expectedFrames.value_or (0); }

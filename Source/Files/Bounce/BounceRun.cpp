@@ -7,27 +7,11 @@
 
 #include <cmath>
 #include <iomanip>
-#include <set>
 
 namespace sincere
 {
 namespace
 {
-const BounceJob& withDistinctFiles (const BounceJob& job)
-{
-    std::set<std::filesystem::path> written;
-    for (const auto& path : outputsOf (job))
-    {
-        std::error_code absent;
-        if (std::filesystem::equivalent (path, job.input, absent)
-            || std::filesystem::equivalent (path, job.missingFile, absent))
-            throw FileError (path, "is an input, and an input is never replaced");
-        if (! written.insert (resolvedPath (path)).second)
-            throw FileError (path, "is named for two outputs");
-    }
-    return job;
-}
-
 std::unique_ptr<PendingFile> pendingIfNamed (const std::filesystem::path& path, bool replace)
 {
     return path.empty() ? nullptr : std::make_unique<PendingFile> (path, replace);
@@ -57,17 +41,33 @@ struct BounceRun::Overflow : std::exception
 };
 
 BounceRun::BounceRun (const BounceJob& wanted)
-    : job (withDistinctFiles (wanted)), plan (job, AudioReader (job.input, job.damagedFile).info()),
-      output (job.output, job.replace), deviation (pendingIfNamed (job.deviationFile, job.replace)),
+    : job (wanted), plan (job, AudioReader (job.input, job.damagedFile).info()), output (job.output, job.replace),
+      deviation (pendingIfNamed (job.deviationFile, job.replace)),
       report (pendingIfNamed (job.reportFile, job.replace)), labels (pendingIfNamed (job.labelsFile, job.replace)),
       plot (pendingIfNamed (job.plotFile, job.replace))
 {
 }
 
-void BounceRun::render (const BounceProgress& progress, bool gainWillFollow)
+BounceResult BounceRun::run (const BounceProgress& progress)
+{
+    render (progress);
+    BounceResult result { .notes = plan.notes };
+    if (scratch)
+        deliverFromScratch (makeRoom (result));
+    result.format = plan.output.samples;
+    result.notes.insert (result.notes.end(), plan.metadataNotes.begin(), plan.metadataNotes.end());
+
+    findings->conclude (job, result);
+    for (auto* file : { deviation.get(), report.get(), labels.get(), plot.get(), &output })
+        if (file != nullptr)
+            file->commit();
+    return result;
+}
+
+void BounceRun::render (const BounceProgress& progress)
 {
     // Rebuilt peaks often overflow and are slow to render twice.
-    if (gainWillFollow || (plan.settings.repairClips && ! isFloat (plan.output.samples)))
+    if (plan.settings.repairClips && ! isFloat (plan.output.samples))
         return renderToScratch (progress);
     try
     {
@@ -101,7 +101,7 @@ void BounceRun::renderInto (const RenderSink& sink, const BounceProgress& progre
 
 void BounceRun::renderDirectly (const BounceProgress& progress)
 {
-    Delivery delivery (job, plan, plan.output.samples, output, deviation.get());
+    Delivery delivery (job, plan, output, deviation.get());
     const auto writeIfItFits = [&] (const float* const* planes, int frames)
     {
         if (peaks.gainToFit (plan.output.samples) < 1.0f)
@@ -116,7 +116,7 @@ void BounceRun::renderToScratch (const BounceProgress& progress)
 {
     // An output that cannot be written should fail now, not after the work.
     {
-        const Delivery trial (job, plan, plan.output.samples, output, deviation.get());
+        const Delivery trial (job, plan, output, deviation.get());
     }
 
     scratch = std::make_unique<PendingFile> (job.output, true);
@@ -126,10 +126,28 @@ void BounceRun::renderToScratch (const BounceProgress& progress)
     writer.close();
 }
 
-void BounceRun::deliverFromScratch (SampleFormat format, float gain)
+float BounceRun::makeRoom (BounceResult& result)
+{
+    const auto gain = peaks.gainToFit (plan.output.samples);
+    if (gain == 1.0f)
+        return gain;
+
+    result.excessDb = -20.0 * std::log10 (gain);
+    if (plan.roomierFormat)
+        result.notes.push_back (textOf ("the result is ", decibelText (result.excessDb), " too loud for ",
+                                        nameOf (plan.output.samples), ", so it was written as ",
+                                        nameOf (*plan.roomierFormat)));
+    else
+        result.notes.push_back ("turned down by " + decibelText (result.excessDb) + " so that nothing clips");
+    result.gainDb = plan.roomierFormat ? 0.0 : -result.excessDb;
+    plan.deliverAs (plan.roomierFormat.value_or (plan.output.samples), result.gainDb);
+    return plan.roomierFormat ? 1.0f : gain;
+}
+
+void BounceRun::deliverFromScratch (float gain)
 {
     AudioReader reader (scratch->temporaryPath());
-    Delivery delivery (job, plan, format, output, deviation.get());
+    Delivery delivery (job, plan, output, deviation.get());
     Planes block (reader.info().channels, bounceBlockFrames);
     while (const auto frames = reader.read (block.from(), bounceBlockFrames))
     {
@@ -139,47 +157,5 @@ void BounceRun::deliverFromScratch (SampleFormat format, float gain)
         delivery.write (block.from(), frames);
     }
     delivery.close();
-}
-
-float BounceRun::gainToFit() const noexcept
-{
-    return plan.roomierFormat ? 1.0f : peaks.gainToFit (plan.output.samples);
-}
-
-BounceResult BounceRun::finish (float gain)
-{
-    BounceResult result { .format = plan.output.samples, .gainDb = 20.0 * std::log10 (gain), .notes = plan.notes };
-    if (const auto fitting = peaks.gainToFit (result.format); plan.roomierFormat && fitting < gain)
-    {
-        result.notes.push_back (textOf ("the result is ", decibelText (20.0 * std::log10 (gain / fitting)),
-                                        " too loud for ", nameOf (result.format), ", so it was written as ",
-                                        nameOf (*plan.roomierFormat)));
-        result.format = *plan.roomierFormat;
-    }
-    if (gain < 1.0f)
-        result.notes.push_back ("turned down by " + decibelText (-result.gainDb) + " so that nothing clips");
-
-    if (scratch)
-        deliverFromScratch (result.format, gain);
-    findings->conclude (job, result);
-    for (auto* file : { deviation.get(), report.get(), labels.get(), plot.get(), &output })
-        if (file != nullptr)
-            file->commit();
-    return result;
-}
-
-std::vector<std::filesystem::path> outputsOf (const BounceJob& job)
-{
-    std::vector paths { job.output, job.deviationFile, job.reportFile, job.labelsFile, job.plotFile };
-    std::erase (paths, std::filesystem::path {});
-    return paths;
-}
-
-std::filesystem::path resolvedPath (const std::filesystem::path& path)
-{
-    std::error_code error;
-    const auto absolute = std::filesystem::absolute (path, error);
-    const auto resolved = std::filesystem::weakly_canonical (absolute, error);
-    return error ? absolute.lexically_normal() : resolved;
 }
 } // namespace sincere

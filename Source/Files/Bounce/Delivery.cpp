@@ -6,12 +6,6 @@ namespace sincere
 {
 namespace
 {
-OutputFormat withSamples (OutputFormat format, SampleFormat samples)
-{
-    format.samples = samples;
-    return format;
-}
-
 OutputFormat formatForDeviations (const OutputFormat& audio, const std::filesystem::path& path)
 {
     const auto container = writableContainerFor (path);
@@ -23,9 +17,9 @@ OutputFormat formatForDeviations (const OutputFormat& audio, const std::filesyst
 }
 } // namespace
 
-Delivery::Delivery (const BounceJob& job, const BouncePlan& plan, SampleFormat samples, const PendingFile& output,
+Delivery::Delivery (const BounceJob& job, const BouncePlan& plan, const PendingFile& output,
                     const PendingFile* deviation)
-    : channels (plan.output.channels), audio (output, withSamples (plan.output, samples))
+    : channels (plan.output.channels), audio (output, plan.output)
 {
     if (deviation != nullptr)
         deviations =

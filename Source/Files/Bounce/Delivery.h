@@ -10,8 +10,7 @@ namespace sincere
 class Delivery
 {
 public:
-    Delivery (const BounceJob&, const BouncePlan&, SampleFormat, const PendingFile& output,
-              const PendingFile* deviation);
+    Delivery (const BounceJob&, const BouncePlan&, const PendingFile& output, const PendingFile* deviation);
 
     /// As a RenderSink.
     void write (const float* const* planes, int frames);

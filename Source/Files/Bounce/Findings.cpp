@@ -4,6 +4,7 @@
 #include "Files/FileError.h"
 #include "Files/Text.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace sincere
@@ -76,6 +77,7 @@ void Findings::add (const RadioStatus& status, int frames)
 {
     lockedFrames += status.locked ? frames : 0;
     pilotFrames += status.pilot ? frames : 0;
+    lowestLimiterGain = std::min (lowestLimiterGain, status.limiterGain);
     radio = status;
 }
 
@@ -103,6 +105,9 @@ void Findings::conclude (const BounceJob& job, BounceResult& result) const
         result.notes.emplace_back ("unlocked: no carrier was found within 200 Hz of where it was tuned");
     else if (receivesBroadcast() && pilotFrames == 0)
         result.notes.emplace_back ("no stereo pilot was found, so the output is mono");
+    if (lowestLimiterGain < 1.0)
+        result.notes.push_back (textOf ("the programme would overmodulate, so it was limited by up to ",
+                                        std::ceil (-200.0 * std::log10 (lowestLimiterGain)) / 10.0, " dB"));
     if (pendingReport != nullptr)
         writeSummary (job, result);
 }

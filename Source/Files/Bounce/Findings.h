@@ -17,11 +17,11 @@ public:
     /// At the engine's rate, and within the file.
     void add (const RepairEvent&);
 
-    /// The receiver's state, which has held for this many frames.
+    /// The radio's state, which has held for this many frames.
     void add (const RadioStatus&, int frames);
     bool hasLocked() const noexcept { return lockedFrames > 0; }
 
-    /// After the last of those. A batch may then keep it waiting with no file open.
+    /// After the last of those.
     void closeFiles();
 
     /// Adds the counts and notes to the result, and completes the report with it.
@@ -36,6 +36,7 @@ private:
     std::unique_ptr<BinaryFile> report, labels;
     std::map<std::string, std::int64_t> counts;
     std::int64_t tooLong = 0, lockedFrames = 0, pilotFrames = 0;
+    double lowestLimiterGain = 1.0;
     RadioStatus radio;
 };
 } // namespace sincere

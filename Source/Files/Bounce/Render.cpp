@@ -21,7 +21,7 @@ public:
     {
         reader.seek (std::llround (startSeconds * plan.inputRateHz));
         if (plan.tunesFirst)
-            tuner = std::make_unique<Tuner> (reader, job.settings, plan.stream.sampleRateHz);
+            tuner = std::make_unique<Tuner> (reader, plan.tunerHz, job.settings.swapIq, plan.stream.sampleRateHz);
     }
 
     double secondsInFile() const noexcept { return reader.info().seconds(); }

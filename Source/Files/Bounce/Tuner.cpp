@@ -6,9 +6,9 @@
 
 namespace sincere
 {
-Tuner::Tuner (AudioReader& capture, const Settings& settings, double outputRateHz)
-    : reader (capture), tuneHz (settings.tuneHz), captureRateHz (reader.info().sampleRateHz), rateHz (outputRateHz),
-      swapIq (settings.swapIq), resampler (captureRateHz, rateHz, 2), block (reader.info().channels, bounceBlockFrames),
+Tuner::Tuner (AudioReader& capture, double stationHz, bool qIsFirst, double outputRateHz)
+    : reader (capture), tuneHz (stationHz), captureRateHz (reader.info().sampleRateHz), rateHz (outputRateHz),
+      swapIq (qIsFirst), resampler (captureRateHz, rateHz, 2), block (reader.info().channels, bounceBlockFrames),
       firstFrame (reader.position())
 {
 }

@@ -14,7 +14,7 @@ class Tuner
 {
 public:
     /// It reads on from the reader's position.
-    Tuner (AudioReader&, const Settings&, double outputRateHz);
+    Tuner (AudioReader&, double stationHz, bool qIsFirst, double outputRateHz);
 
     /// I and Q. Past the capture's end come zeros.
     void read (float* const* output, int frames);

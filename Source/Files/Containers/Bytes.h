@@ -35,6 +35,15 @@ inline std::uint64_t bigEndianAt (std::string_view bytes, std::uint64_t offset, 
     return value;
 }
 
+/// ID3's sizes: four bytes of seven bits.
+inline std::uint64_t synchsafeAt (std::string_view bytes, std::uint64_t offset)
+{
+    std::uint64_t value = 0;
+    for (const auto sevenBits : sliceOf (bytes, offset, 4))
+        value = value << 7 | (sevenBits & 0x7f);
+    return value;
+}
+
 inline std::string littleEndian (std::uint64_t value, int width)
 {
     std::string bytes;

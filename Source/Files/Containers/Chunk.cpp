@@ -69,7 +69,11 @@ std::vector<Chunk> ChunkSyntax::split (std::string_view bytes) const
 std::string describe (const Chunk& chunk)
 {
     static const std::map<std::string_view, std::string> names {
-        { "bext", "broadcast details (bext)" },
+        { "bext", "broadcast details (bext) other than the timecode" },
+        { "auxi", "the radio capture's details (auxi)" },
+        { "PEAK", "peak levels (PEAK)" },
+        { "levl", "the peak envelope (levl)" },
+        { "MD5 ", "the checksum (MD5)" },
         { "cue ", "cues" },
         { "MARK", "markers" },
         { "mark", "markers" },

@@ -19,8 +19,8 @@ struct Chunk
     bool operator== (const Chunk&) const = default;
 };
 
-inline constexpr std::string_view id3ChunkId = "id3 ", flacCommentId = "\4", flacCueSheetId = "\5",
-                                  flacPictureId = "\6";
+inline constexpr std::string_view id3ChunkId = "id3 ", flacApplicationId = "\2", flacCommentId = "\4",
+                                  flacCueSheetId = "\5", flacPictureId = "\6";
 
 /// What follows the four letters in the GUID of an ordinary W64 chunk, and the GUID that opens the file.
 inline constexpr std::string_view w64IdEnding { "\xf3\xac\xd3\x11\x8c\xd1\x00\xc0\x4f\x8e\xdb\x8a", 12 };

@@ -1,12 +1,13 @@
 #include "Files/Containers/Metadata.h"
 
 #include "Files/Containers/Bytes.h"
+#include "Files/Containers/Outdated.h"
 #include "Files/Containers/Positions.h"
 #include "Files/Text.h"
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <charconv>
 
 namespace sincere
 {
@@ -14,15 +15,15 @@ namespace
 {
 using namespace std::string_view_literals;
 
-constexpr auto maskTagName = "WAVEFORMATEXTENSIBLE_CHANNEL_MASK"sv, timeTagName = "TIME_REFERENCE"sv;
+constexpr auto maskTagName = "WAVEFORMATEXTENSIBLE_CHANNEL_MASK"sv;
 constexpr std::uint64_t layoutIsBitmap = 0x10000;
 
-/// These describe the old samples or their encoding, or only fill space.
+/// These describe the old encoding, or only fill space.
 bool isObsolete (const Chunk& chunk)
 {
-    static const std::set ids { "fmt "sv, "ds64"sv, "fact"sv, "mext"sv, "PEAK"sv, "levl"sv, "MD5 "sv, "JUNK"sv,
-                                "junk"sv, "PAD "sv, "FLLR"sv, "COMM"sv, "FVER"sv, "desc"sv, "pakt"sv, "kuki"sv,
-                                "peak"sv, "ovvw"sv, "free"sv, "\0"sv,   "\1"sv,   "\3"sv };
+    static const std::set ids { "fmt "sv, "ds64"sv, "fact"sv, "mext"sv, "JUNK"sv, "junk"sv,
+                                "PAD "sv, "FLLR"sv, "COMM"sv, "FVER"sv, "desc"sv, "pakt"sv,
+                                "kuki"sv, "free"sv, "\0"sv,   "\1"sv,   "\3"sv };
     return ids.contains (chunk.id);
 }
 
@@ -88,8 +89,8 @@ public:
 
     CarriedMetadata run()
     {
-        for (const auto& chunk : source.chunks)
-            if (! isObsolete (chunk) && ! carry (chunk))
+        for (auto chunk : source.chunks)
+            if (! isObsolete (chunk) && bringUpToDate (chunk, change, outdated) && ! carry (chunk))
                 lost.insert (describe (chunk));
         if (source.hasDamagedChunks)
             lost.insert ("bytes that are no whole chunk");
@@ -97,8 +98,12 @@ public:
         if (! sameFamily && holdsCues())
             addCues();
         mergeId3Tags();
+        bringUpToDate (tags, change, outdated);
         addSpeakers();
+        addTimecode();
         addTags();
+        for (const auto& name : outdated)
+            appendToList (result.outdated, name);
         for (const auto& name : lost)
             appendToList (result.lost, name);
         return std::move (result);
@@ -115,8 +120,6 @@ private:
 
     bool carry (Chunk chunk)
     {
-        if (change.rateRatio != 1.0 && ! rescalePositions (chunk, change.rateRatio))
-            return false;
         if (isAppleLayout (chunk))
             return carryAppleLayout (std::move (chunk));
         if (const auto found = tagsIn (chunk, source.container); found && (! sameFamily || chunk.id == flacCommentId))
@@ -151,7 +154,7 @@ private:
     {
         auto cues = cuesIn (source);
         for (auto& cue : cues)
-            cue.frame = rescaledPosition (cue.frame, change.rateRatio);
+            cue.frame = rescaledPosition (cue.frame, change.rateRatio());
         for (auto& chunk : chunksForCues (cues, change.container))
             result.chunks.push_back (std::move (chunk));
     }
@@ -180,15 +183,26 @@ private:
             tags = overriddenBy (tags, id3Tags);
     }
 
+    /// It is a bext chunk in WAV and W64, where editors look for it, and a tag elsewhere.
+    void addTimecode()
+    {
+        for (const auto& tag : overriddenBy (id3Tags, tags))
+            if (std::uint64_t frames = 0;
+                ! timeReference && tag.name == timeReferenceTagName
+                && std::from_chars (tag.value.data(), tag.value.data() + tag.value.size(), frames).ec == std::errc {})
+                timeReference = rescaledPosition (frames, change.rateRatio());
+        if (! timeReference)
+            return;
+
+        std::erase_if (tags, [] (const Tag& tag) { return tag.name == timeReferenceTagName; });
+        if (! isWaveFamily (change.container))
+            tags.push_back ({ std::string (timeReferenceTagName), std::to_string (*timeReference) });
+        else if (source.find ("bext") == nullptr || ! sameFamily)
+            result.chunks.insert (result.chunks.begin(), bextWithTimeReference (*timeReference));
+    }
+
     void addTags()
     {
-        for (auto& tag : tags)
-            if (tag.name == timeTagName)
-                tag.value = std::to_string (
-                    rescaledPosition (std::strtoull (tag.value.c_str(), nullptr, 10), change.rateRatio));
-        if (timeReference)
-            tags = overriddenBy (tags, { { std::string (timeTagName), std::to_string (*timeReference) } });
-
         // The source's own ID3 tag is richer than one made here, and a file has room for only one.
         for (auto& chunk : chunksForTags (tags, change.container))
             if (chunk.id != id3ChunkId || source.find (id3ChunkId) == nullptr)
@@ -203,7 +217,7 @@ private:
     std::vector<Tag> tags;
     bool sameFamily;
     std::optional<std::uint64_t> timeReference;
-    std::set<std::string> lost;
+    std::set<std::string> lost, outdated;
     CarriedMetadata result;
 };
 } // namespace

@@ -30,11 +30,25 @@ SpeakerLayout speakersIn (const Survey&, int channels);
 
 struct MetadataChange
 {
-    Container container = Container::wav;
+    struct Sampling
+    {
+        int rateHz = 48000;
+        SampleFormat samples = SampleFormat::float32;
 
-    /// The new sample rate over the old.
-    double rateRatio = 1.0;
+        bool operator== (const Sampling&) const = default;
+    };
+
+    Container container = Container::wav;
+    Sampling from, to;
     bool keepsChannels = true;
+
+    /// Empty if the sound changes in more than its level.
+    std::optional<double> gainDb = 0.0;
+
+    double rateRatio() const noexcept { return static_cast<double> (to.rateHz) / from.rateHz; }
+    bool changesRate() const noexcept { return to.rateHz != from.rateHz; }
+    bool changesFormat() const noexcept { return to != from; }
+    bool changesLevel() const noexcept { return gainDb != 0.0; }
 };
 
 struct CarriedMetadata
@@ -42,11 +56,11 @@ struct CarriedMetadata
     std::vector<Chunk> chunks;
     SpeakerLayout speakers;
 
-    /// What could not be carried, in words; empty if all was.
-    std::string lost;
+    /// In words: what the container has no place for, and what no longer holds and could not be corrected.
+    std::string lost, outdated;
 };
 
-/// Within a family of containers, chunks are copied byte for byte. Between families, tags, cues, the timecode and
-/// the channel mask are translated where the new one has a place for them.
+/// Within a family of containers, chunks are copied byte for byte, but for what they say about the samples. Between
+/// families, tags, cues, the timecode and the channel mask are translated where the new one has a place for them.
 CarriedMetadata carried (const Metadata&, const MetadataChange&);
 } // namespace sincere

@@ -3,7 +3,6 @@
 #include "Files/Containers/Bytes.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 
@@ -86,39 +85,13 @@ void rescaleLoops (std::string& body, double ratio)
             rescaleField (body, at + startOrEnd, 4, ratio);
 }
 
-/// Puts `change (number)` in place of the whole number that an element holds. The rest stays byte for byte.
-template <typename Change>
-void changeXmlNumber (std::string& xml, const std::string& element, Change change)
+/// AES46: eight pairs of a use and a position. One with no use is spare, and may hold any value.
+void rescaleCartTimers (std::string& body, double ratio)
 {
-    const auto opening = xml.find ('<' + element + '>');
-    if (opening == std::string::npos)
-        return;
-    const auto start = opening + element.size() + 2;
-    std::uint64_t number = 0;
-    const auto parsed = std::from_chars (xml.data() + start, xml.data() + xml.size(), number);
-    if (parsed.ec == std::errc {})
-        xml.replace (start, parsed.ptr - (xml.data() + start), std::to_string (change (number)));
-}
-
-void rescaleIxml (std::string& xml, double ratio)
-{
-    for (const auto* rate : { "FILE_SAMPLE_RATE", "TIMESTAMP_SAMPLE_RATE" })
-        changeXmlNumber (xml, rate, [ratio] (std::uint64_t hertz) { return rescaledPosition (hertz, ratio); });
-
-    for (const auto& halves :
-         { std::pair ("TIMESTAMP_SAMPLES_SINCE_MIDNIGHT_HI", "TIMESTAMP_SAMPLES_SINCE_MIDNIGHT_LO"),
-           std::pair ("BWF_TIME_REFERENCE_HIGH", "BWF_TIME_REFERENCE_LOW") })
-    {
-        std::uint64_t frames = 0;
-        changeXmlNumber (xml, halves.first, [&] (std::uint64_t high) { return frames = high; });
-        changeXmlNumber (xml, halves.second,
-                         [&] (std::uint64_t low)
-                         {
-                             frames = rescaledPosition ((frames << 32) + low, ratio);
-                             return frames & 0xffffffff;
-                         });
-        changeXmlNumber (xml, halves.first, [&] (std::uint64_t) { return frames >> 32; });
-    }
+    constexpr std::size_t firstTimerOffset = 684, timerBytes = 8, timerCount = 8;
+    for (auto at = firstTimerOffset; at < firstTimerOffset + timerCount * timerBytes; at += timerBytes)
+        if (littleEndianAt (body, at, 4) != 0 && littleEndianAt (body, at + 4, 4) != UINT32_MAX)
+            rescaleField (body, at + 4, 4, ratio);
 }
 } // namespace
 
@@ -160,6 +133,13 @@ std::uint64_t timeReferenceIn (const Chunk& bext)
     return littleEndianAt (bext.body, timeReferenceOffset, 8);
 }
 
+Chunk bextWithTimeReference (std::uint64_t frames)
+{
+    auto body = std::string (timeReferenceOffset, '\0') + littleEndian (frames, 8);
+    body.resize (bextFixedBytes, '\0');
+    return { "bext", body };
+}
+
 std::uint64_t rescaledPosition (std::uint64_t frames, double ratio) noexcept
 {
     return static_cast<std::uint64_t> (std::min (std::round (static_cast<double> (frames) * ratio), 0x1p63));
@@ -169,8 +149,8 @@ bool rescalePositions (Chunk& chunk, double ratio)
 {
     if (chunk.id == "bext")
         rescaleField (chunk.body, timeReferenceOffset, 8, ratio);
-    else if (chunk.id == "iXML")
-        rescaleIxml (chunk.body, ratio);
+    else if (chunk.id == "cart")
+        rescaleCartTimers (chunk.body, ratio);
     else if (chunk.id == "smpl")
         rescaleLoops (chunk.body, ratio);
     else if (chunk.id == "LIST" && chunk.body.starts_with ("adtl"))
@@ -188,6 +168,7 @@ bool rescalePositions (Chunk& chunk, double ratio)
             cue.frame = rescaledPosition (cue.frame, ratio);
         chunk.body = markersOf (cues);
     }
-    return chunk.id != flacCueSheetId && chunk.id != "mark" && chunk.id != "regn" && chunk.id != "r64m";
+    return chunk.id != flacCueSheetId && chunk.id != "mark" && chunk.id != "regn" && chunk.id != "r64m"
+           && chunk.id != "plst";
 }
 } // namespace sincere

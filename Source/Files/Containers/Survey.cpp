@@ -16,11 +16,8 @@ std::uint64_t id3TagBytes (std::string_view header)
 {
     if (header.size() < 10 || ! header.starts_with ("ID3") || header[3] < 2 || header[3] > 4)
         return 0;
-    std::uint64_t size = 0;
-    for (const auto sevenBits : header.substr (6, 4))
-        size = size << 7 | (sevenBits & 0x7f);
     const auto hasFooter = (header[5] & 0x10) != 0;
-    return size + (hasFooter ? 20 : 10);
+    return synchsafeAt (header, 6) + (hasFooter ? 20 : 10);
 }
 
 Container containerOpenedBy (std::string_view magic)
