@@ -178,7 +178,8 @@ TEST_CASE ("A receiver's DC spike is removed, wherever it lies in the channel")
     using Case = std::tuple<double, double, double, int>;
     const auto [tuneHz, offsetHz, spikeShare, seconds] =
         GENERATE (Case { 0.0, 37.0, 0.1, 3 }, Case { 0.0, -150.0, 0.3, 3 }, Case { 0.0, 3.0, 0.1, 6 },
-                  Case { 120.0, -30.0, 0.1, 3 }, Case { -9000.0, 0.0, 0.1, 3 }, Case { 4000.0, 20.0, 10.0, 4 });
+                  Case { 0.0, -25.0, 0.1, 6 }, Case { 120.0, -30.0, 0.1, 3 }, Case { -9000.0, 0.0, 0.1, 3 },
+                  Case { 4000.0, 20.0, 10.0, 4 });
     auto station = twoToneStation (seconds);
     station.frequencyHz = tuneHz + offsetHz;
     CAPTURE (station.frequencyHz);
@@ -186,7 +187,8 @@ TEST_CASE ("A receiver's DC spike is removed, wherever it lies in the channel")
     settings.tuneHz = tuneHz;
 
     const auto heard = render (withDcOffset (station.transmitIq(), spikeShare * station.level), settings);
-    CHECK (stereoErrorDb (heard.output, station, seconds - 1.0) < -50.0);
+    const auto isOnPilot = station.frequencyHz == -25.0;
+    CHECK (stereoErrorDb (heard.output, station, seconds - 1.0) < (isOnPilot ? -42.0 : -50.0));
 }
 
 TEST_CASE ("A carrier or a note at the centre of a capture is not taken for a spike")

@@ -1,6 +1,7 @@
 #include "Engine/Radio/DcSpike.h"
 
 #include "Engine/Dsp/Oscillator.h"
+#include "Engine/Radio/Cquam.h"
 
 #include <array>
 #include <limits>
@@ -15,11 +16,15 @@ constexpr double glideSeconds = 0.03;
 /// In bins of the window. The taper, a squared Hann, lets through under -70 dB of a carrier that is this far away.
 constexpr double leastClearanceBins = 5.0, neighbourSpacingBins = 3.0;
 
-/// Programme alone passes both ratios of power in under 1% of windows.
+/// Ratios of power, which programme alone seldom passes both of.
 constexpr double leastOverNeighbours = 12.0, leastOverMirror = 8.0;
 
 /// There is no programme below this, and the phase loop follows the spike's beat, which makes a mirror image of it.
 constexpr double lowestProgrammeHz = 20.0;
+
+/// Within this, the pilot's sideband lies on the spike. Being in quadrature, it is minus the conjugate of its mirror.
+/// Taking that out doubles a mono note there, so the spike must still have over four times the mirror's power.
+constexpr double pilotReachHz = 1.5, leastOverPilot = 5.0;
 } // namespace
 
 DcSpike::DcSpike (int groupSamples, double sampleRateHz)
@@ -85,11 +90,15 @@ void DcSpike::measure (bool carrierIsAbove) noexcept
     auto neighbourPower = 0.0;
     for (const auto neighbour : neighbours)
         neighbourPower += std::norm (neighbour) / static_cast<double> (neighbours.size());
+    const auto isOnPilot = std::abs (clearanceHz - cquam::pilotHz) < pilotReachHz;
+    if (isOnPilot)
+        total.centre += std::conj (total.mirror);
     const auto mirrorPower = clearanceHz < lowestProgrammeHz ? 0.0 : std::norm (total.mirror);
     const auto mean = total.centre / (weights * valueSamples);
 
     // A spike that a note hides for a while is kept.
-    if (std::norm (total.centre) > std::max (leastOverNeighbours * neighbourPower, leastOverMirror * mirrorPower))
+    if (std::norm (total.centre)
+        > std::max (leastOverNeighbours * neighbourPower, (isOnPilot ? leastOverPilot : leastOverMirror) * mirrorPower))
         measured = mean;
     else if (std::norm (mean) < std::norm (mean - measured))
         measured = 0.0;
