@@ -66,6 +66,7 @@ TEST_CASE ("A table that could be read in two ways is refused")
         { "Name,Start,End\ntake 1, 2,5.25,5.265\n", "more cells" },
         { "Start,End,Start (ms)\n1,2,1000\n", "two columns" },
         { "Start (frames),End (frames)\n1,2\n", "unit" },
+        { "Start (samples),End\n100,200\n", "only some" },
         { "Time,Length\n1,2\n", "no column for the start" },
         { "Start,Level\n1,2\n", "no column for the end" },
         { "Start;End;Length\n1;20;2\n", "disagree" },

@@ -101,6 +101,7 @@ std::optional<Columns> Columns::namedIn (std::string_view heading, double sample
 bool Columns::take (const std::vector<std::string>& names)
 {
     std::string fault;
+    bool statesOtherUnit = false, omitsUnit = false;
     const auto find = [&] (const char* what, std::initializer_list<std::string_view> stems)
     {
         std::optional<Time> found;
@@ -113,12 +114,16 @@ bool Columns::take (const std::vector<std::string>& names)
                 else if (! format)
                     fault = textOf ("gives the ", what, " in a unit other than seconds, ms or samples");
                 found = { column, format.value_or (TimeFormat {}) };
+                statesOtherUnit = statesOtherUnit || found->format.kind != TimeFormat::Kind::seconds;
+                omitsUnit = omitsUnit || unit->empty();
             }
         return found;
     };
     start = find ("start", { "START", "BEGIN", "ONSET", "FROM", "IN", "TMIN", "POSITION" });
     end = find ("end", { "END", "STOP", "OFFSET", "TO", "OUT", "TMAX" });
     duration = find ("duration", { "DURATION", "DUR", "LENGTH" });
+    if (fault.empty() && statesOtherUnit && omitsUnit)
+        fault = "gives a unit for only some of the times";
     width = names.size();
     if (const auto format = std::find (names.begin(), names.end(), "FORMAT"); format != names.end())
         formatColumn = static_cast<std::size_t> (format - names.begin());

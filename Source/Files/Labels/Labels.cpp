@@ -95,7 +95,7 @@ public:
         if (! ranges.empty() && rowsInDoubt == ranges.size())
             throw std::invalid_argument (
                 "its times are whole numbers, which may be seconds, samples or frames; export "
-                "them as minutes and seconds, or put the unit in the heading: Start (samples)");
+                "them as minutes and seconds, or head each time with its unit: Start (samples)");
         return std::move (ranges);
     }
 
