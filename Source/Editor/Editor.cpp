@@ -44,7 +44,7 @@ public:
             waveform.refresh();
         counts.refresh();
         controls.refresh();
-        status.refresh();
+        status.refresh (monitor.model().radio);
     }
 
     void showNotice (const juce::String& notice) override { status.showNotice (notice); }

@@ -176,6 +176,14 @@ TEST_CASE ("The status line gives the window's figures and says when the band wa
     CHECK (messageOf (rig).contains ("narrowed to 4 kHz"));
 }
 
+TEST_CASE ("The status line says when C-QUAM is being limited")
+{
+    Rig rig ({ .mode = Mode::modulate, .bandwidthHz = 20000.0, .scheme = Scheme::cquam, .iq = true });
+    const auto amplitude = GENERATE (0.3, 0.9);
+    rig.play ({ tone (12000, 500.0, 48000.0, amplitude) });
+    CHECK (messageOf (rig).contains ("overmodulate") == (amplitude > 0.5));
+}
+
 TEST_CASE ("Presets load, step and undo, and leave the window alone")
 {
     const Rig rig ({ .window = Window::live });

@@ -59,7 +59,7 @@ StatusBar::StatusBar (Processor& owner) : processor (owner), window (owner.param
     { processor.document().setHostClock (static_cast<HostClock> (clock.getSelectedItemIndex())); };
 }
 
-void StatusBar::refresh()
+void StatusBar::refresh (const RadioStatus& radio)
 {
     const auto settings = processor.parameters().settings();
     const auto timing = processor.timing();
@@ -69,7 +69,7 @@ void StatusBar::refresh()
 
     if (juce::Time::getMillisecondCounter() - noticeTimeMs > noticeDurationMs)
         notice.clear();
-    const auto text = notice.isNotEmpty() ? notice : warning (settings, timing);
+    const auto text = notice.isNotEmpty() ? notice : warning (settings, timing, radio);
     message.setColour (juce::Label::textColourId, notice.isNotEmpty() ? palette::text : palette::warning);
     message.setText (text, juce::dontSendNotification);
     message.setTooltip (text);
@@ -83,7 +83,7 @@ void StatusBar::showNotice (const juce::String& text)
         juce::AccessibilityHandler::postAnnouncement (text, juce::AccessibilityHandler::AnnouncementPriority::medium);
 }
 
-juce::String StatusBar::warning (const Settings& settings, const Timing& timing) const
+juce::String StatusBar::warning (const Settings& settings, const Timing& timing, const RadioStatus& radio) const
 {
     if (auto problem = processor.problem(); problem.isNotEmpty())
         return problem;
@@ -95,6 +95,8 @@ juce::String StatusBar::warning (const Settings& settings, const Timing& timing)
         return "No noise has been learnt yet. Click Learn while only noise plays.";
     if (auto text = bandWarning (settings, timing); text.isNotEmpty())
         return text;
+    if (settings.mode == Mode::modulate && radio.limiterGain < 1.0)
+        return "Limiting, so as not to overmodulate. Turn the input down.";
     if (dependsOnClock (settings) && processor.document().hostClock() == HostClock::automatic
         && ! processor.automaticClock().isMeasured)
         return "This host's clock is a guess. If channels mix or marks miss, change it, or put Sincere first.";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Editor/Widgets/ChoiceControls.h"
+#include "Engine/Radio/RadioStatus.h"
 #include "Plugin/Processor.h"
 
 namespace sincere
@@ -11,7 +12,7 @@ class StatusBar final : public juce::Component
 public:
     explicit StatusBar (Processor&);
 
-    void refresh();
+    void refresh (const RadioStatus&);
 
     /// For a few seconds, in place of the standing warning.
     void showNotice (const juce::String&);
@@ -19,7 +20,7 @@ public:
     void resized() override;
 
 private:
-    juce::String warning (const Settings&, const Timing&) const;
+    juce::String warning (const Settings&, const Timing&, const RadioStatus&) const;
     bool dependsOnClock (const Settings&) const;
     void refreshClock (const Settings&);
 
