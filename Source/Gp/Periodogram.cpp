@@ -1,20 +1,13 @@
 #include "Gp/Periodogram.h"
 
+#include "Gp/Rank.h"
+
 #include <bit>
 #include <numeric>
 #include <unsupported/Eigen/FFT>
 
 namespace sincere::gp
 {
-namespace
-{
-double valueAtRank (std::vector<double> values, size_t rank)
-{
-    std::nth_element (values.begin(), values.begin() + static_cast<ptrdiff_t> (rank), values.end());
-    return values[rank];
-}
-} // namespace
-
 double highestResolvableFrequency (const Observations& data)
 {
     std::vector<double> gaps;
@@ -144,6 +137,22 @@ Band Periodogram::occupiedBand() const
         }
     }
     return occupied;
+}
+
+std::vector<double> Periodogram::peaks (size_t count, double separation) const
+{
+    std::vector<double> found;
+    for (auto left = bins; found.size() < count;)
+    {
+        const auto highest = std::max_element (left.begin(), left.end());
+        if (*highest <= floorDensity)
+            break;
+        const double frequency = found.emplace_back (step * (static_cast<double> (highest - left.begin()) + 0.5));
+        const auto begin = binOf (frequency - separation);
+        std::fill_n (left.data() + begin, binOf (frequency + separation) - begin, 0.0);
+        *highest = 0.0;
+    }
+    return found;
 }
 
 std::vector<double> Periodogram::changePoints (size_t most) const

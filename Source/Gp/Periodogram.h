@@ -34,6 +34,9 @@ public:
     /// Up to `most` frequencies at which the level changes.
     std::vector<double> changePoints (size_t most) const;
 
+    /// The frequencies of the `count` highest peaks that are this far apart, highest first.
+    std::vector<double> peaks (size_t count, double separation) const;
+
     /// The frequency below which this share of the band's power lies.
     double quantile (double share, Band) const;
 

@@ -1,7 +1,9 @@
 #include "Gp/Training.h"
 
 #include "Gp/LevelPenalty.h"
+#include "Gp/LongGaps.h"
 #include "Gp/Maximise.h"
+#include "Gp/RandomWalkTail.h"
 
 #include <stdexcept>
 #include <utility>
@@ -75,7 +77,9 @@ public:
                                                                   : Band { 0.0, data.frequencyLimit };
 
         // Edges where the periodogram changes, evenly over what it shows, and sparsely above and below.
-        auto edges = data.periodogram.changePoints (20);
+        auto edges = ! isBounded && data.hasLongGap() ? edgesAroundLines (data) : std::vector<double>();
+        for (const double edge : data.periodogram.changePoints (20))
+            edges.push_back (edge);
         const auto shown = isBounded ? range : Band::around (data.occupied.centre(), 1.5 * data.occupied.width());
         constexpr int evenCount = 20;
         for (int i = 0; i <= evenCount; ++i)
@@ -94,12 +98,21 @@ public:
             data.focusOn ({ 0.0, std::min (data.resolvable, 8.0 * data.frequencyLimit) });
             model = learnRectangles ({ 0.0, data.frequencyLimit }, edges);
         }
-        return model;
+        if (isBounded)
+            return model;
+        if (const auto rough = withRandomWalkTail (model, data, training))
+            return *rough;
+        if (! data.hasLongGap())
+            return model;
+
+        // A bell may leave a band of interest no variance.
+        return cautiousAcrossGaps (model, training.bandOfInterest ? std::nullopt : std::optional (learnBells()), data,
+                                   training);
     }
 
     Model learnBells() const
     {
-        const bool isCentred = training.family == Family::squaredExponential;
+        const bool isCentred = training.family != Family::spectralMixture;
         const int count = isCentred ? 1 : training.mixtureComponents;
         const auto band =
             count > 1 ? data.occupied : data.periodogram.strongestBand (isCentred ? 0.0 : training.carrier, {});

@@ -42,6 +42,9 @@ struct Training
     /// Up to this many distinct times the likelihood is exact. Beyond, it is that of up to eight blocks of half as
     /// many, spread over the record, so that training costs no more for a long series.
     size_t exactLimit = 600;
+
+    static constexpr size_t mostBlocks = 8;
+    size_t mostTimesUsed() const { return mostBlocks * exactLimit / 2; }
 };
 
 /// Maximum likelihood, started from the periodogram.

@@ -8,8 +8,6 @@ namespace sincere::gp
 {
 namespace
 {
-constexpr size_t mostBlocks = 8;
-
 double varianceOf (const Observations& residual, double offset)
 {
     double squares = residual.scatter;
@@ -40,7 +38,7 @@ bool hasFixedBand (const Training& training)
 
 bool fitsInBlocks (const Observations& data, const Training& training)
 {
-    return data.size() <= mostBlocks * training.exactLimit / 2;
+    return data.size() <= training.mostTimesUsed();
 }
 
 double frequencyLimitOf (const Observations& data, const Training& training, Band occupied)
@@ -69,7 +67,7 @@ std::vector<Observations> blocksOf (const Observations& data, size_t exactLimit,
 
     std::mt19937 random (1);
     std::vector<Observations> blocks;
-    for (size_t b = 0, wanted = std::min (count, mostBlocks); b < wanted; ++b)
+    for (size_t b = 0, wanted = std::min (count, Training::mostBlocks); b < wanted; ++b)
     {
         const auto block = (2 * b + 1) * count / (2 * wanted), stretch = block * stretches / count;
         const auto firstOf = [&] (size_t s) { return (s * count + stretches - 1) / stretches; };
@@ -104,8 +102,10 @@ TrainingData::TrainingData (const Observations& data, const Training& wanted)
                                         : periodogram.occupiedBand()),
       frequencyLimit (frequencyLimitOf (data, training, occupied)),
       likelihood (trainingBlocks (residual, training, trustedBand (data, training, occupied), frequencyLimit), trend),
-      recordDuration (data.duration())
+      recordDuration (data.duration()), meanNyquist (0.5 * data.totalWeight() / data.duration())
 {
+    for (size_t i = 1; i < data.size(); ++i)
+        longestGap = std::max (longestGap, data.times[i] - data.times[i - 1]);
     measureBlocks();
 }
 

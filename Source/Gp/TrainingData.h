@@ -18,6 +18,9 @@ public:
     /// The standard error of a log variance that is estimated from a band of this width.
     double levelScale (double width) const;
 
+    /// Whether a gap takes a twentieth of the record, as the seasons of an observatory do.
+    bool hasLongGap() const { return 20.0 * longestGap > recordDuration; }
+
     int trendDegree;
 
 private:
@@ -37,6 +40,7 @@ public:
 
     /// Of the blocks: the longest one's duration, all their durations, and the readings that they stand for.
     double blockDuration = 0.0, totalDuration = 0.0, readingCount = 0.0;
-    double recordDuration;
+    double recordDuration, longestGap = 0.0;
+    double meanNyquist; ///< Half the average rate of readings. White noise has the density of its variance over this.
 };
 } // namespace sincere::gp
