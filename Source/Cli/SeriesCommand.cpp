@@ -101,8 +101,9 @@ void addSeriesCommand (CLI::App& app)
     const auto job = std::make_shared<series::SeriesJob>();
     const auto outputs =
         std::make_shared<series::SeriesOutputs> (series::SeriesOutputs { .writeChart = chartWriter() });
-    addPath (command, "IN", job->input, "The CSV file to read")->required();
-    addPath (command, "OUT", outputs->table, "The CSV file to write: time, mean, std")->required();
+    addPath (command, "IN", job->input, "The CSV file to read, or - for standard input")->required();
+    addPath (command, "OUT", outputs->table, "The CSV file to write (time, mean, std), or - for standard output")
+        ->required();
     addModelOptions (command, *job);
     addReadingOptions (command, *job);
 
@@ -113,7 +114,12 @@ void addSeriesCommand (CLI::App& app)
     addPath (command, "--report", outputs->report, "Write the learnt model as JSON");
     addPath (command, "--plot", outputs->plot, "Draw the posterior and the spectrum as PNG");
     command.add_flag ("--force", outputs->mayReplace, "Replace existing outputs; the input is never replaced");
-    command.callback ([job, outputs] { std::cout << series::runSeriesToFiles (*job, *outputs) << '\n'; });
+    command.callback (
+        [job, outputs]
+        {
+            const auto summary = series::runSeriesToFiles (*job, *outputs);
+            (outputs->usesStandardOutput() ? std::cerr : std::cout) << summary << '\n';
+        });
 }
 
 void addPapersCommand (CLI::App& app)

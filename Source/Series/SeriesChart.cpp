@@ -1,17 +1,78 @@
 #include "Files/FileError.h"
+#include "Gp/Rank.h"
 #include "Series/Csv/Dates.h"
 #include "Series/Panels.h"
 #include "Series/SeriesOutputs.h"
 
 namespace sincere::series
 {
+namespace
+{
+/// About one for each pixel of the plot.
+constexpr double curvePointCount = 1000.0;
+
+/// A step between rows of this many times the usual one is an absence.
+constexpr double absenceInSteps = 10.0;
+
+struct DrawnPosterior
+{
+    std::vector<double> times;
+    std::vector<gp::Estimate::Channel> channels;
+};
+
+/// The output's rows, and the posterior between those that are too far apart to join by a line. The sample paths stay
+/// those of the output, so they break off at an absence.
+DrawnPosterior posteriorToDraw (const SeriesResult& result)
+{
+    DrawnPosterior drawn { result.request.times, result.estimate.channels };
+    const auto& times = result.request.times;
+    const auto order = gp::risingOrder (times);
+    std::vector<double> steps;
+    for (size_t i = 1; i < order.size(); ++i)
+        if (const double step = times[order[i]] - times[order[i - 1]]; step > 0.0)
+            steps.push_back (step);
+    if (steps.empty())
+        return drawn;
+
+    const double absence = absenceInSteps * gp::valueAtRank (steps, steps.size() / 2);
+    const double range = times[order.back()] - times[order.front()];
+    gp::Request between { .quantities = result.request.quantities, .solver = result.request.solver };
+    for (size_t i = 1; i < order.size(); ++i)
+    {
+        const auto from = order[i - 1], to = order[i];
+        const double step = times[to] - times[from];
+        const auto parts = static_cast<int> (step / range * curvePointCount);
+        for (int part = 1; part < parts; ++part)
+        {
+            const double share = static_cast<double> (part) / parts;
+            between.times.push_back (std::lerp (times[from], times[to], share));
+            for (auto& channel : drawn.channels)
+                for (auto& path : channel.paths)
+                    path.push_back (step > absence ? NAN : std::lerp (path[from], path[to], share));
+        }
+    }
+    if (between.times.empty())
+        return drawn;
+
+    const auto append = [] (auto& values, const auto& more) { values.insert (values.end(), more.begin(), more.end()); };
+    const auto added = result.answer (between).channels;
+    append (drawn.times, between.times);
+    for (size_t c = 0; c < added.size(); ++c)
+    {
+        append (drawn.channels[c].mean, added[c].mean);
+        append (drawn.channels[c].deviation, added[c].deviation);
+    }
+    return drawn;
+}
+} // namespace
+
 plot::Chart seriesChart (const SeriesJob& job, const SeriesResult& result)
 {
     const auto& input = result.input;
     const auto unit = input.hasDates ? nameIn (timeUnitNames, result.clock.unit) : input.timeName;
     const auto timeLabel =
         input.hasDates ? "Time (" + unit + " since " + dateText (result.clock.origin, false) + ")" : unit;
-    const auto times = result.clock (result.times);
+    const auto [times, channels] = posteriorToDraw (result);
 
     plot::Chart chart { pathText (job.input.filename()) };
     const auto addPanel = [&] (const std::string& title) -> plot::Panel& {
@@ -19,7 +80,6 @@ plot::Chart seriesChart (const SeriesJob& job, const SeriesResult& result)
     };
 
     // A band without the trend lies at another level than the data, and so needs axes of its own.
-    const auto& channels = result.estimate.channels;
     const bool sharesPanel = channels.size() == 1 && (! result.passBand || result.passBand->low == 0.0);
     drawObservations (addPanel (sharesPanel ? "Observations and posterior" : "Observations"), result.observations);
     for (size_t c = 0; c < channels.size(); ++c)

@@ -218,6 +218,11 @@ std::vector<double> Clock::operator() (std::vector<double> fileTimes) const
     return fileTimes;
 }
 
+gp::Estimate SeriesResult::answer (const gp::Request& wanted) const
+{
+    return reconstruction ? reconstruction->estimate (wanted) : gp::estimate (observations, model, wanted);
+}
+
 SeriesResult runSeries (const SeriesJob& options)
 {
     const auto job = checkedJob (options);
@@ -234,9 +239,12 @@ SeriesResult runSeries (const SeriesJob& options)
     result.prior = job.prior.value_or (job.carrier && job.mode != Mode::filter ? Prior::flat : Prior::adaptive);
     result.times = outputTimes (job, result);
 
-    const auto request = requestFor (job, result);
-    result.model = gp::train (result.observations, trainingFor (job, result));
-    result.estimate = gp::estimate (result.observations, result.model, request);
+    result.request = requestFor (job, result);
+    const auto training = trainingFor (job, result);
+    if (job.mode == Mode::reconstruct && result.prior == Prior::adaptive && ! job.carrier)
+        result.reconstruction.emplace (result.observations, training, result.request.solver);
+    result.model = result.reconstruction ? result.reconstruction->model() : gp::train (result.observations, training);
+    result.estimate = result.answer (result.request);
     return result;
 }
 } // namespace sincere::series

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "Gp/Estimate.h"
-#include "Gp/Training.h"
+#include "Gp/Reconstruction.h"
 #include "Series/SeriesReader.h"
 
 namespace sincere::series
@@ -78,7 +77,14 @@ struct SeriesResult
     gp::Model model;
     std::optional<gp::Band> passBand; ///< When filtering.
     std::vector<double> times;        ///< Of the estimate, as the file has them.
+    gp::Request request;              ///< In the model's time.
     gp::Estimate estimate;
+
+    /// Set when nothing was said of the signal's spectrum.
+    std::optional<gp::Reconstruction> reconstruction;
+
+    size_t spikeCount() const { return reconstruction ? reconstruction->spikeCount() : 0; }
+    gp::Estimate answer (const gp::Request&) const;
 };
 
 /// Reads, trains and infers. A mistake is an exception whose message is one line for the user.

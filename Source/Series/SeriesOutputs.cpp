@@ -46,20 +46,55 @@ void writeTable (std::ostream& stream, const SeriesResult& result)
     }
 }
 
-void writeText (const PendingFile& file, const std::function<void (std::ostream&)>& write)
+/// A file that appears when it is committed, or standard output.
+class TextOutput
 {
-    std::ofstream stream (file.temporaryPath(), std::ios::binary);
-    write (stream);
-    stream.close();
-    if (! stream)
-        throw FileError (file.destination(), systemCause());
-}
+public:
+    TextOutput (const std::filesystem::path& path, const SeriesOutputs& outputs)
+        : standardOutput (*outputs.standardOutput)
+    {
+        if (! isStandardStream (path))
+            file.emplace (path, outputs.mayReplace);
+    }
+
+    void write (const std::function<void (std::ostream&)>& writeTo)
+    {
+        if (! file)
+        {
+            writeTo (standardOutput);
+            if (! standardOutput.flush())
+                throw FileError ("standard output", systemCause());
+            return;
+        }
+
+        std::ofstream stream (file->temporaryPath(), std::ios::binary);
+        writeTo (stream);
+        stream.close();
+        if (! stream)
+            throw FileError (file->destination(), systemCause());
+    }
+
+    void commit()
+    {
+        if (file)
+            file->commit();
+    }
+
+private:
+    std::ostream& standardOutput;
+    std::optional<PendingFile> file;
+};
 
 void checkAllDifferent (const SeriesJob& job, const SeriesOutputs& outputs)
 {
-    std::vector<std::filesystem::path> taken { job.input, job.at };
+    if (isStandardStream (outputs.table) && isStandardStream (outputs.report))
+        throw FileError ("standard output", "is named for two outputs");
+
+    std::vector<std::filesystem::path> taken { isStandardStream (job.input) ? "" : job.input, job.at };
     for (const auto& output : { outputs.table, outputs.report, outputs.plot })
     {
+        if (isStandardStream (output))
+            continue;
         for (size_t i = 0; i < taken.size() && ! output.empty(); ++i)
         {
             const auto resolve = [] (const auto& path)
@@ -83,6 +118,8 @@ std::string summaryOf (const SeriesResult& result)
                 + " cycles per unit"
                 + (result.input.hasDates ? " (" + nameIn (timeUnitNames, result.clock.unit) + ")" : "") + ", noise std "
                 + numberText (std::sqrt (noiseVariance), 3) + ", trend " + nameIn (trendNames, trendDegree) + ".";
+    if (const auto count = result.spikeCount(); count > 0)
+        text += " Kept as spikes, with wide error bars: " + std::to_string (count) + " of the values.";
     if (result.estimate.narrowedModel)
         text += " The band is narrow for so long a record, so the signal far from it was counted as noise.";
     return text;
@@ -98,24 +135,28 @@ std::string runSeriesToFiles (const SeriesJob& job, const SeriesOutputs& outputs
     checkAllDifferent (job, outputs);
 
     // Claimed first, so that a bad destination is found before the work is done.
-    PendingFile table (outputs.table, outputs.mayReplace);
-    std::optional<PendingFile> report, plot;
+    TextOutput table (outputs.table, outputs);
+    std::optional<TextOutput> report;
+    std::optional<PendingFile> plot;
     if (! outputs.report.empty())
-        report.emplace (outputs.report, outputs.mayReplace);
+        report.emplace (outputs.report, outputs);
     if (! outputs.plot.empty())
         plot.emplace (outputs.plot, outputs.mayReplace);
 
+    // Standard output cannot be taken back, so the work is done before anything is written.
     const auto result = runSeries (job);
-    writeText (table, [&] (std::ostream& stream) { writeTable (stream, result); });
-    if (report)
-        writeText (*report, [&] (std::ostream& stream) { stream << seriesReport (job, result); });
+    const auto reportText = report ? seriesReport (job, result) : std::string();
     if (plot)
         outputs.writeChart (seriesChart (job, result), plot->temporaryPath());
+    if (report)
+        report->write ([&] (std::ostream& stream) { stream << reportText; });
+    table.write ([&] (std::ostream& stream) { writeTable (stream, result); });
 
     table.commit();
-    for (auto* optional : { &report, &plot })
-        if (*optional)
-            (*optional)->commit();
+    if (report)
+        report->commit();
+    if (plot)
+        plot->commit();
     return summaryOf (result);
 }
 } // namespace sincere::series

@@ -3,6 +3,8 @@
 #include "Plots/Chart.h"
 #include "Series/SeriesJob.h"
 
+#include <iostream>
+
 namespace sincere::series
 {
 /// Empty in a build that cannot draw.
@@ -13,6 +15,10 @@ struct SeriesOutputs
     std::filesystem::path table, report, plot; ///< The last two are optional.
     bool mayReplace = false;
     ChartWriter writeChart;
+
+    /// Takes the table or the report if its name is "-".
+    std::ostream* standardOutput = &std::cout;
+    bool usesStandardOutput() const { return isStandardStream (table) || isStandardStream (report); }
 };
 
 /// Runs the job and writes every output, or none. Returns a summary for the user.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace sincere::series
 {
@@ -175,6 +176,26 @@ void readTimeColumn (Series& series, const Table& table, size_t column)
     }
 }
 
+/// With --step a row's position is its time, which the file's own times would contradict. Evenly spaced numbers only
+/// get another unit, and a time in several columns of numbers, such as year and month, can be read in no other way.
+void refuseStepBesideTimes (const Table& table, size_t valueColumn)
+{
+    auto columns = timeLikeColumns (table);
+    std::erase (columns, valueColumn);
+    for (const auto column : columns)
+    {
+        Series own;
+        if (! holdsDates (table, column))
+            readTimeColumn (own, table, column);
+
+        std::vector<double> positions (own.times.size());
+        std::iota (positions.begin(), positions.end(), 0.0);
+        if (holdsDates (table, column) || own.hasDates || (columns.size() == 1 && ! runTogether (own.times, positions)))
+            table.fail ("--step is for values with no times, and " + table.nameOf (column)
+                        + " holds times; leave it out, or give --at START:END:STEP for evenly spaced output");
+    }
+}
+
 void dropRowsWithoutTime (Series& series, const Table& table)
 {
     size_t kept = 0;
@@ -210,6 +231,8 @@ Series readSeries (const std::filesystem::path& path, const ReadOptions& options
         valueColumn = findValueColumn (table, timeColumn);
     if (valueColumn == timeColumn || holdsDates (table, *valueColumn))
         table.fail (table.nameOf (*valueColumn) + " holds times, not values");
+    if (options.step)
+        refuseStepBesideTimes (table, *valueColumn);
 
     Series series { .values = table.read (*valueColumn), .timeName = "time", .valueName = table.nameOf (*valueColumn) };
     if (timeColumn)

@@ -2,6 +2,7 @@
 #include "Series/SeriesReader.h"
 #include "Support/Catch.h"
 
+#include <array>
 #include <cmath>
 
 using namespace sincere::series;
@@ -27,11 +28,61 @@ TEST_CASE ("Files as people save them read like the clean one")
                   "Tank 3, north\nExported,2024-05-01\n\ntime,level\ns,m\n0,1.5\n\n  \n0.5,-2\n# refilled\n2,1250.25\n",
                   "2024\ntime,level\n0,1.5\n0.5,-2\n2,1250.25\n",
                   "note,level,Time (s),\n\"a,\nb\", 1.5, 0,\nc,-2,0.5,\n,+1250.25,2,\n",
+                  "time,\tlevel\n0,\t1.5\n0.5,\t-2\n2,\t1250.25\n",
+                  "0,1.5,a;b\n0.5,\xE2\x88\x92"
+                  "2,c;d\n2,1250.25,e;f\n",
                   ",x,y\n0,0,1.5\n1,0.5,-2\n2,2,1250.25\n");
     CAPTURE (text);
     const auto series = readText (text);
     CHECK (series.times == std::vector { 0.0, 0.5, 2.0 });
     CHECK (series.values == std::vector { 1.5, -2.0, 1250.25 });
+}
+
+TEST_CASE ("Thousands may be grouped by any space or by an apostrophe")
+{
+    const std::string mark = GENERATE (" ", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x89", "\xA0", "'", "\xE2\x80\x99");
+    const std::array<std::string, 3> cells { "1" + mark + "200,00", "-1" + mark + "234" + mark + "567,25",
+                                             "2" + mark + "001,50" };
+    const std::vector expected { 1200.0, -1234567.25, 2001.5 };
+    for (const std::string separator : { ";", "\t", "|" })
+    {
+        CAPTURE (mark, separator);
+        const auto series = readText ("temps" + separator + "valeur\n0,00" + separator + cells[0] + "\n0,25" + separator
+                                      + cells[1] + "\n0,50" + separator + cells[2] + '\n');
+        CHECK (series.times == std::vector { 0.0, 0.25, 0.5 });
+        CHECK (series.values == expected);
+    }
+
+    CHECK (readText ("t,y\n0,\"" + cells[0] + "\"\n1,\"" + cells[1] + "\"\n2,\"" + cells[2] + "\"\n").values
+           == expected);
+    if (mark != " ")
+        CHECK (readText (cells[0] + '\n' + cells[1] + '\n' + cells[2] + '\n', { .step = 1.0 }).values == expected);
+}
+
+TEST_CASE ("A number that cannot be read is never cut at its decimal comma")
+{
+    const std::string value = GENERATE ("1_200,00", "1200,50 kg", "$1200,50", "12 00,50");
+    const auto text = "0,25;" + value + "\n0,50;" + value + "\n0,75;" + value + '\n';
+    CHECK (complaintOf ([&] { readText (text); }).find ("line 1: \"" + value) != std::string::npos);
+}
+
+TEST_CASE ("A step is refused beside times that it would contradict")
+{
+    const std::string text =
+        GENERATE ("date,y\n2024-01-01,1\n2024-01-02,2\n2024-01-09,3\n", "2024-01-01,1\n2024-01-02,2\n2024-01-03,3\n",
+                  "day,y\n20240101,1\n20240102,2\n20240103,3\n", "t,y\n0,1\n1,2\n9,3\n");
+    const std::string column = GENERATE ("", "2");
+    CAPTURE (text, column);
+    CHECK (complaintOf ([&] { readText (text, { .valueColumn = column, .step = 1.0 }); }).find ("holds times")
+           != std::string::npos);
+}
+
+TEST_CASE ("A step may give a unit to counted rows")
+{
+    const std::string text = GENERATE ("t,y\n1,5\n2,7\n3,6\n", "year,month,y\n2020,11,5\n2020,12,7\n2021,1,6\n");
+    const auto series = readText (text, { .step = 0.5 });
+    CHECK (series.times == std::vector { 0.0, 0.5, 1.0 });
+    CHECK (series.values == std::vector { 5.0, 7.0, 6.0 });
 }
 
 TEST_CASE ("Missing values keep their rows")

@@ -137,6 +137,59 @@ TEST_CASE_METHOD (Workspace, "Numbers of eight digits are dates if all of them c
     CHECK_FALSE (readSeries (saved (job.input, "day,y\n20240131,1\n20240132,2\n")).hasDates);
 }
 
+TEST_CASE_METHOD (Workspace, "A dash is standard output")
+{
+    job.prior = Prior::smooth;
+    runSeriesToFiles (job, outputs);
+    const auto inFile = contentsOf (outputs.table);
+
+    std::ostringstream printed;
+    outputs = { .table = "-", .standardOutput = &printed };
+    runSeriesToFiles (job, outputs);
+    CHECK (printed.str() == inFile);
+    CHECK_FALSE (std::filesystem::exists ("-"));
+
+    printed.setstate (std::ios::badbit);
+    CHECK (refuses ("standard output"));
+    outputs.report = "-";
+    CHECK (refuses ("two outputs"));
+}
+
+TEST_CASE_METHOD (Workspace, "A plot shows the posterior over days that have no row")
+{
+    std::mt19937 random (1);
+    std::normal_distribution<double> normal;
+    std::string text = "day,y\n";
+    double level = 0.0;
+    for (int day = 0; day < 200; ++day)
+        if (level += normal (random); day < 60 || day >= 130)
+            text += std::to_string (day) + ',' + numberText (level) + '\n';
+    job = { .input = saved (job.input, text), .sampleCount = 1 };
+    const auto result = runSeries (job);
+    const auto panel = seriesChart (job, result).panels[0];
+
+    const auto& band = panel.ribbons[0];
+    const auto middle = static_cast<size_t> (std::ranges::lower_bound (band.x, 95.0) - band.x.begin());
+    REQUIRE (band.x[middle] < 95.5);
+    const auto expected = result.answer ({ .times = { band.x[middle] } }).channels[0];
+    CHECK (expected.deviation[0] > 2.0);
+    CHECK (band.high[middle] == Approx (expected.mean[0] + 1.96 * expected.deviation[0]).margin (1.0e-3));
+    CHECK (panel.curves.back().y[middle] == Approx (expected.mean[0]).margin (1.0e-3));
+
+    // The output has no sample there, so none is drawn.
+    CHECK (std::isnan (panel.curves[1].y[middle]));
+}
+
+TEST_CASE_METHOD (Workspace, "By default a spike is kept and reported, and under a band it is not")
+{
+    job.input = saved (job.input, unevenTable (slowPart) + "30," + numberText (slowPart (30.0) + 5.0) + '\n');
+    CHECK (runSeriesToFiles (job, outputs).find ("spikes, with wide error bars: 1 ") != std::string::npos);
+    CHECK (readSeries (outputs.table, { .valueColumn = "mean" }).values.back() == Approx (slowPart (30.0) + 5.0));
+
+    job.band = "0:0.1";
+    CHECK (runSeries (job).estimate.channels[0].mean.back() < slowPart (30.0) + 0.5);
+}
+
 TEST_CASE_METHOD (Workspace, "Nothing is overwritten by accident")
 {
     saved (outputs.table, "precious");

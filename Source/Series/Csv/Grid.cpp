@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csv.h>
 #include <fstream>
+#include <iostream>
 
 namespace sincere::series
 {
@@ -17,9 +18,14 @@ constexpr size_t largestFileBytes = size_t { 1 } << 30;
 /// With every line ending in one line feed.
 std::string readText (const std::filesystem::path& path)
 {
-    if (std::filesystem::is_directory (path))
-        throw FileError (path, "is a folder, not a CSV file");
-    std::ifstream file (path, std::ios::binary);
+    std::ifstream named;
+    if (! isStandardStream (path))
+    {
+        if (std::filesystem::is_directory (path))
+            throw FileError (path, "is a folder, not a CSV file");
+        named.open (path, std::ios::binary);
+    }
+    auto& file = isStandardStream (path) ? std::cin : named;
     if (! file)
         throw FileError (path, systemCause());
 
@@ -66,13 +72,21 @@ Grid::Grid (const std::filesystem::path& path, bool commaIsDecimalMark)
 {
     const auto text = readText (path);
     size_t mostData = 0;
-    for (const char candidate : std::string_view (commaIsDecimalMark ? ";\t| " : ";\t,| "))
+    bool isSettled = false;
+    for (const char candidate : std::string_view (commaIsDecimalMark ? ";\t| " : ";\t|, "))
     {
+        // Commas and spaces also occur inside numbers, and cutting there finds more numbers than there are.
+        const bool cutsNumbers = candidate == ',' || candidate == ' ';
+        if (cutsNumbers && isSettled)
+            break;
+
         // A separator that never occurs leaves one column, which is right only if no other does as well.
         const auto sample = lastLines (text);
-        const auto score = 2 * Grid (sample, candidate).countData() + (sample.find (candidate) != sample.npos ? 2 : 1);
+        const Grid trial (sample, candidate);
+        const auto score = 2 * trial.countData() + (sample.find (candidate) != sample.npos ? 2 : 1);
         if (score > mostData)
             std::tie (mostData, delimiter) = std::pair (score, candidate);
+        isSettled = isSettled || (! cutsNumbers && trial.isTable());
     }
 
     *this = Grid (text, delimiter);
@@ -114,13 +128,41 @@ Grid::Grid (std::string_view text, char separator) : delimiter (separator)
         throw std::bad_alloc();
 }
 
+size_t Grid::countDataIn (size_t row) const
+{
+    size_t count = 0;
+    for (size_t column = 0; column < rows[row].cellCount; ++column)
+    {
+        // Where spaces or apostrophes group the thousands, a comma after them is the decimal mark.
+        const auto text = cell (row, column);
+        if (delimiter == ',' && text.find_first_of (".,") == text.npos
+            && text.find_first_not_of ("+-0123456789eE") != text.npos && looksLikeNumber (text)
+            && column + 2 == rows[row].cellCount
+            && cell (row, column + 1).find_first_not_of ("0123456789") == text.npos)
+            return 0;
+        count += looksLikeNumber (text) || looksLikeDate (text) ? 1 : 0;
+    }
+    return count;
+}
+
 size_t Grid::countData() const
 {
     size_t count = 0;
     for (size_t row = 0; row < rowCount(); ++row)
-        for (size_t column = 0; column < rows[row].cellCount; ++column)
-            count += looksLikeNumber (cell (row, column)) || looksLikeDate (cell (row, column)) ? 1 : 0;
+        count += countDataIn (row);
     return count;
+}
+
+bool Grid::isTable() const
+{
+    size_t withText = 0, withCells = 0;
+    for (size_t row = 0; row < rowCount(); ++row)
+    {
+        // A tab after a comma is only padding.
+        withText += widthOf (row) > 0 ? 1 : 0;
+        withCells += widthOf (row) > 1 && countDataIn (row) > 0 && ! cell (row, 0).ends_with (',') ? 1 : 0;
+    }
+    return 2 * withCells >= withText && withCells > 0;
 }
 
 size_t Grid::widthOf (size_t row) const

@@ -11,8 +11,8 @@ namespace sincere::series
 class Grid
 {
 public:
-    /// The separator is whichever of semicolon, tab, comma, bar and space gives the most numbers and dates.
-    /// Throws FileError.
+    /// The separator is whichever gives the most numbers and dates of semicolon, tab and bar, or, if none of them cuts
+    /// the lines into a table, also of comma and space. Throws FileError.
     Grid (const std::filesystem::path&, bool commaIsDecimalMark);
 
     size_t rowCount() const { return rows.size(); }
@@ -30,7 +30,11 @@ public:
 
 private:
     Grid (std::string_view text, char separator);
+    size_t countDataIn (size_t row) const;
     size_t countData() const;
+
+    /// Whether most lines have several cells, with a number or a date among them.
+    bool isTable() const;
 
     struct Row
     {
@@ -44,6 +48,12 @@ private:
     std::vector<Row> rows;
     Row current { 0, 0, 1 };
 };
+
+/// A lone dash names standard input or output.
+inline bool isStandardStream (const std::filesystem::path& path)
+{
+    return path == "-";
+}
 
 /// A number, with either decimal mark.
 bool looksLikeNumber (std::string_view cell);

@@ -23,6 +23,24 @@ std::optional<double> parsePlainNumber (std::string_view text, char decimalMark)
                                                                                   : std::nullopt;
 }
 
+/// With a plain space for each mark that can only group digits, and a plain minus sign.
+std::string withPlainMarks (std::string_view cell)
+{
+    // The no-break, narrow no-break and thin spaces, the Swiss apostrophes, and Windows-1252's no-break space.
+    constexpr std::array<std::pair<std::string_view, char>, 7> marks { { { "\xC2\xA0", ' ' },
+                                                                         { "\xE2\x80\xAF", ' ' },
+                                                                         { "\xE2\x80\x89", ' ' },
+                                                                         { "\xE2\x80\x99", ' ' },
+                                                                         { "'", ' ' },
+                                                                         { "\xA0", ' ' },
+                                                                         { "\xE2\x88\x92", '-' } } };
+    std::string text (cell);
+    for (const auto& [mark, plain] : marks)
+        for (auto at = text.find (mark); at != std::string::npos; at = text.find (mark, at))
+            text.replace (at, mark.size(), 1, plain);
+    return text;
+}
+
 std::optional<double> parseGroupedNumber (std::string_view text, char decimalMark)
 {
     const size_t first = text.starts_with ('-') || text.starts_with ('+') ? 1 : 0;
@@ -50,8 +68,11 @@ bool isMissing (std::string_view cell)
 
 std::optional<double> parseNumber (std::string_view cell, char decimalMark)
 {
-    const auto plain = parsePlainNumber (cell, decimalMark);
-    return plain ? plain : parseGroupedNumber (cell, decimalMark);
+    if (const auto number = parsePlainNumber (cell, decimalMark))
+        return number;
+    const auto text = withPlainMarks (cell);
+    const auto ungrouped = parsePlainNumber (text, decimalMark);
+    return ungrouped ? ungrouped : parseGroupedNumber (text, decimalMark);
 }
 
 std::string numberText (double value, int digits)
