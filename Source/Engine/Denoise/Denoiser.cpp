@@ -27,7 +27,8 @@ float levelBetween (std::span<const float> levels, float fromBin, float toBin) n
 } // namespace
 
 Denoiser::Denoiser (const Timing& streamTiming, int channels)
-    : timing (streamTiming), tracker (timing, channels), link (timing), dryShares (channels)
+    : timing (streamTiming), tracker (timing, channels), link (timing), voicePass (timing, channels),
+      dryShares (channels)
 {
     const auto shapes = denoisingShapes (timing);
     passes.reserve (shapes.size());
@@ -36,7 +37,7 @@ Denoiser::Denoiser (const Timing& streamTiming, int channels)
                              index > 0 ? &passes.back() : nullptr, index + 1 == shapes.size());
 
     const auto history = std::max ({ timing.denoiseSamples + 2 * timing.tickSamples, shapes.front().size,
-                                     3 * tracker.frameSamples() / 2, link.frameSamples() });
+                                     3 * tracker.frameSamples() / 2, link.frameSamples(), voicePass.historySamples() });
     inputs.assign (channels, Ring<float> (history));
     passInputs = inputs;
     solvedNoises.assign (channels, Ring<SolvedNoise> (history / timing.tickSamples + 1));
@@ -76,8 +77,11 @@ void Denoiser::process (std::span<float* const> ticks, Solved solved, const Mode
             tracker.advance (channel, inputs[channel], position);
     }
     const auto isLinked = followLink (solved, model);
-    for (auto& pass : passes)
-        pass.advance ({ passInputs, model, tracker, wantsVariance, solvedNoises, isLinked }, position);
+    if (isVoice)
+        voicePass.advance ({ inputs, model, wantsVariance, isLinked }, position);
+    else
+        for (auto& pass : passes)
+            pass.advance ({ passInputs, model, tracker, wantsVariance, solvedNoises, isLinked }, position);
     for (int channel = 0; channel < channels; ++channel)
         putOut (channel, { ticks[channel], tick });
 }
@@ -85,11 +89,17 @@ void Denoiser::process (std::span<float* const> ticks, Solved solved, const Mode
 void Denoiser::followSwitch (const Model& model) noexcept
 {
     const auto source = model.settings.noise;
-    const auto isWanted = source != NoiseSource::off && (source != NoiseSource::learnt || ! model.noiseProfile.empty());
+    if (! isRunning)
+        isVoice = source == NoiseSource::voice;
+
+    // Between `voice` and the other sources, it fades out and starts afresh.
+    const auto isWanted = source != NoiseSource::off && (source != NoiseSource::learnt || ! model.noiseProfile.empty())
+                          && isVoice == (source == NoiseSource::voice);
     if (isWanted && ! isRunning)
     {
         for (auto& pass : passes)
             pass.reset();
+        voicePass.reset();
         link.reset();
         for (auto& noises : solvedNoises)
             noises.clear();
@@ -115,10 +125,15 @@ bool Denoiser::followLink (Solved solved, const Model& model) noexcept
         return model.channelsLinked;
 
     const auto noiseOf = [&] (int channel) {
-        return FramePowers::Noise { passes.front().noiseLevels (channel), solved.noises[channel].standInGain };
+        return FramePowers::Noise { noiseLevels (channel), solved.noises[channel].standInGain };
     };
     link.advance (std::span (passInputs).first<2>(), { noiseOf (0), noiseOf (1) }, position);
     return link.isLinked();
+}
+
+std::span<const float> Denoiser::noiseLevels (int channel) const noexcept
+{
+    return isVoice ? voicePass.noiseLevels (channel) : passes.front().noiseLevels (channel);
 }
 
 SolvedNoise Denoiser::solvedNoiseOfOutput (int channel) const noexcept
@@ -129,7 +144,7 @@ SolvedNoise Denoiser::solvedNoiseOfOutput (int channel) const noexcept
 void Denoiser::putOut (int channel, std::span<float> tick) noexcept
 {
     const auto start = position - timing.tickSamples - timing.denoiseSamples;
-    passes.back().estimate (channel).read (start, tick);
+    (isVoice ? voicePass.estimate (channel) : passes.back().estimate (channel)).read (start, tick);
 
     const auto x = static_cast<float> (std::max (0, engagedSamples)) / static_cast<float> (timing.fadeSamples);
     const auto to = 1.0f - x * x * (3.0f - 2.0f * x) * (1.0f - solvedNoiseOfOutput (channel).finalShare);
@@ -148,7 +163,8 @@ float Denoiser::residualVariance (int channel) const noexcept
 {
     if (! isRunning || solvedNoiseOfOutput (channel).isRemoved)
         return 0.0f;
-    return passes.back().varianceAt (channel, position - timing.denoiseSamples - timing.tickSamples / 2);
+    const auto middle = position - timing.denoiseSamples - timing.tickSamples / 2;
+    return isVoice ? voicePass.varianceAt (channel, middle) : passes.back().varianceAt (channel, middle);
 }
 
 bool Denoiser::describe (std::span<const float> frequenciesHz, std::span<float> signal,
@@ -157,16 +173,16 @@ bool Denoiser::describe (std::span<const float> frequenciesHz, std::span<float> 
     if (! isRunning || engagedSamples <= 0)
         return false;
 
-    const auto& pass = passes.front();
+    const auto signalLevels = isVoice ? voicePass.signalLevels() : passes.front().signalLevels();
     const auto binsPerHz =
-        static_cast<float> (2.0 * static_cast<double> (pass.noiseLevels().size() - 1) / timing.sampleRateHz);
+        static_cast<float> (2.0 * static_cast<double> (signalLevels.size() - 1) / timing.sampleRateHz);
     for (std::size_t point = 0; point < frequenciesHz.size(); ++point)
     {
         const auto below = frequenciesHz[point > 0 ? point - 1 : 0];
         const auto above = frequenciesHz[std::min (point + 1, frequenciesHz.size() - 1)];
         const auto centre = frequenciesHz[point] * binsPerHz, reach = 0.25f * (above - below) * binsPerHz;
-        signal[point] = levelBetween (pass.signalLevels(), centre - reach, centre + reach);
-        noise[point] = levelBetween (pass.noiseLevels(), centre - reach, centre + reach);
+        signal[point] = levelBetween (signalLevels, centre - reach, centre + reach);
+        noise[point] = levelBetween (noiseLevels (0), centre - reach, centre + reach);
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #include "Engine/Denoise/DenoisingPass.h"
 #include "Engine/Denoise/StereoLink.h"
 #include "Engine/Dsp/Ticks.h"
+#include "Engine/Voice/VoicePass.h"
 
 namespace sincere
 {
@@ -40,6 +41,7 @@ public:
 private:
     void followSwitch (const Model&) noexcept;
     bool followLink (Solved, const Model&) noexcept;
+    std::span<const float> noiseLevels (int channel) const noexcept;
     SolvedNoise solvedNoiseOfOutput (int channel) const noexcept;
     void putOut (int channel, std::span<float> tick) noexcept;
 
@@ -47,6 +49,7 @@ private:
     NoiseTracker tracker;
     StereoLink link;
     std::vector<DenoisingPass> passes;
+    VoicePass voicePass;
 
     /// The passes see the inputs with any stand-ins in their place. `solvedNoises` goes by the number of the tick.
     std::vector<Ring<float>> inputs, passInputs;
@@ -57,6 +60,9 @@ private:
 
     std::int64_t position = 0;
     bool isRunning = false, isTracking = false;
+
+    /// Whether `voicePass` runs in place of `passes`. It changes only while nothing runs.
+    bool isVoice = false;
 
     /// From 0, bypassed, to Timing::fadeSamples. It is negative while the passes fill up after being switched on.
     int engagedSamples = 0;

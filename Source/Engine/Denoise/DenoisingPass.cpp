@@ -70,7 +70,8 @@ void DenoisingPass::followControls (const Inputs& inputs) noexcept
 {
     const auto& settings = inputs.model.settings;
     const Choices wanted { StatedNoise (inputs.model), settings.prior, settings.maxReductionDb, inputs.isLinked };
-    const auto noiseChanged = ! choices || (settings.noise != NoiseSource::off && wanted.noise != choices->noise);
+    const auto isFadingOut = settings.noise == NoiseSource::off || settings.noise == NoiseSource::voice;
+    const auto noiseChanged = ! choices || (! isFadingOut && wanted.noise != choices->noise);
 
     for (int channel = 0; channel < std::ssize (lanes); ++channel)
     {

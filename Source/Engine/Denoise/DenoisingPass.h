@@ -48,7 +48,7 @@ public:
 
     /// The first pass's spectral levels, the signal's on the first channel, from 0 Hz to the Nyquist frequency.
     std::span<const float> signalLevels() const noexcept { return std::span (signal).first (shape.bins()); }
-    std::span<const float> noiseLevels (int channel = 0) const noexcept
+    std::span<const float> noiseLevels (int channel) const noexcept
     {
         return std::span (lanes[channel].noise).first (shape.bins());
     }

@@ -1,0 +1,1 @@
+"""Trains the network behind `noise voice`. See ../README.md."""
