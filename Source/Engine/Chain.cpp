@@ -14,16 +14,13 @@ Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
     : format (streamFormat), timing (settings.window, format.sampleRateHz),
       input (format.inputChannels, timing.tickSamples), output (widestChannelCount (format), timing.tickSamples),
       deviation (widestChannelCount (format), timing.tickSamples),
-      alignedInput (format.outputChannels, timing.tickSamples), denoiser (timing, format.inputChannels),
-      bandStage (timing, format), plan (settings, timing), mixer (timing, format.outputChannels),
-      inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
+      alignedInput (format.outputChannels, timing.tickSamples), repairs (timing, format.inputChannels, format.pace),
+      denoiser (timing, format.inputChannels), bandStage (timing, format), plan (settings, timing),
+      mixer (timing, format.outputChannels), inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
       timelineOffsets (timing.latencySamples() / timing.tickSamples + 2), solvedNoises (format.inputChannels),
       standIns (format.inputChannels, timing.tickSamples), noiseProfile (format.inputChannels),
       tickShift (std::countr_zero (static_cast<unsigned> (timing.tickSamples)))
 {
-    repairs.reserve (format.inputChannels);
-    for (int channel = 0; channel < format.inputChannels; ++channel)
-        repairs.emplace_back (timing, channel, format.pace);
     if (format.pace == Pace::realTime)
         errorBars.emplace (timing, format);
     setSettings (settings);
@@ -31,11 +28,9 @@ Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
 
 void Chain::reset() noexcept
 {
-    for (int channel = 0; channel < format.inputChannels; ++channel)
-    {
-        repairs[channel].reset();
-        inputDelays[channel].clear();
-    }
+    for (auto& delay : inputDelays)
+        delay.clear();
+    repairs.reset();
     denoiser.reset();
     bandStage.reset();
     mixer.reset();
@@ -50,7 +45,6 @@ void Chain::setSettings (const Settings& settings) noexcept
 {
     plan = BandPlan (settings, timing);
     model.settings = settings;
-    model.settings.window = timing.window;
     model.band = plan.input;
     model.channelsLinked = settings.link == Link::on || (settings.link == Link::automatic && format.inputChannels == 2);
     mixer.setSettings (settings);
@@ -78,11 +72,10 @@ void Chain::setNoiseProfile (std::span<const NoiseSpectrum> spectra) noexcept
 void Chain::finishEvents() noexcept
 {
     if (listener != nullptr)
-        for (auto& channel : repairs)
-            channel.finishEvents (*listener);
+        repairs.finishEvents (*listener);
 }
 
-void Chain::processTick (std::int64_t timelinePosition, Wanted wanted) noexcept
+void Chain::processTick (std::int64_t timelinePosition, Wanted wanted)
 {
     timelineOffsets[position >> tickShift] = timelinePosition - position;
     if (wanted.deviation && ! errorBars)
@@ -108,24 +101,22 @@ void Chain::processTick (std::int64_t timelinePosition, Wanted wanted) noexcept
     position += timing.tickSamples;
 }
 
-void Chain::repair (std::int64_t timelinePosition, bool wantsDeviation) noexcept
+void Chain::repair (std::int64_t timelinePosition, bool wantsDeviation)
 {
-    const auto releasedOffset = timelinePositionAfter (timing.repairSamples) - (position - timing.repairSamples);
+    repairs.process (input, timelinePosition, markedRanges, model, output);
     for (int channel = 0; channel < format.inputChannels; ++channel)
     {
-        auto& stage = repairs[channel];
-        stage.receive (input[channel], timelinePosition, markedRanges, model.settings.keepPercent);
         inputDelays[channel].write (position, input[channel]);
-
-        stage.release (model, output[channel]);
-        solvedNoises[channel] = stage.solvedNoise();
+        solvedNoises[channel] = repairs.solvedNoise (channel);
         if (solvedNoises[channel].hasStandIn())
-            stage.readStandIn (standIns[channel]);
+            repairs.readStandIn (channel, standIns[channel]);
         if (wantsDeviation)
-            stage.readVariance (errorBars->repairVariance (channel));
-        if (listener != nullptr)
-            stage.reportEvents (releasedOffset, *listener);
+            repairs.readVariance (channel, errorBars->repairVariance (channel));
     }
+
+    const auto releasedOffset = timelinePositionAfter (timing.repairSamples) - (position - timing.repairSamples);
+    if (listener != nullptr)
+        repairs.reportEvents (releasedOffset, *listener);
 }
 
 void Chain::denoise (bool wantsDeviation) noexcept

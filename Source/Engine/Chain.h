@@ -3,7 +3,7 @@
 #include "Engine/Denoise/Denoiser.h"
 #include "Engine/Output/ErrorBars.h"
 #include "Engine/Output/OutputMixer.h"
-#include "Engine/Repair/ChannelRepair.h"
+#include "Engine/Repair/RepairStage.h"
 
 namespace sincere
 {
@@ -24,7 +24,7 @@ public:
     void finishEvents() noexcept;
 
     /// Consumes `input`, whose first sample lies at the given position, and fills the other ticks.
-    void processTick (std::int64_t timelinePosition, Wanted) noexcept;
+    void processTick (std::int64_t timelinePosition, Wanted);
 
     const StreamFormat format;
     const Timing timing;
@@ -34,11 +34,12 @@ public:
     std::span<const SampleRange> markedRanges;
     RepairListener* listener = nullptr;
 
+    RepairStage repairs;
     Denoiser denoiser;
     BandStage bandStage;
 
 private:
-    void repair (std::int64_t timelinePosition, bool wantsDeviation) noexcept;
+    void repair (std::int64_t timelinePosition, bool wantsDeviation);
     void denoise (bool wantsDeviation) noexcept;
     void readAlignedInput() noexcept;
 
@@ -46,7 +47,6 @@ private:
     std::int64_t timelinePositionAfter (int delaySamples) const noexcept;
 
     BandPlan plan;
-    std::vector<ChannelRepair> repairs;
     std::optional<ErrorBars> errorBars;
     OutputMixer mixer;
 

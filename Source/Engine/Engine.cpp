@@ -53,6 +53,11 @@ void Engine::setMarkedRanges (std::span<const SampleRange> ranges) noexcept
     chain->markedRanges = ranges;
 }
 
+void Engine::limitRepairsTo (SampleRange range) noexcept
+{
+    chain->repairs.limitTo (range);
+}
+
 void Engine::fixFlatLevels (std::optional<FlatLevels> levels) noexcept
 {
     chain->model.fixedLevels = levels;
@@ -63,7 +68,7 @@ void Engine::setRepairListener (RepairListener* listener) noexcept
     chain->listener = listener;
 }
 
-void Engine::process (const AudioBlock& block) noexcept
+void Engine::process (const AudioBlock& block)
 {
     const FlushDenormals flushDenormals;
     const Chain::Wanted wanted { block.standardDeviation != nullptr, block.alignedInput != nullptr };

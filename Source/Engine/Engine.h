@@ -51,12 +51,17 @@ public:
     /// Ranges of the timeline to treat as missing: sorted, not overlapping, and kept alive by the caller.
     void setMarkedRanges (std::span<const SampleRange>) noexcept;
 
+    /// Outside this range, counted from the last reset, damage gets only a first answer: for audio that is only
+    /// context.
+    void limitRepairsTo (SampleRange) noexcept;
+
     /// For comparing with an exact posterior, whose prior must be known.
     void fixFlatLevels (std::optional<FlatLevels>) noexcept;
 
     void setRepairListener (RepairListener*) noexcept;
 
-    void process (const AudioBlock&) noexcept;
+    /// It throws only at Pace::offline, if memory runs out.
+    void process (const AudioBlock&);
 
     /// At the end of a file: reports the repairs that are still open.
     void finishEvents() noexcept;

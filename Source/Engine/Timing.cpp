@@ -1,9 +1,10 @@
 #include "Engine/Timing.h"
 
+#include "Engine/Dsp/SampleRate.h"
+
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
 
 namespace sincere
 {
@@ -16,19 +17,22 @@ struct LatencyBudget
 
 // Ticks and hops round down to a power of two; their limits just admit 32, 64, 1024 and 4096 samples at 44.1 kHz.
 // The tapers hold the stated rejection for the narrowest band next to 0 Hz, where the ripples of four edges add.
-constexpr std::array<LatencyBudget, 3> latencyBudgets { {
+constexpr std::array<LatencyBudget, 4> latencyBudgets { {
     { 10.0, 0.726, 2.0, 2.9, 4.35, 0.726, 10.9, 800.0 },
     { 250.0, 1.452, 140.0, 46.44, 40.0, 23.22, 13.8, 110.0 },
     { 2000.0, 1.452, 1200.0, 260.0, 294.0, 92.9, 13.8, 15.0 },
+    { 2200.0, 1.452, 1400.0, 260.0, 294.0, 92.9, 13.8, 15.0 },
 } };
 
 /// The longest that a concealed gap or a denoising frame rings on.
 constexpr double ringingMs = 250.0;
 } // namespace
 
-Timing::Timing (Window chosenWindow, double sampleRate) : window (chosenWindow), sampleRateHz (sampleRate)
+Timing::Timing (Window chosenWindow, double sampleRate)
+    : window (std::min (chosenWindow, Window::master)), isWhole (chosenWindow == Window::whole),
+      sampleRateHz (sampleRate)
 {
-    const auto& budget = latencyBudgets[static_cast<std::size_t> (window)];
+    const auto& budget = latencyBudgets[static_cast<std::size_t> (chosenWindow)];
     const auto powerOfTwoWithin = [this] (double milliseconds)
     { return static_cast<int> (std::bit_floor (static_cast<unsigned> (milliseconds * sampleRateHz / 1000.0))); };
 
@@ -47,7 +51,7 @@ Timing::Timing (Window chosenWindow, double sampleRate) : window (chosenWindow),
 
 int Timing::samplesIn (double milliseconds) const noexcept
 {
-    return static_cast<int> (std::lround (milliseconds * sampleRateHz / 1000.0));
+    return SampleRate { sampleRateHz }.samplesIn (milliseconds);
 }
 
 int Timing::tailSamples() const noexcept

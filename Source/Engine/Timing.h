@@ -11,7 +11,9 @@ struct Timing
 {
     Timing (Window, double sampleRate);
 
+    /// `whole` is `master`, with more look-ahead and budget for the repairs.
     Window window;
+    bool isWhole;
     double sampleRateHz;
 
     /// Every stage works in steps of this many samples, a power of two, whatever the host's block size.

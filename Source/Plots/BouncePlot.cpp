@@ -21,7 +21,9 @@ std::string closeUpTitle (const RepairEvent& event, double sampleRateHz, bool na
     title[0] = static_cast<char> (std::toupper (title[0]));
     return title + " at " + fixedText (static_cast<double> (event.range.start) / sampleRateHz, 3) + " s"
            + (namesChannel ? ", channel " + std::to_string (event.channel + 1) : "")
-           + (event.tooLong ? " (too long)" : "");
+           + (event.tooLong     ? " (too long)"
+              : event.withdrawn ? " (withdrawn)"
+                                : "");
 }
 } // namespace
 

@@ -14,7 +14,7 @@ namespace sincere::trials
 {
 namespace
 {
-constexpr Window demoWindow = Window::master;
+constexpr Window demoWindow = Window::whole;
 
 /// The brick wall that the filter stands for, by one long transform.
 Recording idealLowPass (Recording recording, double cutoffHz)

@@ -203,7 +203,7 @@ TEST_CASE ("Learn, stopped by ear before the voice, has none of the voice that t
            < 10.0 * 0.001 * 0.001 / (rateHz / 2.0));
 }
 
-TEST_CASE ("The app's bounce has the session's sound in the master window, and loses nothing when it fails")
+TEST_CASE ("The app's bounce has the session's sound in the whole window, and loses nothing when it fails")
 {
     const ScratchFolder scratch;
     const Channels audio { seededNoise (20000, 1), seededNoise (20000, 2) };
@@ -214,7 +214,7 @@ TEST_CASE ("The app's bounce has the session's sound in the master window, and l
     CHECK_FALSE (outcomeOf (task).failed);
     CHECK (task.progress() > 0.9);
     CHECK ((contentsOf (scratch / "out.wav")
-            == render (audio, { .bandwidthHz = 4000.0, .window = Window::master }).output));
+            == render (audio, { .bandwidthHz = 4000.0, .window = Window::whole }).output));
 
     CHECK (outcomeOf (BounceTask (session, scratch / "in.wav", scratch / "in.wav", true)).failed);
     CHECK ((contentsOf (scratch / "in.wav") == audio));

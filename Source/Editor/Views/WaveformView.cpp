@@ -34,9 +34,10 @@ juce::String repairText (const RepairEvent& repair, double sampleRateHz)
     const auto lengthMs = 1000.0 * static_cast<double> (repair.range.length()) / sampleRateHz;
     const auto margin = plot::WaveSample { .standardDeviation = repair.standardDeviation }.margin();
     return kind.substring (0, 1).toUpperCase() + kind.substring (1) + ", " + juce::String (lengthMs, 2) + " ms: "
-           + (repair.tooLong ? "too long to repair, so faded"
-                             : palette::fromUtf8 ("95% band \u00b1") + juce::String (margin, margin < 0.001f ? 6 : 4)
-                                   + " on average");
+           + (repair.tooLong     ? "too long to repair, so faded"
+              : repair.withdrawn ? "withdrawn, as less plausible than the input"
+                                 : palette::fromUtf8 ("95% band \u00b1")
+                                       + juce::String (margin, margin < 0.001f ? 6 : 4) + " on average");
 }
 } // namespace
 

@@ -1,7 +1,7 @@
 #include "Editor/Views/WaveformView.h"
 #include "Editor/Widgets/Gesture.h"
 #include "Editor/Widgets/NoticeBoard.h"
-#include "Engine/Repair/Gaps/GapTiming.h"
+#include "Engine/Repair/Schedule/RepairPlan.h"
 
 namespace sincere
 {
@@ -91,7 +91,7 @@ void WaveformView::mark()
         return;
 
     // A longer gap would be faded to silence, which is not what marking promises.
-    if (const auto longest = GapTiming (processor.timing()).longestGapSamples; selection.length() > longest)
+    if (const auto longest = RepairPlan (processor.timing(), 1).longestGapSamples; selection.length() > longest)
         return NoticeBoard::post (
             *this, "Too long to repair. Zoom in and select up to "
                        + juce::String (static_cast<int> (1000.0 * longest / monitor.sampleRateHz())) + " ms.");

@@ -58,7 +58,7 @@ std::invalid_argument refusal (std::string_view id, const std::string& values, s
 bool trySetting (Settings& settings, const Control& control, std::string_view text)
 {
     const auto value = control.fromText (text);
-    if (! value || *value < control.minimum || *value > control.maximum)
+    if (! value || *value < control.minimum || (*value > control.maximum && control.kind == Control::Kind::number))
         return false;
     control.set (settings, *value);
     return true;
@@ -89,6 +89,9 @@ void applyRepairList (Settings& settings, std::string_view text)
 
 std::string Control::toText (double value) const
 {
+    if (! choiceForFiles.empty() && value == maximum + 1.0)
+        return std::string (choiceForFiles);
+
     value = snap (value);
     if (kind != Kind::number)
         return std::string (choices[static_cast<std::size_t> (value)]);
@@ -108,6 +111,8 @@ std::optional<double> Control::fromText (std::string_view text) const
     const std::string_view choice = word == "true" || word == "yes" || word == "1"   ? "on"
                                     : word == "false" || word == "no" || word == "0" ? "off"
                                                                                      : word.c_str();
+    if (! choiceForFiles.empty() && choice == choiceForFiles)
+        return maximum + 1.0;
     const auto found = std::find (choices.begin(), choices.end(), choice);
     return found == choices.end() ? std::nullopt : std::optional (static_cast<double> (found - choices.begin()));
 }
@@ -118,9 +123,12 @@ std::string Control::describeValues() const
         return (maximumWord.empty() ? "" : std::string (maximumWord) + ", or ") + decimalText (minimum) + " to "
                + decimalText (maximum) + (unit.empty() ? "" : " ") + std::string (unit);
 
+    auto words = choices;
+    if (! choiceForFiles.empty())
+        words.push_back (choiceForFiles);
     std::string text;
-    for (const auto& choice : choices)
-        text += (text.empty() ? "" : &choice == &choices.back() ? " or " : ", ") + std::string (choice);
+    for (const auto& choice : words)
+        text += (text.empty() ? "" : &choice == &words.back() ? " or " : ", ") + std::string (choice);
     return text;
 }
 

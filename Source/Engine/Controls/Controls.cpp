@@ -75,6 +75,12 @@ Control outsidePresets (Control control)
     return control;
 }
 
+Control withChoiceForFiles (std::string_view choice, Control control)
+{
+    control.choiceForFiles = choice;
+    return control;
+}
+
 Control notAutomatable (Control control)
 {
     control.automatable = false;
@@ -113,9 +119,9 @@ std::vector<Control> declareControls()
         choiceControl<&S::link> ({ "link", "Link",
             "Denoise all channels with the same gains, so that the image holds still. Auto links two channels while they are one image." },
             { "auto", "on", "off" }),
-        notAutomatable (outsidePresets (choiceControl<&S::window> ({ "window", "Window",
-            "Trades latency for sharper edges and better repairs: live for monitoring, mix for playback, master for exports." },
-            { "live", "mix", "master" }))),
+        withChoiceForFiles ("whole", notAutomatable (outsidePresets (choiceControl<&S::window> ({ "window", "Window",
+            "Trades latency for sharper edges and better repairs: live for monitoring, mix for playback, master for exports. A bounce can see the whole file." },
+            { "live", "mix", "master" })))),
         toggleControl<&S::repairClips> ({ "repair-clips", "Clips",
             "Find flattened peaks and rebuild them." }),
         toggleControl<&S::repairDropouts> ({ "repair-dropouts", "Dropouts",

@@ -28,6 +28,9 @@ struct Control
 
     Kind kind = Kind::number;
     std::vector<std::string_view> choices;
+    /// One more, after those, that only a file can take. Hosts and sessions never see it, so their values keep their
+    /// meaning.
+    std::string_view choiceForFiles;
     std::string_view unit;
     double minimum = 0.0;
     double maximum = 1.0;

@@ -9,7 +9,7 @@ enum class NoiseSource { off, automatic, learnt, level, voice };
 enum class Hum { off, automatic, mains50, mains60 };
 enum class Prior { adaptive, flat, smooth };
 enum class Link { automatic, on, off };
-enum class Window { live, mix, master };
+enum class Window { live, mix, master, whole };
 enum class Scheme { qam, cquam };
 enum class Listen { output, removed };
 // clang-format on

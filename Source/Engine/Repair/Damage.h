@@ -17,9 +17,11 @@ enum class Damage : std::uint8_t
     /// Known to lie at or beyond the value received.
     clippedHigh = 16,
     clippedLow = 32,
+    /// Beside a gap, and at odds with the audio beyond. It is solved with the gap, but replaced only beside a dropout.
+    untrusted = 64,
 
     clipped = clippedHigh | clippedLow,
-    gap = missing | dropout | click,
+    gap = missing | dropout | click | untrusted,
     any = gap | thinned | clipped
 };
 

@@ -24,29 +24,35 @@ RepairEvent::Kind eventKindOf (Damage damage) noexcept
 }
 } // namespace
 
-void EventCollector::collect (const Track& track, SampleRange released, std::int64_t timelineOffset,
-                              RepairListener& listener) noexcept
+EventCollector::EventCollector (SampleRate rate, int channel) noexcept
+    : channelIndex (channel), thinnedJoinSamples (rate.samplesIn (RepairEvent::thinnedJoinMs))
 {
-    for (auto position = track.findDamage (released, Damage::any); position < released.end; ++position)
+}
+
+void EventCollector::collect (const Region::Channel& channel, const Ring<Outcome>& outcomes, SampleRange released,
+                              std::int64_t timelineOffset, RepairListener& listener) noexcept
+{
+    for (auto position = channel.damage.find (released, Damage::any); position < released.end; ++position)
     {
-        if (track.damageAt (position) == Damage::none)
+        if (channel.damage[position] == Damage::none)
             continue;
 
-        const auto kind = eventKindOf (track.damageAt (position));
+        const auto kind = eventKindOf (channel.damage[position]);
         if (kind != open.kind || ! continuesAt (position))
             finish (listener);
         if (damagedSamples == 0)
         {
             const auto start = position + timelineOffset;
-            open = { .channel = track.channel(), .kind = kind, .range = { start, start } };
+            open = { .channel = channelIndex, .kind = kind, .range = { start, start } };
             openEnd = position;
             varianceSum = 0.0;
         }
 
         open.range.end += position + 1 - openEnd;
         openEnd = position + 1;
-        open.tooLong = open.tooLong || track.summaryAt (position).tooLong;
-        varianceSum += track.varianceAt (position);
+        open.tooLong = open.tooLong || outcomes[position] == Outcome::tooLong;
+        open.withdrawn = open.withdrawn || outcomes[position] == Outcome::withdrawn;
+        varianceSum += channel.variance[position];
         ++damagedSamples;
     }
 

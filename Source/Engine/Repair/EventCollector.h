@@ -1,7 +1,8 @@
 #pragma once
 
+#include "Engine/Repair/Region.h"
 #include "Engine/Repair/RepairEvent.h"
-#include "Engine/Repair/Track.h"
+#include "Engine/Repair/Solvers/Posterior.h"
 
 namespace sincere
 {
@@ -9,12 +10,13 @@ namespace sincere
 class EventCollector
 {
 public:
-    explicit EventCollector (const Timing& timing) : thinnedJoinSamples (timing.samplesIn (50.0)) {}
+    EventCollector (SampleRate, int channel) noexcept;
 
     void reset() noexcept { damagedSamples = 0; }
 
-    /// `timelineOffset` is what to add to a position on the track to place it on the timeline.
-    void collect (const Track&, SampleRange released, std::int64_t timelineOffset, RepairListener&) noexcept;
+    /// `timelineOffset` is what to add to a position in the region to place it on the timeline.
+    void collect (const Region::Channel&, const Ring<Outcome>&, SampleRange released, std::int64_t timelineOffset,
+                  RepairListener&) noexcept;
 
     /// Reports the event that is still open, if any.
     void finish (RepairListener&) noexcept;
@@ -22,7 +24,7 @@ public:
 private:
     bool continuesAt (std::int64_t position) const noexcept;
 
-    int thinnedJoinSamples;
+    int channelIndex, thinnedJoinSamples;
     RepairEvent open;
     std::int64_t openEnd = 0, damagedSamples = 0;
     double varianceSum = 0.0;

@@ -7,12 +7,15 @@
 
 namespace sincere
 {
-/// One run of damaged samples on one channel. Scattered missing samples less than 50 ms apart make one event.
+/// One run of damaged samples on one channel.
 struct RepairEvent
 {
     // clang-format off
     enum class Kind { clip, dropout, click, missing, thinned };
     // clang-format on
+
+    /// Scattered missing samples that are closer together than this make one event.
+    static constexpr double thinnedJoinMs = 50.0;
 
     int channel = 0;
     Kind kind = Kind::missing;
@@ -25,6 +28,9 @@ struct RepairEvent
 
     /// Too long to repair, and faded instead.
     bool tooLong = false;
+
+    /// Its repair, or part of it, was less plausible than the input, which was left as it came.
+    bool withdrawn = false;
 
     std::string_view kindName() const noexcept
     {

@@ -26,8 +26,4 @@ public:
 using RepairSteps = std::vector<std::unique_ptr<RepairStep>>;
 
 RepairSteps makeDetectors (const Timing&);
-
-/// These follow the detectors, and rest once the track holds no damage, in its history either.
-/// At Pace::offline each allocates only when it first meets damage of its kinds.
-RepairSteps makeSolvers (const Timing&, Pace);
 } // namespace sincere

@@ -2,10 +2,12 @@
 
 #include "Files/Bounce/BounceRun.h"
 #include "Files/Bounce/Collisions.h"
-#include "Files/Bounce/Workers.h"
+#include "Files/Bounce/Cores.h"
 #include "Files/FileError.h"
 
 #include <mutex>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 #include <utility>
 
 namespace sincere
@@ -61,7 +63,7 @@ BounceResult bounce (const BounceJob& job, const BounceProgress& progress)
 
 std::vector<BatchOutcome> bounceAll (std::vector<BounceJob> jobs, int workers, const BounceProgress& progress)
 {
-    const auto threads = workersOrCores (workers);
+    const auto threads = coresWithin (workers);
     const auto collisions = collisionsAmong (jobs);
     std::vector<BatchOutcome> outcomes (jobs.size());
     BatchProgress total (jobs.size(), progress);
@@ -69,14 +71,15 @@ std::vector<BatchOutcome> bounceAll (std::vector<BounceJob> jobs, int workers, c
     const auto attempt = [&] (std::size_t index)
     {
         auto& job = jobs[index];
-        job.threads = static_cast<int> (std::max<std::size_t> (threads / jobs.size(), 1));
+        job.threads = static_cast<int> (std::max<std::ptrdiff_t> (threads / std::ssize (jobs), 1));
         if (collisions[index].empty())
             outcomes[index] = outcomeOf (job, [&] (double share) { return total.report (index, share); });
         else
             outcomes[index].failure = pathText (job.input) + ": " + collisions[index];
         total.report (index, 1.0);
     };
-    forEachInParallel (jobs.size(), threads, attempt);
+    tbb::task_arena (threads).execute (
+        [&] { tbb::parallel_for (std::size_t { 0 }, jobs.size(), attempt, tbb::simple_partitioner()); });
     return outcomes;
 }
 } // namespace sincere

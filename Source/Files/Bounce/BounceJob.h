@@ -32,7 +32,7 @@ struct BounceJob
 {
     std::filesystem::path input, output;
 
-    Settings settings { .window = Window::master };
+    Settings settings { .window = Window::whole };
     NoiseProfile noiseProfile;
 
     /// Where those came from, if from a file, so that no output replaces it.

@@ -62,15 +62,18 @@ void Findings::add (const RepairEvent& event)
                                  { "startSeconds", time.startSeconds },
                                  { "endSeconds", time.endSeconds },
                                  { "std", event.standardDeviation },
-                                 { "tooLong", event.tooLong } };
+                                 { "tooLong", event.tooLong },
+                                 { "withdrawn", event.withdrawn } };
         report->write ((counts.empty() ? "\n    " : ",\n    ") + dumped (entry, -1));
     }
     if (labels)
-        labels->write (labelLine (
-            time, textOf (event.kindName(), ", channel ", event.channel + 1, event.tooLong ? ", too long" : "")));
+        labels->write (
+            labelLine (time, textOf (event.kindName(), ", channel ", event.channel + 1,
+                                     event.tooLong ? ", too long" : "", event.withdrawn ? ", withdrawn" : "")));
 
     ++counts[std::string (event.kindName())];
     tooLong += event.tooLong ? 1 : 0;
+    withdrawn += event.withdrawn ? 1 : 0;
 }
 
 void Findings::add (const RadioStatus& status, int frames)
@@ -101,6 +104,8 @@ void Findings::conclude (const BounceJob& job, BounceResult& result) const
         result.notes.push_back (counted (tooLong, "gap") + " too long to repair"
                                 + (job.settings.prior == Prior::adaptive ? "" : " without the adaptive prior")
                                 + ", and faded instead");
+    if (withdrawn > 0)
+        result.notes.push_back (counted (withdrawn, "repair") + " withdrawn, as less plausible than the input");
     if (receivesBroadcast() && ! hasLocked())
         result.notes.emplace_back ("unlocked: no carrier was found within 200 Hz of where it was tuned");
     else if (receivesBroadcast() && pilotFrames == 0)
@@ -118,6 +123,7 @@ void Findings::writeSummary (const BounceJob& job, const BounceResult& result) c
     settings.noise = plan.settings.noise;
     ReportJson summary { { "counts", counts },
                          { "tooLong", tooLong },
+                         { "withdrawn", withdrawn },
                          { "input", pathText (job.input) },
                          { "output", pathText (job.output) },
                          { "sampleRateHz", plan.output.sampleRateHz },

@@ -35,7 +35,7 @@ private:
     const PendingFile* pendingReport;
     std::unique_ptr<BinaryFile> report, labels;
     std::map<std::string, std::int64_t> counts;
-    std::int64_t tooLong = 0, lockedFrames = 0, pilotFrames = 0;
+    std::int64_t tooLong = 0, withdrawn = 0, lockedFrames = 0, pilotFrames = 0;
     double lowestLimiterGain = 1.0;
     RadioStatus radio;
 };

@@ -1,10 +1,6 @@
 #include "Files/Bounce/Render.h"
 
-#include "Engine/Denoise/NoiseLearner.h"
-#include "Files/Bounce/EngineTeam.h"
-#include "Files/Bounce/Tuner.h"
-#include "Files/FileError.h"
-#include "Files/Text.h"
+#include "Files/Bounce/Drivers.h"
 
 #include <cmath>
 
@@ -12,56 +8,6 @@ namespace sincere
 {
 namespace
 {
-/// The input as the engine takes it, followed by silence.
-class EngineFeed
-{
-public:
-    EngineFeed (const BounceJob& job, const BouncePlan& plan, double startSeconds)
-        : reader (job.input, job.damagedFile), block (plan.stream.inputChannels, bounceBlockFrames)
-    {
-        reader.seek (std::llround (startSeconds * plan.inputRateHz));
-        if (plan.tunesFirst)
-            tuner = std::make_unique<Tuner> (reader, plan.tunerHz, job.settings.swapIq, plan.stream.sampleRateHz);
-    }
-
-    double secondsInFile() const noexcept { return reader.info().seconds(); }
-
-    const float* const* next (int frames)
-    {
-        if (tuner)
-            tuner->read (block.from(), frames);
-        else if (const auto count = reader.read (block.from(), frames); count < frames)
-            for (int channel = 0; channel < block.channels(); ++channel)
-                std::fill (block[channel] + count, block[channel] + frames, 0.0f);
-        return block.from();
-    }
-
-private:
-    AudioReader reader;
-    std::unique_ptr<Tuner> tuner;
-    Planes block;
-};
-
-int blockWithin (std::int64_t framesLeft)
-{
-    return static_cast<int> (std::min<std::int64_t> (framesLeft, bounceBlockFrames));
-}
-
-NoiseProfile noiseLearntFrom (const BounceJob& job, const BouncePlan& plan, TimeRange time)
-{
-    EngineFeed feed (job, plan, time.startSeconds);
-    NoiseLearner learner (plan.nominalRateHz(), plan.stream.inputChannels);
-    const auto seconds = std::min (time.endSeconds, feed.secondsInFile()) - time.startSeconds;
-    for (auto left = std::llround (seconds * plan.stream.sampleRateHz); left > 0; left -= bounceBlockFrames)
-        learner.push (feed.next (blockWithin (left)), blockWithin (left));
-
-    if (! learner.heardAnything())
-        throw FileError (job.input, textOf ("heard nothing to learn from ", time.startSeconds, " to ", time.endSeconds,
-                                            " s: that is digital silence, or under 5 ms"));
-    const auto profile = learner.profile();
-    return { profile.begin(), profile.end() };
-}
-
 /// Passes the engine's output on at the output's rate.
 class RateChanger
 {
@@ -105,90 +51,54 @@ private:
     std::vector<const float*> rest;
 };
 
-class Renderer
+/// Hands a driver's results to the findings, the plot and the sink.
+class Distributor final : public DriverOutput
 {
 public:
-    Renderer (const BounceJob& job, const BouncePlan& bouncePlan, const RenderTargets& wanted)
-        : plan (bouncePlan), targets (wanted), channels (plan.output.channels), feed (job, plan, 0.0),
-          engine (plan, job.learnNoise ? noiseLearntFrom (job, plan, *job.learnNoise) : job.noiseProfile, job.threads),
-          block (targets.plotter != nullptr ? 3 * channels : renderedPlanes (job, plan), bounceBlockFrames)
+    Distributor (const BounceJob& job, const BouncePlan& bouncePlan, const RenderTargets& wanted)
+        : plan (bouncePlan), targets (wanted), framesLeft (plan.engineFrames),
+          nearEndFrames (
+              std::min<std::int64_t> (framesLeft, Timing (plan.settings.window, plan.nominalRateHz()).latencySamples())
+              / 4)
     {
+        planeCount = targets.plotter != nullptr ? 3 * plan.output.channels : renderedPlanes (job, plan);
+        progress = targets.progress;
         if (plan.output.sampleRateHz != plan.stream.sampleRateHz)
             rateChanger = std::make_unique<RateChanger> (plan, renderedPlanes (job, plan), targets.sink);
     }
 
-    void run()
+    void add (const RepairEvent& event) override
     {
-        const auto latency = engine.latencySamples();
-        const auto total = latency + plan.engineFrames;
-        for (std::int64_t done = 0; done < total; done += bounceBlockFrames)
-        {
-            if (targets.progress && ! targets.progress (static_cast<double> (done) / static_cast<double> (total)))
-                throw BounceCancelled();
-
-            const auto frames = blockWithin (total - done);
-            const auto isLast = done + frames == total;
-            process (frames);
-            if (isLast)
-                engine.finishEvents();
-            passOnEvents();
-
-            const auto early = static_cast<int> (std::clamp<std::int64_t> (latency - done, 0, frames));
-            if (early < frames)
-                passOnAudio (early, frames - early);
-
-            // As the input ends the carrier goes, which says nothing about the broadcast.
-            const auto isNearEnd = total - done - frames < std::min<std::int64_t> (plan.engineFrames, latency) / 4;
-            if (early < frames && ! (isNearEnd && done > latency && targets.findings.hasLocked()))
-                targets.findings.add (engine.radioStatus(), frames - early);
-        }
-        if (rateChanger)
-            rateChanger->finish();
-    }
-
-private:
-    void process (int frames)
-    {
-        auto* const* planes = block.from();
-        engine.process ({ .input = feed.next (frames),
-                          .output = planes,
-                          .samples = frames,
-                          .standardDeviation = block.channels() > channels ? planes + channels : nullptr,
-                          .alignedInput = targets.plotter != nullptr ? planes + 2 * channels : nullptr });
-    }
-
-    void passOnEvents()
-    {
-        for (auto event : engine.takeEvents())
-        {
-            event.range = event.range.within ({ 0, plan.engineFrames });
-            if (event.range.isEmpty())
-                continue;
-            targets.findings.add (event);
-            if (targets.plotter != nullptr)
-                targets.plotter->addRepair (event);
-        }
-    }
-
-    void passOnAudio (int firstFrame, int frames)
-    {
-        const auto* const* planes = block.from (firstFrame);
+        targets.findings.add (event);
         if (targets.plotter != nullptr)
+            targets.plotter->addRepair (event);
+    }
+
+    void add (const float* const* planes, int frames, const RadioStatus& radio) override
+    {
+        if (const auto channels = plan.output.channels; targets.plotter != nullptr)
             targets.plotter->addAudio (planes + 2 * channels, planes, planes + channels, frames);
         if (rateChanger)
             rateChanger->push (planes, frames);
         else
             targets.sink (planes, frames);
+
+        // As the input ends the carrier goes, which says nothing about the broadcast.
+        framesLeft -= frames;
+        if (framesLeft >= nearEndFrames || ! targets.findings.hasLocked())
+            targets.findings.add (radio, frames);
     }
 
+    void finish()
+    {
+        if (rateChanger)
+            rateChanger->finish();
+    }
+
+private:
     const BouncePlan& plan;
     const RenderTargets& targets;
-    int channels;
-    EngineFeed feed;
-    EngineTeam engine;
-
-    /// The output, then its standard deviation and the aligned input as far as they are wanted.
-    Planes block;
+    std::int64_t framesLeft, nearEndFrames;
     std::unique_ptr<RateChanger> rateChanger;
 };
 } // namespace
@@ -200,6 +110,11 @@ int renderedPlanes (const BounceJob& job, const BouncePlan& plan) noexcept
 
 void render (const BounceJob& job, const BouncePlan& plan, const RenderTargets& targets)
 {
-    Renderer (job, plan, targets).run();
+    Distributor output (job, plan, targets);
+    if (plan.settings.window == Window::whole)
+        driveInPieces (job, plan, { 0, plan.engineFrames }, output);
+    else
+        driveAsStream (job, plan, output);
+    output.finish();
 }
 } // namespace sincere

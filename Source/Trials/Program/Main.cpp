@@ -20,10 +20,10 @@ try
     demo->callback ([&] { trials::runDemo (source, destination); });
 
     trials::QualityPlan plan;
-    std::string window = "master";
+    std::string window = "whole";
     auto* quality = app.add_subcommand ("quality", "Mean repair and denoising quality over a folder of clean audio");
     quality->add_option ("folder", source)->required()->check (CLI::ExistingDirectory);
-    quality->add_option ("--window", window, "live, mix or master")->capture_default_str();
+    quality->add_option ("--window", window, "live, mix, master or whole")->capture_default_str();
     quality->add_option ("--only", plan.jobs, "Some of the jobs")->delimiter (',')->check (CLI::IsMember (plan.jobs));
     quality->add_option ("--clipped", plan.clippedToDb, "Clip until the distortion is this many dB down")
         ->delimiter (',')

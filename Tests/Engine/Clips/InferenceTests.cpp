@@ -1,5 +1,5 @@
 #include "Clipping.h"
-#include "Engine/Repair/Clips/FramePrior.h"
+#include "Engine/Repair/Solvers/Censored/FramePrior.h"
 #include "Support/AllocationCounter.h"
 
 namespace sincere::test
@@ -66,9 +66,9 @@ int topAfter (const Signal& signal, int start)
 TEST_CASE ("The folded transform gives the noise part of a direct sum")
 {
     const auto samples = seededNoise ((oracleFrames + 1) * oracleHop);
-    const Signal lower (samples.size(), -1.0f), upper (samples.size(), 1.0f);
     FramePrior prior (2 * oracleHop, static_cast<int> (samples.size()), 0.5f);
-    prior.start (samples, lower, upper);
+    prior.choose (std::array { SampleRange { 0, std::ssize (samples) } });
+    prior.start (samples);
 
     // The second pass has every neighbour's share.
     Signal first (samples.size()), second (samples.size());

@@ -1,6 +1,6 @@
 #include "../Sparse/DensePosterior.h"
 #include "Engine/Repair/Gaps/BandedPosterior.h"
-#include "Engine/Repair/Gaps/SpanPosterior.h"
+#include "Engine/Repair/Solvers/Gaps/SpanPosterior.h"
 #include "Programme.h"
 
 #include <numeric>

@@ -1,4 +1,3 @@
-#include "Engine/Repair/Track.h"
 #include "Programme.h"
 
 namespace sincere::test
@@ -98,26 +97,6 @@ TEST_CASE ("Nothing but NaN gives silence with a wide interval")
                                 { .window = GENERATE (Window::mix, Window::master) }, { .withDeviation = true });
     CHECK (peakOf (result.output[0]) == 0.0);
     CHECK (result.deviation[0][15000] > 0.05f);
-}
-
-TEST_CASE ("A solver's answer that is no number, or absurd, does not reach the track")
-{
-    const Timing timing (Window::mix, 48000.0);
-    Track track (timing, 0);
-    track.append (Signal (timing.tickSamples, 0.5f), 0.5f);
-    const auto absurd = GENERATE (std::nanf (""), std::numeric_limits<float>::infinity(), 1e6f);
-
-    track.setPosterior (0, -absurd, 0.0f);
-    CHECK (track.estimate()[0] == 0.5f);
-    CHECK (track.varianceAt (0) == 0.25f);
-
-    track.setPosterior (1, 0.75f, absurd);
-    CHECK (track.estimate()[1] == 0.75f);
-    CHECK (track.varianceAt (1) == 0.25f);
-
-    track.setPosterior (2, 50.0f, -absurd);
-    CHECK (track.estimate()[2] == 50.0f);
-    CHECK (track.varianceAt (2) == (std::isnan (absurd) ? 0.25f : 0.0f));
 }
 
 TEST_CASE ("Repairs stay bounded among hostile values and any pattern of gaps")

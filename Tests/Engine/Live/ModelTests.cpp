@@ -1,4 +1,5 @@
-#include "Engine/Repair/Live/LookAheadPosterior.h"
+#include "Engine/Regions.h"
+#include "Engine/Repair/Solvers/Autoregressive/LookAheadPosterior.h"
 #include "Support/Catch.h"
 #include "Support/Signals.h"
 
@@ -59,27 +60,26 @@ TEST_CASE ("Burg's method recovers a known process, in one step or in several")
 
 TEST_CASE ("The look-ahead's posterior is that of dense regression on the model's covariance")
 {
-    const Timing timing (Window::live, 48000.0);
     const auto signal = resonance (4096);
     const auto fit = fitOf (signal, { 40 });
     Autoregression model (256, 100);
     model.adopt (fit);
 
-    Track track (timing, 0);
-    for (std::size_t n = 0; n < signal.size(); n += timing.tickSamples)
-        track.append (std::span (signal).subspan (n, timing.tickSamples), static_cast<float> (peakOf (signal)));
-    const auto start = track.pending().start, length = track.pending().length();
-    track.mark ({ start, start + 21 }, Damage::missing);
-    track.mark ({ start + 24, start + 40 }, Damage::click);
-    LookAheadPosterior posterior (timing, 256);
-    posterior.solve (track, model, {}, track.estimate());
+    constexpr int length = 128, start = 4096 - length;
+    auto region = regionOf ({ signal });
+    auto& damage = region.channels[0].damage;
+    damage.mark ({ start, start + 21 }, Damage::missing);
+    damage.mark ({ start + 24, start + 40 }, Damage::dropout);
+    LookAheadPosterior posterior (32, length - 32, 256);
+    posterior.solve (region, { .target = { start, start + 32 }, .context = region.extent }, model, {},
+                     region.channels[0].mean);
 
     Eigen::MatrixXd responses (length, length);
     std::vector<int> known, unknown;
     for (int n = 0; n < length; ++n)
     {
         responses.col (n) = driven (fit.whitener(), std::vector (40, 0.0), Eigen::VectorXd::Unit (length, n));
-        (track.damageAt (start + n) == Damage::none ? known : unknown).push_back (n);
+        (damage[start + n] == Damage::none ? known : unknown).push_back (n);
     }
     const Eigen::MatrixXd covariance = responses * responses.transpose(), cross = covariance (known, unknown);
     const Eigen::MatrixXd gains = Eigen::MatrixXd (covariance (known, known)).llt().solve (cross);
@@ -93,8 +93,8 @@ TEST_CASE ("The look-ahead's posterior is that of dense regression on the model'
     {
         const auto n = unknown[i];
         CHECK (posterior.meanOf (i) == Approx (forecast[n] + gains.col (i).dot (surprise (known))).margin (1e-9));
-        CHECK (posterior.spreadOf (i) == Approx (covariance (n, n) - gains.col (i).dot (cross.col (i))));
-        CHECK (model.forecastSpread (n) == Approx (covariance (n, n)));
+        CHECK (posterior.varianceOf (i) == Approx (covariance (n, n) - gains.col (i).dot (cross.col (i))));
+        CHECK (model.forecastVariance (n) == Approx (covariance (n, n)));
     }
 }
 
@@ -102,13 +102,13 @@ TEST_CASE ("A bound moves a Gaussian's mean and variance as integration says")
 {
     const auto level = GENERATE (-0.2, 0.8, 3.0);
     const auto side = GENERATE (1.0, -1.0);
-    const std::array pull { 0.3 * side, -0.1 * side };
+    const std::array information { 0.3 * side, -0.1 * side };
     const std::array<CensoredGaussian::Bound, 2> bounds { { { level * side, side }, {} } };
     CensoredGaussian gaussian (2);
     gaussian.precisionRow (0)[0] = 2.0;
     gaussian.precisionRow (1)[0] = -1.0;
     gaussian.precisionRow (1)[1] = 1.5;
-    gaussian.solve (pull, bounds, 0.5);
+    gaussian.solve (information, bounds, 0.5);
 
     auto mass = 0.0, firstMoment = 0.0, secondMoment = 0.0;
     for (int i = 0; i < 500; ++i)
@@ -116,7 +116,8 @@ TEST_CASE ("A bound moves a Gaussian's mean and variance as integration says")
         for (int j = -500; j < 500; ++j)
         {
             const auto x = side * (level + 0.01 * (i + 0.5)), y = 0.02 * j;
-            const auto density = std::exp (-(x * x - x * y + 0.75 * y * y - pull[0] * x - pull[1] * y) / 0.5);
+            const auto density =
+                std::exp (-(x * x - x * y + 0.75 * y * y - information[0] * x - information[1] * y) / 0.5);
             mass += density;
             firstMoment += density * y;
             secondMoment += density * y * y;
@@ -124,6 +125,6 @@ TEST_CASE ("A bound moves a Gaussian's mean and variance as integration says")
     }
     const auto mean = firstMoment / mass;
     CHECK (gaussian.meanOf (1) == Approx (mean).margin (1e-3));
-    CHECK (0.5 * gaussian.spreadOf (1) == Approx (secondMoment / mass - mean * mean).epsilon (1e-3));
+    CHECK (0.5 * gaussian.varianceOf (1) == Approx (secondMoment / mass - mean * mean).epsilon (1e-3));
 }
 } // namespace sincere::test

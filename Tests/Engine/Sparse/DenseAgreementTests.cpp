@@ -151,18 +151,17 @@ TEST_CASE ("Lone gaps under the flat prior agree with the dense posterior")
     }
 }
 
-TEST_CASE ("With half missing, a band beside other sound agrees with the dense posterior")
+TEST_CASE ("With half missing, a band beside other sound is restored as well as by the dense posterior")
 {
-    // The sinc's far tails matter here, so the signal is longer than the look-ahead of `mix`.
+    // The recursion forgets the sinc's far tails, which tell here. So the two differ, but by far less than they err.
     constexpr int length = 6000;
     const auto [band, outside] =
         GENERATE (std::pair { offCentreBand, 0.1 * insideLevel }, std::pair { offCentreBand, 3.0 * insideLevel },
                   std::pair { centredBand, 3.0 * insideLevel });
     const FlatLevels levels { insideLevel, outside };
-    const auto input =
-        thinned (faded (sumOf (tonesBetween (band.lowHz + 450.0, band.highHz - 450.0, length, denseRateHz),
-                               seededNoise (length, 4, std::sqrt (outside)))),
-                 0.5);
+    const auto truth = faded (sumOf (tonesBetween (band.lowHz + 450.0, band.highHz - 450.0, length, denseRateHz),
+                                     seededNoise (length, 4, std::sqrt (outside))));
+    const auto input = thinned (truth, 0.5);
     const auto completed = flatPosterior (input, band, levels, 0.0).mean (signalCovariance (band, levels));
 
     // The dense posterior knows nothing of what follows, not even that it is silent.
@@ -176,7 +175,10 @@ TEST_CASE ("With half missing, a band beside other sound agrees with the dense p
         CAPTURE (band.lowHz, outside, window);
         auto streamed = renderFlat (stream, settings, levels).output[0];
         streamed.resize (length);
-        CHECK (disagreementDb (streamed, renderFlat (completed, settings, levels).output[0]) < -40.0);
+        const auto dense = renderFlat (completed, settings, levels).output[0];
+        const auto wanted = renderFlat (truth, settings, levels).output[0];
+        CHECK (disagreementDb (streamed, dense) < disagreementDb (dense, wanted) - 20.0);
+        CHECK (disagreementDb (streamed, wanted) < disagreementDb (dense, wanted) + 0.1);
     }
 }
 

@@ -29,7 +29,7 @@ ClickDetector::ClickDetector (const Timing& timing)
     : tickSamples (timing.tickSamples), refitSamples (timing.samplesIn (2.5)),
       samplesPerMs (timing.sampleRateHz / 1000.0),
       levelShare (1.0 * tickSamples / std::max (timing.samplesIn (4.0), 64)),
-      prior (timing, detectorOrder (timing), detectorFloorDb), judge (timing, prior.order()),
+      prior ({ timing.sampleRateHz }, detectorOrder (timing), detectorFloorDb), judge (timing, prior.order()),
       cleaned (prior.fitSamples() + judge.lookAheadSamples() + judge.lookBackSamples() + 2 * tickSamples),
       samples (tickSamples + prior.order()), errors (tickSamples)
 {

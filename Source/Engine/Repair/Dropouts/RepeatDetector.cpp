@@ -17,7 +17,7 @@ bool isProgramme (const Activity& activity) noexcept
 } // namespace
 
 RepeatDetector::RepeatDetector (const Timing& timing)
-    : longestSamples (timing.samplesIn (longestDropoutMs) + 2), prior (timing, seamOrder, seamFloorDb),
+    : longestSamples (timing.samplesIn (longestDropoutMs) + 2), prior ({ timing.sampleRateHz }, seamOrder, seamFloorDb),
       latestByHash (std::bit_ceil (2 * static_cast<std::size_t> (longestSamples)))
 {
 }

@@ -11,6 +11,10 @@ namespace
 /// Far below any audio, and keeps digital silence solvable.
 constexpr double leastShortPriorPower = 1e-40;
 
+/// Short enough to follow speech. The limits hold the scatter of the fit at low rates, and its cost at high ones.
+constexpr double shortFitMs = 20.0;
+constexpr int fewestFitSamples = 256, mostFitSamples = 4096;
+
 Buffer<float> recentTaper (int length)
 {
     Buffer<float> taper (length);
@@ -54,8 +58,9 @@ SINCERE_VECTORISED void convolveValid (std::span<const double> taps, const doubl
 }
 } // namespace
 
-ShortPrior::ShortPrior (const Timing& timing, int filterOrder, double floorDb)
-    : floorShare (powerFromDb (floorDb)), taper (recentTaper (std::clamp (timing.samplesIn (20.0), 256, 4096))),
+ShortPrior::ShortPrior (SampleRate rate, int filterOrder, double floorDb)
+    : floorShare (powerFromDb (floorDb)),
+      taper (recentTaper (std::clamp (rate.samplesIn (shortFitMs), fewestFitSamples, mostFitSamples))),
       recent (taper.size()), taperEnergy (energyOf (taper)), frame (taper.size() + mostTaps + 1),
       lags (filterOrder + 1), levinson (filterOrder)
 {

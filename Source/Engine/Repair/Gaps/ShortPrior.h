@@ -1,8 +1,8 @@
 #pragma once
 
 #include "Engine/Dsp/Ring.h"
+#include "Engine/Dsp/SampleRate.h"
 #include "Engine/Prior/Levinson.h"
-#include "Engine/Timing.h"
 
 namespace sincere
 {
@@ -14,7 +14,7 @@ public:
     static constexpr int mostTaps = 32;
 
     /// `floorDb` is the white noise that is assumed, relative to the signal.
-    ShortPrior (const Timing&, int order, double floorDb);
+    ShortPrior (SampleRate, int order, double floorDb);
 
     /// Learns from the samples just before `end`.
     void fit (const Ring<float>& samples, std::int64_t end) noexcept;

@@ -1,0 +1,106 @@
+#include "Engine/Repair/Detectors/EdgeDetector.h"
+
+namespace sincere
+{
+namespace
+{
+constexpr auto edgedKinds = Damage::missing | Damage::dropout;
+constexpr double edgeFloorDb = -80.0;
+
+/// An outlier's squared error exceeds these multiples of the mean one, and of the largest in a voice's longest period.
+constexpr double outlierOverMean = 16.0, outlierOverLargest = 2.0, longestPeriodMs = 12.0;
+
+/// A fade has no outlier, but brings the audio to zero just where the gap begins, from less than this share of its RMS.
+constexpr double edgeFadeMs = 1.0, fadedShare = 0.25;
+
+constexpr int mostGapsInTick = 2;
+
+void distrust (Track& track, SampleRange range) noexcept
+{
+    for (auto position = range.start; position < range.end; ++position)
+        if (track.damageAt (position) == Damage::none)
+            track.mark ({ position, position + 1 }, Damage::untrusted);
+}
+} // namespace
+
+EdgeDetector::EdgeDetector (SampleRate rate, Config chosen)
+    : config (chosen), fadeSamples (rate.samplesIn (edgeFadeMs)), prior (rate, config.order, edgeFloorDb),
+      samples (rate.samplesIn (longestPeriodMs) + config.order), errors (samples.size() - config.order)
+{
+}
+
+void EdgeDetector::reset() noexcept
+{
+    cursor = 0;
+    fadeIn = {};
+}
+
+void EdgeDetector::advance (Track& track, const Model&) noexcept
+{
+    distrust (track, fadeIn.within (track.newestTick()));
+    const auto judgedEnd = track.end() - config.lagSamples;
+    for (int count = 0; count < mostGapsInTick && cursor < track.lastMarked (edgedKinds); ++count)
+    {
+        const auto gap = track.findRun ({ std::max (cursor, track.pending().start), judgedEnd }, edgedKinds);
+        if (gap.isEmpty())
+            return;
+
+        if (! isAmong (track.damageAt (gap.start - 1), edgedKinds))
+            judgeStart (track, track.findRun ({ gap.start, gap.start + config.reachSamples }, edgedKinds));
+        if (! isAmong (track.damageAt (gap.end), edgedKinds))
+            judgeEnd (track, { gapStart, gap.end });
+        cursor = gap.end;
+    }
+}
+
+void EdgeDetector::judgeStart (Track& track, SampleRange gap) noexcept
+{
+    // An edge that is longer than its gap would cost more than it could save.
+    const auto reach = static_cast<int> (gap.length());
+    gapStart = gap.start;
+    prior.fit (track.estimate(), gap.start - reach);
+    ordinaryError = 0.0;
+    const auto edge = samplesInEdge (track, gap.start - 1, 1, static_cast<int> (errors.size()), reach);
+    distrust (track, { gap.start - (isFaded (track, gap.start - 1, 1) ? fadeSamples : edge), gap.start });
+}
+
+void EdgeDetector::judgeEnd (Track& track, SampleRange gap) noexcept
+{
+    const auto reach = static_cast<int> (std::min<std::int64_t> (gap.length(), config.reachSamples));
+    const auto edge = samplesInEdge (track, gap.end, -1, config.lagSamples - config.order, reach);
+    fadeIn = { gap.end, gap.end + (isFaded (track, gap.end, -1) ? fadeSamples : edge) };
+    distrust (track, fadeIn.within (track.pending()));
+}
+
+bool EdgeDetector::isFaded (const Track& track, std::int64_t nearest, int direction) const noexcept
+{
+    const auto& input = track.received();
+    const auto last = input[nearest], step = last - input[nearest - direction];
+    return track.damageAt (nearest + direction) == Damage::dropout && input[nearest + direction] == 0.0f
+           && std::abs (last + step) < std::abs (step) / 2.0f && last * last < fadedShare * fadedShare * prior.power();
+}
+
+int EdgeDetector::samplesInEdge (const Track& track, std::int64_t nearest, int direction, int count, int reach) noexcept
+{
+    // Other damage is no evidence.
+    auto length = 0;
+    while (length < std::min<int> (count + config.order, std::ssize (samples))
+           && track.damageAt (nearest - direction * length) == Damage::none)
+        ++length;
+    if (length <= config.order)
+        return 0;
+
+    for (int n = 0; n < length; ++n)
+        samples[length - 1 - n] = track.received()[nearest - direction * n];
+    prior.findErrors (std::span (samples).first (length), errors);
+    count = length - config.order;
+    reach = std::min (reach, count);
+
+    for (const auto error : std::span (errors).first (count - reach))
+        ordinaryError = std::max (ordinaryError, error * error);
+    const auto limit = std::max (outlierOverMean * prior.errorVariance(), outlierOverLargest * ordinaryError);
+    while (reach > 0 && errors[count - reach] * errors[count - reach] <= limit)
+        --reach;
+    return reach;
+}
+} // namespace sincere

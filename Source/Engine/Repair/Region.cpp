@@ -1,0 +1,73 @@
+#include "Engine/Repair/Region.h"
+
+#include "Engine/Dsp/Vectorised.h"
+
+namespace sincere
+{
+namespace
+{
+/// Fewer zeros may belong to a waveform. Of a run whose end is out of sight, a few are enough.
+constexpr double shortestSilenceMs = 10.0;
+constexpr int shortestOpenSilenceSamples = 8;
+
+SINCERE_VECTORISED void includeExtremes (std::span<const float> samples, Extremes& extremes) noexcept
+{
+    auto peak = std::max (extremes.peak, std::abs (samples.front())), largestStep = extremes.largestStep;
+#pragma omp simd reduction(max : peak, largestStep)
+    for (std::size_t n = 1; n < samples.size(); ++n)
+    {
+        const auto size = std::abs (samples[n]), step = std::abs (samples[n] - samples[n - 1]);
+        peak = size > peak ? size : peak;
+        largestStep = step > largestStep ? step : largestStep;
+    }
+    extremes = { peak, largestStep };
+}
+} // namespace
+
+SampleRange Region::findSilence (int index, SampleRange range) const noexcept
+{
+    const auto isSilent = [&channel = channels[index]] (std::int64_t position)
+    { return channel.observed[position] == 0.0f && channel.damage[position] == Damage::none; };
+
+    for (auto position = range.start; position < range.end; position += shortestOpenSilenceSamples)
+    {
+        if (! isSilent (position))
+            continue;
+
+        SampleRange run { position, position + 1 };
+        while (run.start > range.start && isSilent (run.start - 1))
+            --run.start;
+        while (run.end < range.end && isSilent (run.end))
+            ++run.end;
+
+        const auto isOpen = run.start == range.start || run.end == range.end;
+        if (run.length() >= (isOpen ? shortestOpenSilenceSamples : rate.samplesIn (shortestSilenceMs)))
+            return run;
+        position = run.end;
+    }
+    return { range.end, range.end };
+}
+
+SampleRange Region::soundAround (int channel, SampleRange range, SampleRange limits) const noexcept
+{
+    for (auto silence = findSilence (channel, { limits.start, range.start }); ! silence.isEmpty();
+         silence = findSilence (channel, { silence.end, range.start }))
+        limits.start = silence.end;
+    return { limits.start, findSilence (channel, { range.end, limits.end }).start };
+}
+
+Extremes extremesOf (const Ring<float>& samples, SampleRange range) noexcept
+{
+    Extremes extremes;
+    for (auto position = range.start; position < range.end;)
+    {
+        const auto untilWrap = samples.capacity() - (position & (samples.capacity() - 1));
+        const std::span part (&samples[position], std::min (range.end - position, untilWrap));
+        if (position > range.start)
+            extremes.largestStep = std::max (extremes.largestStep, std::abs (part.front() - samples[position - 1]));
+        includeExtremes (part, extremes);
+        position += std::ssize (part);
+    }
+    return extremes;
+}
+} // namespace sincere

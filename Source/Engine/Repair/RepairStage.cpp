@@ -1,0 +1,241 @@
+#include "Engine/Repair/RepairStage.h"
+
+#include "Engine/Dsp/Vectorised.h"
+#include "Engine/Repair/Plausibility.h"
+
+#include <bit>
+#include <utility>
+
+namespace sincere
+{
+namespace
+{
+/// 200 dB above full scale. Anything larger is not audio, and its square would overflow further on.
+constexpr float largestSample = 1e10f;
+
+bool isAudio (float sample) noexcept
+{
+    return std::abs (sample) <= largestSample;
+}
+
+/// NaN if any sample is: without their signs, floats are in the order of their bits, and NaN comes last.
+SINCERE_VECTORISED float largestMagnitude (std::span<const float> samples) noexcept
+{
+    std::int32_t largest = 0;
+    for (const auto sample : samples)
+        largest = std::max (largest, std::bit_cast<std::int32_t> (sample) & 0x7fffffff);
+    return std::bit_cast<float> (largest);
+}
+
+/// Uniform in 0 to 100 and fixed by the position: SplitMix64's output function.
+double lotteryPercent (std::int64_t timelinePosition) noexcept
+{
+    auto bits = (static_cast<std::uint64_t> (timelinePosition) + 1) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+    return static_cast<double> ((bits ^ (bits >> 31)) >> 11) * (100.0 * 0x1p-53);
+}
+} // namespace
+
+RepairStage::RepairStage (const Timing& timing, int channels, Pace pace)
+    : plan (timing, channels), tickShift (std::countr_zero (static_cast<unsigned> (plan.tickSamples))),
+      region (plan.rate, channels,
+              plan.historySamples + plan.lookAheadSamples + 2 * plan.tickSamples + DamageMap::cellSamples),
+      scheduler (plan, channels, pace)
+{
+    const auto capacity = region.channels.front().mean.capacity();
+    for (int channel = 0; channel < channels; ++channel)
+        lanes.push_back ({ makeDetectors (timing), Ring<Outcome> (capacity), Ring<TickNotes> (capacity >> tickShift),
+                           EventCollector (plan.rate, channel) }),
+            lanes.back().detectors.insert (lanes.back().detectors.end() - 1,
+                                           std::make_unique<EdgeDetector> (plan.rate, plan.edges));
+    for (int channel = 0; channel + 1 < channels; channel += 2)
+        images.emplace_back (plan.rate, channel);
+}
+
+void RepairStage::reset() noexcept
+{
+    for (auto& channel : region.channels)
+    {
+        for (auto* samples : { &channel.observed, &channel.mean, &channel.variance })
+            samples->clear();
+        channel.damage.reset();
+    }
+    region.extent = {};
+
+    for (auto& lane : lanes)
+    {
+        for (auto& detector : lane.detectors)
+            detector->reset();
+        lane.outcomes.clear();
+        lane.notes.clear();
+        lane.events.reset();
+    }
+    for (auto& image : images)
+        image.reset();
+    scheduler.reset();
+}
+
+SampleRange RepairStage::pending() const noexcept
+{
+    return { region.extent.end - plan.lookAheadSamples - plan.tickSamples, region.extent.end };
+}
+
+void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, std::span<const SampleRange> marked,
+                           const Model& model, const Ticks& output)
+{
+    const auto channels = static_cast<int> (lanes.size());
+    const auto timelineOffset = timelinePosition - region.extent.end;
+    region.extent.end += plan.tickSamples;
+    region.extent.start = region.extent.end - region.channels.front().mean.capacity()
+                          + std::max (plan.tickSamples, DamageMap::cellSamples);
+
+    auto isDamaged = false;
+    for (int channel = 0; channel < channels; ++channel)
+    {
+        receive (channel, input[channel], timelinePosition, marked, model.settings.keepPercent);
+        Track track (region.channels[channel], pending(), plan.tickSamples);
+        for (auto& detector : lanes[channel].detectors)
+            detector->advance (track, model);
+        isDamaged = isDamaged || track.lastMarked (Damage::any) > pending().start - plan.historySamples;
+    }
+
+    if (isDamaged)
+    {
+        scheduler.advance (region, Assumptions::of (model, plan.rate, timelineOffset), *this);
+        for (int channel = 0; channel < channels; ++channel)
+            settleUntrusted (channel);
+        if (model.settings.link != Link::off && ! model.settings.isRadio())
+            for (auto& image : images)
+                image.hold (region, released());
+    }
+    for (int channel = 0; channel < channels; ++channel)
+        region.channels[channel].mean.read (released().start, output[channel]);
+}
+
+void RepairStage::receive (int index, std::span<float> tick, std::int64_t timelinePosition,
+                           std::span<const SampleRange> marked, double keepPercent) noexcept
+{
+    // Clean audio never touches the variances or the outcomes, so they are cleared only where they were used.
+    auto& channel = region.channels[index];
+    const auto start = region.extent.end - plan.tickSamples;
+    if (std::exchange (lanes[index].notes[start >> tickShift], {}).hasAnswers)
+    {
+        std::fill_n (&channel.variance[start], plan.tickSamples, 0.0f);
+        std::fill_n (&lanes[index].outcomes[start], plan.tickSamples, Outcome::unsolved);
+    }
+    channel.damage.admit ({ start, region.extent.end });
+    channel.observed.write (start, tick);
+    channel.mean.write (start, tick);
+
+    auto mark = std::partition_point (marked.begin(), marked.end(),
+                                      [&] (const SampleRange& range) { return range.end <= timelinePosition; });
+    const auto hasMarks = mark != marked.end() && mark->start < timelinePosition + plan.tickSamples;
+    if (! hasMarks && keepPercent >= 100.0 && isAudio (largestMagnitude (tick)))
+        return;
+
+    for (int n = 0; n < plan.tickSamples; ++n)
+    {
+        const auto onTimeline = timelinePosition + n, position = start + n;
+        while (mark != marked.end() && mark->end <= onTimeline)
+            ++mark;
+
+        const auto isMissing = ! isAudio (tick[n]) || (mark != marked.end() && mark->start <= onTimeline);
+        tick[n] = isAudio (tick[n]) ? tick[n] : 0.0f;
+        if (! isMissing && lotteryPercent (onTimeline) < keepPercent)
+            continue;
+        channel.observed[position] = channel.mean[position] = 0.0f;
+        channel.damage.mark ({ position, position + 1 }, isMissing ? Damage::missing : Damage::thinned);
+    }
+}
+
+void RepairStage::take (int index, const Posterior& posterior) noexcept
+{
+    auto& channel = region.channels[index];
+    auto& lane = lanes[index];
+    const auto open = pending().within ({ 0, region.extent.end });
+    Plausibility plausibility (region, index, posterior, plan.longestGapSamples);
+
+    for (auto run = posterior.findRun (open.start); ! run.isEmpty(); run = posterior.findRun (run.end))
+    {
+        const auto isPlausible = plausibility.admits (run);
+        for (auto position = run.start; position < run.end; ++position)
+        {
+            auto& outcome = lane.outcomes[position];
+            if (outcome == Outcome::solvedInPeak && posterior.outcome (position) != outcome)
+                continue;
+
+            // A gap stays too long, though its ends are solved.
+            const auto isTooLong = outcome == Outcome::tooLong || posterior.outcome (position) == Outcome::tooLong;
+            outcome = isTooLong ? Outcome::tooLong : isPlausible ? posterior.outcome (position) : Outcome::withdrawn;
+            lane.notes[position >> tickShift].hasAnswers = true;
+            if (isPlausible)
+            {
+                channel.mean[position] = posterior.mean (position);
+                channel.variance[position] = posterior.variance (position);
+                continue;
+            }
+
+            // A missing sample has no input to go back to, and keeps its earlier answer.
+            if (! channel.damage.is (position, Damage::missing | Damage::thinned))
+                channel.mean[position] = channel.observed[position];
+            channel.variance[position] = plausibility.varianceOfWithdrawn (position);
+        }
+    }
+
+    for (const auto& [range, noise] : posterior.noise())
+        for (auto position = range.within (open).start; position < range.within (open).end;
+             position += plan.tickSamples)
+            lane.notes[position >> tickShift].noise = noise;
+}
+
+/// The soft edges of a dropout are part of it. Beside a range that the user marked or a NaN, the input stays.
+void RepairStage::settleUntrusted (int index) noexcept
+{
+    auto& channel = region.channels[index];
+    for (auto run = channel.damage.findRun (released(), Damage::untrusted); ! run.isEmpty();
+         run = channel.damage.findRun ({ run.end, released().end }, Damage::untrusted))
+    {
+        const auto whole = channel.damage.extended (run, Damage::untrusted, region.extent);
+        const auto isInDropout = isAmong (channel.damage[whole.start - 1] | channel.damage[whole.end], Damage::dropout);
+        Track (channel, pending(), plan.tickSamples).mark (run, isInDropout ? Damage::dropout : Damage::none);
+    }
+}
+
+void RepairStage::readVariance (int channel, std::span<float> tick) const noexcept
+{
+    region.channels[channel].variance.read (released().start, tick);
+}
+
+SolvedNoise RepairStage::solvedNoise (int channel) const noexcept
+{
+    return lanes[channel].notes[released().start >> tickShift].noise;
+}
+
+void RepairStage::readStandIn (int index, std::span<float> tick) const noexcept
+{
+    const auto& channel = region.channels[index];
+    const auto gain = solvedNoise (index).standInGain;
+    auto position = released().start;
+    for (auto& sample : tick)
+    {
+        sample = channel.mean[position];
+        if (channel.damage[position] == Damage::none)
+            sample += gain * (channel.observed[position] - sample);
+        ++position;
+    }
+}
+
+void RepairStage::reportEvents (std::int64_t timelineOffset, RepairListener& listener) noexcept
+{
+    for (std::size_t channel = 0; channel < lanes.size(); ++channel)
+        lanes[channel].events.collect (region.channels[channel], lanes[channel].outcomes, released(), timelineOffset,
+                                       listener);
+}
+
+void RepairStage::finishEvents (RepairListener& listener) noexcept
+{
+    for (auto& lane : lanes)
+        lane.events.finish (listener);
+}
+} // namespace sincere

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "Engine/Dsp/Ticks.h"
+#include "Engine/Repair/EventCollector.h"
+#include "Engine/Repair/RepairStep.h"
+#include "Engine/Repair/Schedule/Scheduler.h"
+#include "Engine/Repair/StereoImage.h"
+
+namespace sincere
+{
+/// The repairs of a stream, with a latency of Timing::repairSamples. It slides a region along the stream, has the
+/// detectors mark it and the scheduler solve it, and takes the answers that are plausible.
+///
+///     ... history, final ... | pending().start ... may still change ... | the newest sample
+class RepairStage final : private Scheduler::Client
+{
+public:
+    RepairStage (const Timing&, int channels, Pace);
+    void reset() noexcept;
+
+    /// Outside this range, counted from the last reset, damage gets only a first answer.
+    void limitTo (SampleRange range) noexcept { scheduler.wanted = range; }
+
+    /// Takes a tick that starts at `timelinePosition`, and zeroes in it the samples that are not numbers. Puts out the
+    /// oldest pending tick. `marked` is sorted, does not overlap, and is on the timeline.
+    void process (const Ticks& input, std::int64_t timelinePosition, std::span<const SampleRange> marked, const Model&,
+                  const Ticks& output);
+
+    // These describe the tick that was just put out.
+    void readVariance (int channel, std::span<float> tick) const noexcept;
+    SolvedNoise solvedNoise (int channel) const noexcept;
+    void readStandIn (int channel, std::span<float> tick) const noexcept;
+    void reportEvents (std::int64_t timelineOffset, RepairListener&) noexcept;
+
+    void finishEvents (RepairListener&) noexcept;
+
+private:
+    struct TickNotes
+    {
+        bool hasAnswers = false;
+        SolvedNoise noise;
+    };
+
+    /// What the stage keeps for a channel beside the region.
+    struct Lane
+    {
+        RepairSteps detectors;
+        Ring<Outcome> outcomes;
+        Ring<TickNotes> notes;
+        EventCollector events;
+    };
+
+    SampleRange pending() const noexcept;
+    SampleRange released() const noexcept { return { pending().start, pending().start + plan.tickSamples }; }
+
+    void receive (int channel, std::span<float> tick, std::int64_t timelinePosition,
+                  std::span<const SampleRange> marked, double keepPercent) noexcept;
+    void take (int channel, const Posterior&) noexcept override;
+    void settleUntrusted (int channel) noexcept;
+
+    const RepairPlan plan;
+    int tickShift;
+    Region region;
+    Scheduler scheduler;
+    std::vector<Lane> lanes;
+    std::vector<StereoImage> images;
+};
+} // namespace sincere

@@ -1,0 +1,188 @@
+#include "Engine/Repair/Schedule/RepairPlan.h"
+
+#include "Engine/Repair/Gaps/ShortPrior.h"
+
+namespace sincere
+{
+namespace
+{
+using D = Damage;
+
+// clang-format off
+constexpr std::array causalRoutes {
+    //      method                  adaptive                 narrow                   fixed                weight
+    Route { Method::kalman,         D::thinned,              D::thinned,              D::thinned | D::gap, 1.0 },
+    Route { Method::autoregressive, D::clipped | D::gap,     D::clipped | D::gap,     D::clipped,          1.0 } };
+
+constexpr std::array twoSidedRoutes {
+    Route { Method::banded,         D::gap,                  D::gap,                  D::none,             0.0 },
+    Route { Method::toeplitz,       D::gap,                  D::gap,                  D::none,             1.0 },
+    Route { Method::censored,       D::clipped | D::thinned, D::clipped | D::thinned, D::clipped,          2.0 },
+    Route { Method::kalman,         D::none,                 D::thinned,              D::thinned | D::gap, 2.0 } };
+// clang-format on
+
+/// One window at 44.1 or 48 kHz.
+struct WindowRow
+{
+    /// The share of a core that the solvers may take: of the whole stream, or in a file for each channel.
+    double coreShare;
+    bool isShared;
+    std::span<const Route> routes;
+    double historyMs, longestGapMs, leadInFromMs;
+
+    /// The predictor's memory, and how much more is waited for to see what errors are ordinary.
+    struct
+    {
+        double reachMs, orderMs, beyondMs;
+    } edges;
+
+    struct
+    {
+        int longestFrameSamples, mostDenseSamples;
+        bool usesLongestContext;
+    } toeplitz;
+
+    /// Lengths are in units.
+    struct
+    {
+        int past, block, future;
+        std::array<int, 8> steadyFrames;
+        std::array<int, 4> changingFrames;
+        int longProbe, shortProbe;
+        int sweeps, thinnedSweeps;
+        float leanAhead, lastNoise, movementWeight, roughnessWeight;
+    } censored;
+
+    struct
+    {
+        int mostVariables;
+        double mostCoreShare, frameMs;
+    } kalman;
+};
+
+// In `mix` the next frame lies mostly in audio that has not arrived, so its prior does not lean ahead.
+// clang-format off
+constexpr std::array<WindowRow, 4> windowRows { {
+    { 0.30, true,  causalRoutes,   300.0, 100.0, 100.0, { 0.125, 0.25, 0.0 }, {}, {},
+      { 128, 0.0425, 47.0 } },
+    { 0.22, true,  twoSidedRoutes, 300.0, 102.0,  60.0, { 1.0, 0.5, 3.0 }, { 14500, 128, false },
+      { 16,  4, 12, { 16, 6, 10 },                  { 6, 2, 4 },    16, 4, 156,   50, 0.0f, 1e-3f, 0.60f, 0.45f },
+      { 256, 0.0725, 94.0 } },
+    { 0.30, true,  twoSidedRoutes, 700.0, 160.0, 160.0, { 1.0, 0.5, 3.0 }, { 58000, 192, true },
+      { 32, 40, 40, { 32, 10, 20, 6, 32, 8, 24, 4 }, { 8, 2, 6, 4 }, 20, 4, 1100,  100, 0.6f, 3e-4f, 0.45f, 0.20f },
+      { 256, 0.155, 94.0 } },
+    { 1.00, false, twoSidedRoutes, 700.0, 160.0, 160.0, { 1.0, 0.5, 3.0 }, { 58000, 192, true },
+      { 32, 40, 40, { 32, 10, 20, 6, 32, 8, 24, 4 }, { 8, 2, 6, 4 }, 20, 4, 1100,  100, 0.6f, 3e-4f, 0.45f, 0.20f },
+      { 256, 0.155, 94.0 } },
+} };
+// clang-format on
+
+constexpr double usualRateHz = 48000.0;
+
+// Above the usual rate every transform is longer, and none may take much more than a tick's budget. So gaps get
+// frames of at most twice the samples and wait less, and above twice that rate a long stretch is halved, with half its
+// resolutions: there are too few sweeps to gain from the rest, which would take most of a bounce's memory.
+constexpr double highRateHz = 50000.0, veryHighRateHz = 100000.0;
+
+/// A length whose multiples transform quickly: 512 samples at 44.1 and 48 kHz.
+int unitWithin (int mostSamples) noexcept
+{
+    const auto power = static_cast<int> (std::bit_floor (static_cast<unsigned> (mostSamples)));
+    return 3 * power / 2 <= mostSamples ? 3 * power / 2 : power;
+}
+
+Stretch stretchFor (const WindowRow& window, SampleRate rate)
+{
+    constexpr double unitMs = 12.0;
+    constexpr int longStretchUnits = 100, fewestSweepsAtHighRates = 100;
+    const auto& row = window.censored;
+    const auto isHalved = rate.hz > veryHighRateHz && row.past + row.block + row.future > longStretchUnits;
+    const auto unit = unitWithin (rate.samplesIn (isHalved ? unitMs / 2.0 : unitMs));
+    const auto rateRatio = rate.hz / usualRateHz;
+    const auto scaled = [&] (int sweeps)
+    {
+        return std::max (std::min (sweeps, fewestSweepsAtHighRates),
+                         static_cast<int> (sweeps / std::max (1.0, rateRatio)));
+    };
+
+    Stretch stretch { .unitSamples = unit,
+                      .pastSamples = row.past * unit,
+                      .blockSamples = row.block * unit,
+                      .futureSamples = row.future * unit,
+                      .leanAhead = row.leanAhead,
+                      .mostSweeps = scaled (row.sweeps),
+                      .mostThinnedSweeps = scaled (row.thinnedSweeps),
+                      .lastNoise = row.lastNoise,
+                      .roughnessLagSamples = std::max (1, static_cast<int> (std::lround (rateRatio))),
+                      .movementWeight = row.movementWeight,
+                      .roughnessWeight =
+                          row.roughnessWeight * static_cast<float> (std::min (rateRatio, 1.0 / rateRatio)) };
+    const auto indexOf = [&sizes = stretch.frameSamples, unit] (int units)
+    {
+        if (std::ranges::count (sizes, units * unit) == 0)
+            sizes.push_back (units * unit);
+        return static_cast<int> (std::ranges::find (sizes, units * unit) - sizes.begin());
+    };
+    for (const auto units : std::span (row.steadyFrames).first (row.steadyFrames.size() / (isHalved ? 2 : 1)))
+        if (units > 0)
+            stretch.steadyTurns.push_back (indexOf (units));
+    for (const auto units : row.changingFrames)
+        if (units > 0)
+            stretch.changingTurns.push_back (indexOf (units));
+    if (row.longProbe > 0)
+        stretch.probes = { indexOf (row.longProbe), indexOf (row.shortProbe) };
+    return stretch;
+}
+
+ToeplitzSolver::Config toeplitzFor (const WindowRow& window, SampleRate rate, int longestGapSamples)
+{
+    const auto& row = window.toeplitz;
+    const auto affordable = row.longestFrameSamples * (rate.hz > highRateHz ? 2 : 1);
+    const auto wanted =
+        2 * rate.samplesIn (ToeplitzSolver::contextsMs[row.usesLongestContext ? 0 : 1]) + 3 * longestGapSamples;
+    return { longestGapSamples, std::max (std::min (affordable, wanted), 3 * longestGapSamples / 2),
+             row.mostDenseSamples, row.usesLongestContext };
+}
+} // namespace
+
+RepairPlan::RepairPlan (const Timing& timing, int channels)
+    : rate { timing.sampleRateHz }, tickSamples (timing.tickSamples), lookAheadSamples (timing.repairSamples)
+{
+    const auto& row = windowRows[static_cast<std::size_t> (timing.isWhole ? Window::whole : timing.window)];
+    const auto costOfShare = [this] (double coreShare) { return coreShare * 1e9 / rate.hz; };
+    historySamples = rate.samplesIn (row.historyMs);
+    budgetPerSample = costOfShare (row.coreShare) * (row.isShared ? 1 : channels);
+    routes = row.routes;
+
+    // The first answer's window reaches beyond a click of the longest, and the prior's order beyond that.
+    constexpr double firstAnswerMs = 2.5;
+    markedLagSamples = rate.samplesIn (9.0) + tickSamples + 2 * ShortPrior::mostTaps;
+    filledLagSamples = markedLagSamples + rate.samplesIn (firstAnswerMs) + ShortPrior::mostTaps;
+    longestGapSamples = rate.samplesIn (row.longestGapMs);
+    leadInFromSamples = rate.samplesIn (row.leadInFromMs);
+    gapPatience = row.toeplitz.usesLongestContext ? 1.0 : std::sqrt (std::min (1.0, 2.0 * usualRateHz / rate.hz));
+
+    constexpr int lowestEdgeOrder = 4;
+    edges.reachSamples = rate.samplesIn (row.edges.reachMs);
+    edges.order = std::clamp (rate.samplesIn (row.edges.orderMs), lowestEdgeOrder, ShortPrior::mostTaps - 1);
+    edges.lagSamples = edges.reachSamples + edges.order + rate.samplesIn (row.edges.beyondMs);
+    toeplitz = toeplitzFor (row, rate, longestGapSamples);
+    stretch = stretchFor (row, rate);
+
+    constexpr unsigned shortestSpectrum = 512, longestSpectrum = 8192;
+    const auto isCausal = routes.data() == causalRoutes.data();
+    const auto frameSamples = std::bit_floor (static_cast<unsigned> (rate.samplesIn (row.kalman.frameMs)));
+    kalman = { .targetSamples = tickSamples,
+               .lookAheadSamples = lookAheadSamples,
+               .mostVariables = row.kalman.mostVariables,
+               .spectrum = { static_cast<int> (std::clamp (frameSamples, shortestSpectrum, longestSpectrum)),
+                             isCausal },
+               .mostCostPerSample = costOfShare (row.kalman.mostCoreShare),
+               .givesSecondOpinion = ! isCausal };
+
+    constexpr int highestOrder = 1024;
+    constexpr double longestMemoryMs = 32.0;
+    autoregressive = { tickSamples, lookAheadSamples, std::min (highestOrder, rate.samplesIn (longestMemoryMs)),
+                       longestGapSamples, edges.lagSamples };
+}
+} // namespace sincere

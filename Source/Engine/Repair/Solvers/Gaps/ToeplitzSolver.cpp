@@ -1,0 +1,269 @@
+#include "Engine/Repair/Solvers/Gaps/ToeplitzSolver.h"
+
+#include <numeric>
+
+namespace sincere
+{
+namespace
+{
+constexpr Cost costPerFrameSample = 1.0, costPerSpanSample = 8.0;
+
+// From the most to the least that is worth doing.
+constexpr std::array<ToeplitzSolver::Rounds, 7> roundsForLongSpan {
+    { { 3, 2, 2, 2 }, { 0, 4, 2, 2 }, { 0, 3, 1, 1 }, { 0, 2, 1, 0 }, { 0, 2, 0, 0 }, { 0, 0, 2, 0 }, { 0, 0, 1, 0 } }
+};
+constexpr std::array<ToeplitzSolver::Rounds, 3> roundsForShortSpan {
+    { { 0, 1, 1, 1 }, { 0, 0, 1, 1 }, { 0, 0, 0, 1 } }
+};
+constexpr int firstRoundsOfDraft = 2;
+
+/// This much of the digital silence next to a span is solved with it, so that the rest is too far off to matter.
+constexpr double freedSilenceMs = 15.0;
+
+/// A longer context is surer of itself than it should be, as it takes more of the audio to be stationary.
+constexpr double doubtByContextExponent = 0.7;
+
+// Set so that 95% intervals cover about 95% of real audio. With few contexts their disagreement says little.
+constexpr double wideningOfShortSpan = 1.7, wideningOfManyContexts = 0.75, wideningPerDisagreement = 1.5;
+constexpr int manyContexts = 3;
+} // namespace
+
+ToeplitzSolver::ToeplitzSolver (SampleRate sampleRate, Config chosen)
+    : Solver (chosen.longestSpanSamples), rate (sampleRate), config (chosen), prior (config.longestFrameSamples),
+      spanPosterior (config.longestSpanSamples, config.mostDenseSamples), blend (config.mostDenseSamples),
+      samples (config.longestFrameSamples), mean (config.longestSpanSamples), meanSum (mean), varianceSum (mean)
+{
+    islands.reserve (config.mostDenseSamples);
+}
+
+std::optional<Cost> ToeplitzSolver::plan (const Region& region) noexcept
+{
+    const auto& damage = region.channels[job.channel].damage;
+    span = job.target;
+    avoidSilence (region);
+    islands.clear();
+    for (auto position = job.target.start; position < job.target.end; ++position)
+        if (! damage.is (position, Damage::gap))
+            islands.push_back (static_cast<int> (position - span.start));
+
+    isShort = span.length() <= rate.samplesIn (shortSpanMs);
+    isClick = span.length() <= config.mostDenseSamples && ! damage.has (span, Damage::missing | Damage::dropout);
+    const auto firstChoice = job.isDraft ? firstRoundsOfDraft : config.usesLongestContext ? 0 : 1;
+    for (const auto& choice : isShort ? roundsForShortSpan : std::span (roundsForLongSpan).subspan (firstChoice))
+    {
+        rounds = choice;
+        if (totalCost() > job.effort)
+            continue;
+        weightSum = energySum = 0.0;
+        contextsDone = 0;
+        chooseContextFrom (0);
+        return totalCost();
+    }
+    return std::nullopt;
+}
+
+void ToeplitzSolver::avoidSilence (const Region& region) noexcept
+{
+    const auto widest = frameFor (config.usesLongestContext ? 0 : 1);
+    const auto sound = region.soundAround (job.channel, span, widest);
+    const auto freed =
+        std::min<std::int64_t> (rate.samplesIn (freedSilenceMs), (config.longestSpanSamples - span.length()) / 2);
+    span.start -= sound.start == span.start && sound.start > widest.start ? freed : 0;
+    span.end += sound.end == span.end && sound.end < widest.end ? freed : 0;
+    job.context = { std::min (sound.start, span.start), std::max (sound.end, span.end) };
+}
+
+int ToeplitzSolver::contextSamples (std::size_t index) const noexcept
+{
+    const auto length = static_cast<int> (span.length());
+    return std::min (rate.samplesIn (contextsMs[index]) + length, (config.longestFrameSamples - length) / 2);
+}
+
+SampleRange ToeplitzSolver::frameFor (std::size_t index) const noexcept
+{
+    return job.context.within ({ span.start - contextSamples (index), span.end + contextSamples (index) });
+}
+
+Cost ToeplitzSolver::totalCost() const noexcept
+{
+    const auto length = static_cast<int> (span.length());
+    auto total = 2.0 * costPerSpanSample * length + (isClick ? ClickBlend::costOf (length) : 0.0);
+    for (std::size_t index = 0; index < contextsMs.size(); ++index)
+    {
+        const auto frameLength = static_cast<int> (frameFor (index).length());
+        const auto round =
+            ContextPrior::costOf (frameLength) + SpanPosterior::costOf (length, static_cast<int> (islands.size()));
+        total += rounds[index] > 0 ? costPerFrameSample * frameLength + rounds[index] * round : 0.0;
+    }
+    return total;
+}
+
+Cost ToeplitzSolver::nextStepCost() const noexcept
+{
+    switch (stage)
+    {
+        case Stage::frame:
+            return costPerFrameSample * static_cast<double> (frameFor (context).length());
+        case Stage::prior:
+            return prior.nextStepCost();
+        case Stage::posterior:
+            return spanPosterior.nextStepCost();
+        case Stage::blend:
+            return blend.nextStepCost();
+        default:
+            return costPerSpanSample * static_cast<double> (span.length());
+    }
+}
+
+void ToeplitzSolver::chooseContextFrom (std::size_t index) noexcept
+{
+    for (context = index; context < contextsMs.size() && rounds[context] == 0;)
+        ++context;
+    stage = context < contextsMs.size() ? Stage::frame : Stage::average;
+}
+
+void ToeplitzSolver::cutShort() noexcept
+{
+    if (stage < Stage::average)
+        stage = contextsDone > 0 ? Stage::average : Stage::write;
+}
+
+bool ToeplitzSolver::step (const Region& region) noexcept
+{
+    const auto& channel = region.channels[job.channel];
+    switch (stage)
+    {
+        case Stage::frame:
+            loadFrame (channel);
+            stage = Stage::prior;
+            break;
+        case Stage::prior:
+            prior.step();
+            if (! prior.isFinished())
+                break;
+            spanPosterior.start (prior.precision(), prior.gradient(), islands);
+            stage = Stage::posterior;
+            break;
+        case Stage::posterior:
+            spanPosterior.step();
+            if (spanPosterior.isFinished())
+                finishRound();
+            break;
+        case Stage::average:
+            finishAverage (channel);
+            stage = isClick ? Stage::blend : Stage::write;
+            break;
+        case Stage::blend:
+            blend.step();
+            stage = blend.isFinished() ? Stage::write : stage;
+            break;
+        case Stage::write:
+            write (channel);
+            return true;
+    }
+    return false;
+}
+
+void ToeplitzSolver::loadFrame (const Region::Channel& channel) noexcept
+{
+    const auto length = static_cast<int> (span.length());
+    if (contextsDone == 0)
+    {
+        for (int n = 0; n < length; ++n)
+        {
+            mean[n] = span.start + n >= job.target.start && span.start + n < job.target.end
+                          ? channel.mean[span.start + n]
+                          : 0.0;
+            meanSum[n] = varianceSum[n] = 0.0;
+        }
+        if (isClick)
+            blend.start (length);
+    }
+
+    const auto range = frameFor (context);
+    const auto frame = std::span (samples).first (range.length());
+    channel.mean.read (range.start, frame);
+    prior.setFrame (frame, static_cast<int> (span.start - range.start), length);
+    std::copy_n (mean.begin(), length, prior.span().begin());
+
+    static constexpr std::array noError { 0.0 };
+    prior.start (contextsDone > 0 ? spanPosterior.missingLags() : std::span (noError).first (isShort ? 1 : 0));
+    roundsLeft = rounds[context];
+}
+
+void ToeplitzSolver::finishRound() noexcept
+{
+    const auto estimate = prior.span();
+    const auto excess = spanPosterior.excess();
+    for (std::size_t n = 0; n < estimate.size(); ++n)
+        mean[n] = estimate[n] -= excess[n];
+
+    if (--roundsLeft > 0)
+    {
+        prior.start (spanPosterior.missingLags());
+        stage = Stage::prior;
+        return;
+    }
+    addToAverage();
+    chooseContextFrom (context + 1);
+}
+
+void ToeplitzSolver::addToAverage() noexcept
+{
+    const auto variance = spanPosterior.variance();
+    const auto doubt =
+        std::reduce (variance.begin(), variance.end()) * std::pow (contextSamples (context), doubtByContextExponent);
+    const auto weight = 1.0 / (doubt * doubt);
+    for (std::size_t n = 0; n < variance.size(); ++n)
+    {
+        meanSum[n] += weight * mean[n];
+        varianceSum[n] += weight * variance[n];
+        energySum += weight * mean[n] * mean[n];
+    }
+    weightSum += weight;
+    ++contextsDone;
+    if (isClick)
+        blend.addCovariance (spanPosterior.fullCovariance(), weight);
+}
+
+void ToeplitzSolver::finishAverage (const Region::Channel& channel) noexcept
+{
+    const auto length = span.length();
+    const auto sums = std::span (meanSum).first (length);
+    const auto disagreement =
+        energySum - std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0) / weightSum;
+    widening = (isShort                        ? wideningOfShortSpan
+                : contextsDone >= manyContexts ? wideningOfManyContexts
+                                               : 1.0)
+               + wideningPerDisagreement * std::max (disagreement, 0.0)
+                     / std::reduce (varianceSum.begin(), varianceSum.begin() + length);
+    if (! isClick)
+        return;
+
+    for (int n = 0; n < length; ++n)
+    {
+        const auto position = span.start + n;
+        mean[n] = channel.damage[position] == Damage::click ? channel.observed[position] - meanSum[n] / weightSum : 0.0;
+    }
+    blend.setExcess (std::span (mean).first (length), widening / weightSum);
+}
+
+void ToeplitzSolver::write (const Region::Channel& channel) noexcept
+{
+    if (contextsDone == 0 || ! std::isfinite (widening))
+        return;
+
+    // Part of a longer gap was solved as if the rest were observed, so the variance that it has already is the truer.
+    const auto [start, end] = job.target;
+    const auto isWhole = ! isAmong (channel.damage[start - 1] | channel.damage[end], Damage::gap);
+    answer.start (job.target);
+    for (auto position = start; position < end; ++position)
+    {
+        const auto n = static_cast<int> (position - span.start);
+        const auto variance = widening * varianceSum[n] / weightSum;
+        if (channel.damage.is (position, Damage::gap))
+            answer.set (position, meanSum[n] / weightSum + (isClick ? blend.correction (n) : 0.0),
+                        isWhole ? variance : std::max<double> (variance, channel.variance[position]));
+    }
+}
+} // namespace sincere
