@@ -16,14 +16,14 @@ constexpr float unbounded = 1e12f, leastPeak = 1e-12f;
 /// There must be enough friction for the search to settle in the sweeps that it has, and more towards their end.
 struct Cooling
 {
-    float firstShare, endProgress, frictionTimesSweeps;
+    float firstShare, endProgress, frictionTimesSweeps, stepOverMomentum;
 };
-constexpr Cooling clipCooling { 1.0f, 1.0f, 8.0f }, thinnedCooling { 0.1f, 0.9f, 16.0f };
+constexpr Cooling clipCooling { 1.0f, 1.0f, 8.0f, 1.38f }, thinnedCooling { 0.1f, 0.9f, 16.0f, 1.0f };
 constexpr float leastFriction = 0.018f, mostFriction = 0.3f, lateFriction = 1.5f;
 
 /// The gradient's gain is at most 1, so the search is stable while step (1 + 2 probeReach) < 2 (1 + momentum).
-/// The sidebands' gain does not fall as the estimate grows, so their step cannot rely on the momentum.
-constexpr float probeReach = 0.16f, stepOverMomentum = 1.38f;
+/// Where most samples are free it needs a wider margin. The sidebands' gain does not fall as the estimate grows, so their step cannot rely on the momentum.
+constexpr float probeReach = 0.16f;
 
 /// That holds for one prior. Priors that take turns can pump a swing up, as a child does, and once it stands far above
 /// the noise they take it for signal and nothing pulls it back. So no more than this many of the noise's standard
@@ -228,7 +228,7 @@ bool CensoredSolver::step (const Region& region) noexcept
             stage = Stage::probe;
             break;
         case Stage::probe:
-            measureSteadiness();
+            measureSteadiness (region);
             stepsDone = 0;
             stage = Stage::prepare;
             break;
@@ -308,15 +308,21 @@ void CensoredSolver::observe (const Region& region, SampleRange part) noexcept
     }
 }
 
-void CensoredSolver::measureSteadiness() noexcept
+void CensoredSolver::measureSteadiness (const Region& region) noexcept
 {
-    // The frames must not reach into what has not arrived.
+    // The frames must not reach into what has not arrived, nor across a cut.
+    const auto leading = freedSilence (region, range.start);
+    const auto soundStart = leading.start <= std::max (range.start, region.extent.start) ? leading.end : range.start;
+    const SampleRange sound { soundStart, std::min (observedEnd, freedSilence (region, soundStart).start) };
+
     const auto [longProbe, shortProbe] = stretch.probes;
     const auto hop = stretch.frameSamples[longProbe] / 2;
-    const auto end = std::min (job.target.end + hop, observedEnd - 3 * hop / 2) - range.start;
-    const SampleRange probed {
-        std::max<std::int64_t> (hop / 2, std::min<std::int64_t> (stretch.pastSamples - hop, end - hop)), end
-    };
+    const auto end = std::min (job.target.end + hop, sound.end - 3 * hop / 2);
+    const auto start = std::max (sound.start + 3 * hop / 2, std::min (job.target.start, end) - hop);
+    const SampleRange probed { start - range.start, end - range.start };
+    if (probed.isEmpty())
+        return;
+
     const auto floor = probeFloorShare * peak * peak;
     const auto inShort = priors[shortProbe].meanLogPower (mean, probed, floor);
     const auto inLong = priors[longProbe].meanLogPower (mean, probed, floor);
@@ -359,7 +365,7 @@ void CensoredSolver::sweep (const Region& region) noexcept
     const auto friction =
         std::clamp (cooling.frictionTimesSweeps / static_cast<float> (sweeps), leastFriction, mostFriction);
     const auto momentum = 1.0f - friction * (1.0f + lateFriction * std::pow (progress, 4.0f));
-    const auto stepSize = stepOverMomentum * (splitsSidebands ? 1.0f : 1.0f + momentum);
+    const auto stepSize = cooling.stepOverMomentum * (splitsSidebands ? 1.0f : 1.0f + momentum);
     auto supportNow = support;
     if (isBursty && progress < tiltedUntilProgress)
         supportNow.corner = tiltFromHz / region.rate.hz;

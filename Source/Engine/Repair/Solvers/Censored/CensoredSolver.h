@@ -31,7 +31,7 @@ private:
     SampleRange freedSilence (const Region&, std::int64_t from) const noexcept;
     void load (const Region&) noexcept;
     void observe (const Region&, SampleRange) noexcept;
-    void measureSteadiness() noexcept;
+    void measureSteadiness (const Region&) noexcept;
     void sweep (const Region&) noexcept;
     void addNoisePart (int turn, float noiseVariance, float weight) noexcept;
     void write (const Region&) noexcept;
@@ -39,7 +39,7 @@ private:
     int turns() const noexcept { return splitsSidebands ? 1 : static_cast<int> (schedule().size()); }
     const std::vector<int>& schedule() const noexcept
     {
-        return steadiness > 0.0f ? stretch.steadyTurns : stretch.changingTurns;
+        return steadiness >= 0.0f ? stretch.steadyTurns : stretch.changingTurns;
     }
     Cost costOfTurn (int turn) const noexcept;
 
