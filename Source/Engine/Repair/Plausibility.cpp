@@ -45,7 +45,9 @@ bool Plausibility::admits (SampleRange run) noexcept
         const auto damaged = channel.damage.extended (run, Damage::any, surroundings);
         const auto rise = damaged.end < region.extent.end ? (damaged.length() + 1) / 2 : damaged.length();
         mostLevel = std::max (mostLevel, around.peak + mostStep * static_cast<float> (rise));
-        mostStep = 2.0f * mostLevel;
+
+        // The steepest parts may be the hidden ones, and audio that crosses from rail to rail at once shows no slope.
+        mostStep = around.largestStep > around.peak ? 2.0f * mostLevel : mostOverSurroundings * mostStep;
     }
 
     auto isPlausible = true;

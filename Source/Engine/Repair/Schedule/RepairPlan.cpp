@@ -50,7 +50,7 @@ struct WindowRow
         std::array<int, 4> changingFrames;
         int longProbe, shortProbe;
         int sweeps, thinnedSweeps;
-        float leanAhead, lastNoise, movementWeight, roughnessWeight;
+        float leanAhead, firstNoise, lastNoise, movementWeight, roughnessWeight;
     } censored;
 
     struct
@@ -66,13 +66,13 @@ constexpr std::array<WindowRow, 4> windowRows { {
     { 0.30, true,  causalRoutes,   300.0, 100.0, 100.0, { 0.125, 0.25, 0.0 }, {}, {},
       { 128, 0.0425, 47.0 } },
     { 0.22, true,  twoSidedRoutes, 300.0, 102.0,  60.0, { 1.0, 0.5, 3.0 }, { 14500, 128, false },
-      { 16,  4, 12, { 16, 6, 10 },                  { 6, 2, 4 },    16, 4, 156,   50, 0.0f, 1e-3f, 0.60f, 0.45f },
+      { 16,  4, 12, { 16, 6, 10 },                  { 6, 2, 4 },    16, 4, 156,   50, 0.0f, 1.0f, 1e-3f, 0.60f, 0.45f },
       { 256, 0.0725, 94.0 } },
     { 0.30, true,  twoSidedRoutes, 700.0, 160.0, 160.0, { 1.0, 0.5, 3.0 }, { 58000, 192, true },
-      { 32, 40, 40, { 32, 10, 20, 6, 32, 8, 24, 4 }, { 8, 2, 6, 4 }, 20, 4, 1100,  100, 0.6f, 3e-4f, 0.45f, 0.20f },
+      { 32, 40, 40, { 32, 10, 20, 6, 32, 8, 24, 4 }, { 8, 2, 6, 4 }, 20, 4, 1100,  100, 0.6f, 0.3f, 3e-4f, 0.45f, 0.20f },
       { 256, 0.155, 94.0 } },
     { 1.00, false, twoSidedRoutes, 700.0, 160.0, 160.0, { 1.0, 0.5, 3.0 }, { 58000, 192, true },
-      { 32, 40, 40, { 32, 10, 20, 6, 32, 8, 24, 4 }, { 8, 2, 6, 4 }, 20, 4, 1100,  100, 0.6f, 3e-4f, 0.45f, 0.20f },
+      { 32, 40, 40, { 32, 10, 20, 6, 32, 8, 24, 4 }, { 8, 2, 6, 4 }, 20, 4, 1100,  100, 0.6f, 0.3f, 3e-4f, 0.45f, 0.20f },
       { 256, 0.155, 94.0 } },
 } };
 // clang-format on
@@ -112,6 +112,7 @@ Stretch stretchFor (const WindowRow& window, SampleRate rate)
                       .leanAhead = row.leanAhead,
                       .mostSweeps = scaled (row.sweeps),
                       .mostThinnedSweeps = scaled (row.thinnedSweeps),
+                      .firstNoise = row.firstNoise,
                       .lastNoise = row.lastNoise,
                       .roughnessLagSamples = std::max (1, static_cast<int> (std::lround (rateRatio))),
                       .movementWeight = row.movementWeight,

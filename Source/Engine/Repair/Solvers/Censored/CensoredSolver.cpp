@@ -12,18 +12,19 @@ constexpr Cost costPerLoadedSample = 2.0, costPerUnknown = 0.3, costPerWrittenSa
 constexpr int fewestSweeps = 12;
 constexpr float unbounded = 1e12f, leastPeak = 1e-12f;
 
-/// How the noise that is allowed for falls: from this share of the peak's square, until this share of the sweeps.
+/// The noise that is allowed for falls until this share of the sweeps.
 /// There must be enough friction for the search to settle in the sweeps that it has, and more towards their end.
 struct Cooling
 {
-    float firstShare, endProgress, frictionTimesSweeps, stepOverMomentum;
+    float endProgress, frictionTimesSweeps, stepOverMomentum;
 };
-constexpr Cooling clipCooling { 1.0f, 1.0f, 8.0f, 1.38f }, thinnedCooling { 0.1f, 0.9f, 16.0f, 1.0f };
-constexpr float leastFriction = 0.018f, mostFriction = 0.3f, lateFriction = 1.5f;
+constexpr Cooling clipCooling { 1.0f, 8.0f, 1.38f }, thinnedCooling { 0.9f, 16.0f, 1.0f };
+constexpr float thinnedFirstNoise = 0.3f, leastFriction = 0.018f, mostFriction = 0.3f, lateFriction = 1.5f;
 
-/// The gradient's gain is at most 1, so the search is stable while step (1 + 2 probeReach) < 2 (1 + momentum).
-/// Where most samples are free it needs a wider margin. The sidebands' gain does not fall as the estimate grows, so their step cannot rely on the momentum.
-constexpr float probeReach = 0.16f;
+/// The gradient's gain is at most 1, so the search is stable while step (1 + 2 probeReach) < 2 (1 + momentum). Where
+/// most samples are free it needs a wider margin. Under a tilt, and in the sidebands, the gain is slow to fall as the
+/// estimate grows, so there the step must be safe even with no momentum.
+constexpr float probeReach = 0.16f, safeStep = 1.4f;
 
 /// That holds for one prior. Priors that take turns can pump a swing up, as a child does, and once it stands far above
 /// the noise they take it for signal and nothing pulls it back. So no more than this many of the noise's standard
@@ -33,9 +34,9 @@ constexpr float topSpeedOverNoise = 6.0f;
 /// Outside the band that should hold the signal, a spectral level counts for this share.
 constexpr float outOfBandShare = 0.05f;
 
-/// Bursts that keep time with the sound, such as one on each peak, leave what look like harmonics of it. So at first
-/// the prior leans towards low frequencies.
-constexpr double tiltFromHz = 300.0, tiltedUntilProgress = 0.25;
+/// Bursts that keep time with a steady sound, such as one on each peak, leave what look like harmonics of it. So at
+/// first the prior is tilted towards low frequencies.
+constexpr double tiltFromHz = 100.0, tiltedUntilProgress = 0.1;
 
 /// Held-out samples are taken in after this share of the sweeps. What cannot be predicted of them is noise, stated or
 /// not, and to fit much below it would only magnify it.
@@ -45,8 +46,9 @@ constexpr float heldUntilProgress = 0.8f, noiseOverHeldError = 0.4f;
 /// sound that changes, and short ones much on steady sound, so long ones have the benefit of the doubt.
 constexpr float probeFloorShare = 0.03f, steadinessMemoryUnits = 80.0f, longFrameAllowance = 0.9f;
 
-/// After this share of the sweeps only the strongest partials count yet.
-constexpr float coarseProgress = 0.3f;
+/// With the noise this share of the way from the peak to its last level, in decibels, only the strongest partials
+/// count.
+constexpr float coarseShare = 0.3f;
 
 constexpr int samplesBesideCut = 16;
 
@@ -78,6 +80,33 @@ float meanFromMode (float mode, float deviation, float rail, Damage side) noexce
                           ? liftAtRail * deviation * std::exp (-liftDecay * clearance / deviation)
                           : 0.0f;
     return side == Damage::clippedHigh ? mode + lift : mode - lift;
+}
+
+/// A first guess for clipped runs that have no answer yet: the cubic that takes up the slopes at their ends. From flat
+/// tops, the prior of a steady note would learn the clipping's harmonics as its own. `mean` starts where the range
+/// does.
+void arcOverPeaks (const Region::Channel& channel, SampleRange range, std::span<float> mean) noexcept
+{
+    const auto& input = channel.observed;
+    for (auto run = channel.damage.findRun (range, Damage::clipped); run.end < range.end;
+         run = channel.damage.findRun ({ run.end, range.end }, Damage::clipped))
+    {
+        // Slopes over a quarter of the run's length are little swayed by noise.
+        const auto reach = (run.length() + 3) / 4;
+        if (run.end + reach > range.end
+            || channel.damage.has ({ run.start - reach, run.end + reach }, Damage::gap | Damage::thinned))
+            continue;
+
+        const auto scale = static_cast<float> (run.length()) / static_cast<float> (reach);
+        const auto early = scale * (input[run.start] - input[run.start - reach]);
+        const auto late = scale * (input[run.end - 1] - input[run.end - 1 + reach]);
+        for (auto position = run.start; position < run.end; ++position)
+        {
+            const auto x = static_cast<float> (position + 1 - run.start) / static_cast<float> (run.length() + 1);
+            if (channel.mean[position] == input[position])
+                mean[position - range.start] += x * (1.0f - x) * std::lerp (early, late, x);
+        }
+    }
 }
 
 /// The scale of the problem: the largest magnitude that was observed, clicks aside.
@@ -257,6 +286,7 @@ void CensoredSolver::load (const Region& region) noexcept
     const auto& channel = region.channels[job.channel];
     peak = peakWithin (channel, job.target.within (region.extent));
     isHolding = isThinned;
+    isCoarse = true;
     heldError = 0.0f;
     observedEnd = std::min (range.end, region.extent.end);
 
@@ -266,6 +296,7 @@ void CensoredSolver::load (const Region& region) noexcept
     isBursty =
         isThinned
         && bridgeRuns (channel, { job.target.start, observedEnd }, std::span (mean).subspan (stretch.pastSamples));
+    arcOverPeaks (channel, { job.target.start, observedEnd }, std::span (mean).subspan (stretch.pastSamples));
     lower = upper = probe = mean;
     std::fill (lower.begin() + arrived, lower.end(), -unbounded);
     std::fill (upper.begin() + arrived, upper.end(), unbounded);
@@ -338,8 +369,6 @@ void CensoredSolver::sweep (const Region& region) noexcept
     observedEnd = arrived.end;
 
     const auto progress = static_cast<float> (stepsDone + 1) / static_cast<float> (sweeps);
-    if (stepsDone == static_cast<int> (coarseProgress * static_cast<float> (sweeps)))
-        clipVariance.keepCoarse (mean);
     if (isHolding)
         heldError = thinned.measureError (region.channels[job.channel], mean);
     if (isHolding && progress > heldUntilProgress)
@@ -357,18 +386,25 @@ void CensoredSolver::sweep (const Region& region) noexcept
     const auto& cooling = isClipped ? clipCooling : thinnedCooling;
     const auto noise = isThinned ? static_cast<float> (job.assumptions.noiseVariance) : 0.0f;
     const auto last = std::max (noise, std::pow (stretch.lastNoise * peak, 2.0f));
-    const auto first = std::max (last, cooling.firstShare * peak * peak);
+    const auto first = std::max (last, std::pow ((isClipped ? stretch.firstNoise : thinnedFirstNoise) * peak, 2.0f));
     const auto cooled = std::min (1.0f, progress / cooling.endProgress);
     const auto noiseVariance = std::max (
         { noise, noiseOverHeldError * heldError, first * std::pow (last / first, cooled) * std::sqrt (lengthRatio) });
 
+    if (isCoarse
+        && first * std::pow (last / first, cooled) < peak * peak * std::pow (stretch.lastNoise, 2.0f * coarseShare))
+    {
+        isCoarse = false;
+        clipVariance.keepCoarse (mean);
+    }
+
     const auto friction =
         std::clamp (cooling.frictionTimesSweeps / static_cast<float> (sweeps), leastFriction, mostFriction);
     const auto momentum = 1.0f - friction * (1.0f + lateFriction * std::pow (progress, 4.0f));
-    const auto stepSize = cooling.stepOverMomentum * (splitsSidebands ? 1.0f : 1.0f + momentum);
+    const auto isTilted = isBursty && progress < tiltedUntilProgress;
+    const auto stepSize = isTilted || splitsSidebands ? safeStep : cooling.stepOverMomentum * (1.0f + momentum);
     auto supportNow = support;
-    if (isBursty && progress < tiltedUntilProgress)
-        supportNow.corner = tiltFromHz / region.rate.hz;
+    supportNow.corner = isTilted ? tiltFromHz / region.rate.hz : support.corner;
     priors[schedule()[turn]].setSupport (supportNow);
     addNoisePart (turn, noiseVariance, stepSize);
 

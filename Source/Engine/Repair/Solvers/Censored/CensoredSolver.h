@@ -69,7 +69,7 @@ private:
     Stage stage = Stage::write;
     int stepsDone = 0, sweeps = 0;
     float peak = 0.0f, heldError = 0.0f;
-    bool isClipped = false, isThinned = false, isBursty = false, isHolding = false, removesNoise = false,
-         splitsSidebands = false;
+    bool isClipped = false, isThinned = false, isBursty = false, isCoarse = false, isHolding = false,
+         removesNoise = false, splitsSidebands = false;
 };
 } // namespace sincere

@@ -25,8 +25,8 @@ struct Stretch
 
     int mostSweeps = 0, mostThinnedSweeps = 0;
 
-    /// The standard deviation of the noise that the last sweep allows for, over the peak. For the first it is 1.
-    float lastNoise = 0.0f;
+    /// The standard deviation of the noise that the first and the last sweep allow for, over the peak.
+    float firstNoise = 1.0f, lastNoise = 0.0f;
 
     /// For ClipVariance. The weights make its 95% intervals hold that share of music, speech and drums together.
     int roughnessLagSamples = 1;
