@@ -66,9 +66,9 @@ int topAfter (const Signal& signal, int start)
 TEST_CASE ("The folded transform gives the noise part of a direct sum")
 {
     const auto samples = seededNoise ((oracleFrames + 1) * oracleHop);
-    FramePrior prior (2 * oracleHop, static_cast<int> (samples.size()), 0.5f);
+    FramePrior prior (2 * oracleHop, static_cast<int> (samples.size()));
     prior.choose (std::array { SampleRange { 0, std::ssize (samples) } });
-    prior.start (samples);
+    prior.start (samples, 0.5f);
 
     // The second pass has every neighbour's share.
     Signal first (samples.size()), second (samples.size());

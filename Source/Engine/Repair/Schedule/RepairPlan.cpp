@@ -21,12 +21,18 @@ constexpr std::array twoSidedRoutes {
     Route { Method::kalman,         D::none,                 D::thinned,              D::thinned | D::gap, 2.0 } };
 // clang-format on
 
+struct SearchRow
+{
+    std::array<int, 8> frameUnits;
+    int sweeps;
+    float firstNoise, lastNoise, leanAhead;
+};
+
 /// One window at 44.1 or 48 kHz.
 struct WindowRow
 {
-    /// The share of a core that the solvers may take: of the whole stream, or in a file for each channel.
+    /// The share of a core that the solvers of all channels may take.
     double coreShare;
-    bool isShared;
     std::span<const Route> routes;
     double historyMs, longestGapMs, leadInFromMs;
 
@@ -45,12 +51,9 @@ struct WindowRow
     /// Lengths are in units.
     struct
     {
-        int past, block, future;
-        std::array<int, 8> steadyFrames;
-        std::array<int, 4> changingFrames;
-        int longProbe, shortProbe;
-        int sweeps, thinnedSweeps;
-        float leanAhead, firstNoise, lastNoise, movementWeight, roughnessWeight;
+        int past, block, future, longProbe, shortProbe, thinnedSweeps;
+        float movementWeight, roughnessWeight;
+        SearchRow steady, changing;
     } censored;
 
     struct
@@ -62,20 +65,36 @@ struct WindowRow
 
 // In `mix` the next frame lies mostly in audio that has not arrived, so its prior does not lean ahead.
 // clang-format off
-constexpr std::array<WindowRow, 4> windowRows { {
-    { 0.30, true,  causalRoutes,   300.0, 100.0, 100.0, { 0.125, 0.25, 0.0 }, {}, {},
-      { 128, 0.0425, 47.0 } },
-    { 0.22, true,  twoSidedRoutes, 300.0, 102.0,  60.0, { 1.0, 0.5, 3.0 }, { 14500, 128, false },
-      { 16,  4, 12, { 16, 6, 10 },                  { 6, 2, 4 },    16, 4, 156,   50, 0.0f, 1.0f, 1e-3f, 0.60f, 0.45f },
-      { 256, 0.0725, 94.0 } },
-    { 0.30, true,  twoSidedRoutes, 700.0, 160.0, 160.0, { 1.0, 0.5, 3.0 }, { 58000, 192, true },
-      { 32, 40, 40, { 32, 10, 20, 6, 32, 8, 24, 4 }, { 8, 2, 6, 4 }, 20, 4, 1100,  100, 0.6f, 0.3f, 3e-4f, 0.45f, 0.20f },
-      { 256, 0.155, 94.0 } },
-    { 1.00, false, twoSidedRoutes, 700.0, 160.0, 160.0, { 1.0, 0.5, 3.0 }, { 58000, 192, true },
-      { 32, 40, 40, { 32, 10, 20, 6, 32, 8, 24, 4 }, { 8, 2, 6, 4 }, 20, 4, 1100,  100, 0.6f, 0.3f, 3e-4f, 0.45f, 0.20f },
-      { 256, 0.155, 94.0 } },
-} };
+constexpr WindowRow liveRow {
+    .coreShare = 0.3, .routes = causalRoutes, .historyMs = 300.0, .longestGapMs = 100.0,
+    .edges = { .reachMs = 0.125, .orderMs = 0.25 },
+    .kalman = { .mostVariables = 128, .mostCoreShare = 0.0425, .frameMs = 47.0 } };
+
+constexpr WindowRow mixRow {
+    .coreShare = 0.22, .routes = twoSidedRoutes, .historyMs = 300.0, .longestGapMs = 102.0, .leadInFromMs = 60.0,
+    .edges = { .reachMs = 1.0, .orderMs = 0.5, .beyondMs = 3.0 },
+    .toeplitz = { .longestFrameSamples = 14500, .mostDenseSamples = 128 },
+    .censored = { .past = 16, .block = 4, .future = 12, .longProbe = 16, .shortProbe = 4, .thinnedSweeps = 50,
+                  .movementWeight = 0.6f, .roughnessWeight = 0.45f,
+                  .steady =   { { 16, 6, 10 }, 156, 1.0f, 1e-3f, 0.0f },
+                  .changing = { { 6, 2, 4 },   156, 1.0f, 3e-3f, 0.0f } },
+    .kalman = { .mostVariables = 256, .mostCoreShare = 0.0725, .frameMs = 94.0 } };
+
+constexpr WindowRow masterRow {
+    .coreShare = 0.3, .routes = twoSidedRoutes, .historyMs = 700.0, .longestGapMs = 160.0, .leadInFromMs = 160.0,
+    .edges = mixRow.edges,
+    .toeplitz = { .longestFrameSamples = 58000, .mostDenseSamples = 192, .usesLongestContext = true },
+    .censored = { .past = 32, .block = 40, .future = 40, .longProbe = 20, .shortProbe = 4, .thinnedSweeps = 100,
+                  .movementWeight = 0.45f, .roughnessWeight = 0.2f,
+                  .steady =   { { 32, 10, 20, 6, 32, 8, 24, 4 }, 1100, 0.3f, 3e-4f, 0.6f },
+                  .changing = { { 8, 2, 6, 4 },                   400, 0.7f, 4e-3f, 0.0f } },
+    .kalman = { .mostVariables = 256, .mostCoreShare = 0.155, .frameMs = 94.0 } };
 // clang-format on
+
+constexpr std::array windowRows { liveRow, mixRow, masterRow };
+
+/// `whole` has `master`'s row, and this share for each channel, which bounds its time on the worst input.
+constexpr double wholeCoreShare = 1.0;
 
 constexpr double usualRateHz = 48000.0;
 
@@ -109,11 +128,7 @@ Stretch stretchFor (const WindowRow& window, SampleRate rate)
                       .pastSamples = row.past * unit,
                       .blockSamples = row.block * unit,
                       .futureSamples = row.future * unit,
-                      .leanAhead = row.leanAhead,
-                      .mostSweeps = scaled (row.sweeps),
                       .mostThinnedSweeps = scaled (row.thinnedSweeps),
-                      .firstNoise = row.firstNoise,
-                      .lastNoise = row.lastNoise,
                       .roughnessLagSamples = std::max (1, static_cast<int> (std::lround (rateRatio))),
                       .movementWeight = row.movementWeight,
                       .roughnessWeight =
@@ -124,14 +139,18 @@ Stretch stretchFor (const WindowRow& window, SampleRate rate)
             sizes.push_back (units * unit);
         return static_cast<int> (std::ranges::find (sizes, units * unit) - sizes.begin());
     };
-    for (const auto units : std::span (row.steadyFrames).first (row.steadyFrames.size() / (isHalved ? 2 : 1)))
-        if (units > 0)
-            stretch.steadyTurns.push_back (indexOf (units));
-    for (const auto units : row.changingFrames)
-        if (units > 0)
-            stretch.changingTurns.push_back (indexOf (units));
-    if (row.longProbe > 0)
-        stretch.probes = { indexOf (row.longProbe), indexOf (row.shortProbe) };
+    const auto searchFor = [&] (const SearchRow& from)
+    {
+        Stretch::Search search { {}, scaled (from.sweeps), from.firstNoise, from.lastNoise, from.leanAhead };
+        for (const auto units : std::span (from.frameUnits).first (from.frameUnits.size() / (isHalved ? 2 : 1)))
+            if (units > 0)
+                search.turns.push_back (indexOf (units));
+        return search;
+    };
+
+    stretch.steady = searchFor (row.steady);
+    stretch.changing = searchFor (row.changing);
+    stretch.probes = { indexOf (row.longProbe), indexOf (row.shortProbe) };
     return stretch;
 }
 
@@ -149,10 +168,10 @@ ToeplitzSolver::Config toeplitzFor (const WindowRow& window, SampleRate rate, in
 RepairPlan::RepairPlan (const Timing& timing, int channels)
     : rate { timing.sampleRateHz }, tickSamples (timing.tickSamples), lookAheadSamples (timing.repairSamples)
 {
-    const auto& row = windowRows[static_cast<std::size_t> (timing.isWhole ? Window::whole : timing.window)];
+    const auto& row = windowRows[static_cast<std::size_t> (timing.window)];
     const auto costOfShare = [this] (double coreShare) { return coreShare * 1e9 / rate.hz; };
     historySamples = rate.samplesIn (row.historyMs);
-    budgetPerSample = costOfShare (row.coreShare) * (row.isShared ? 1 : channels);
+    budgetPerSample = costOfShare (timing.isWhole ? wholeCoreShare * channels : row.coreShare);
     routes = row.routes;
 
     // The first answer's window reaches beyond a click of the longest, and the prior's order beyond that.

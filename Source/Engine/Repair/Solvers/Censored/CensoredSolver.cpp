@@ -131,7 +131,7 @@ CensoredSolver::CensoredSolver (SampleRate rate, const Stretch& chosen)
     unknowns.reserve (stretch.samples() / DamageMap::cellSamples + 1);
     priors.reserve (stretch.frameSamples.size());
     for (const auto frameSamples : stretch.frameSamples)
-        priors.emplace_back (frameSamples, stretch.samples(), stretch.leanAhead);
+        priors.emplace_back (frameSamples, stretch.samples());
 }
 
 void CensoredSolver::reset() noexcept
@@ -158,15 +158,21 @@ std::optional<Cost> CensoredSolver::plan (const Region& region) noexcept
     for (auto& prior : priors)
         prior.choose (unknowns);
 
+    stage = Stage::load;
+    return std::max (choose (stretch.steady), choose (stretch.changing));
+}
+
+Cost CensoredSolver::choose (const Stretch::Search& chosen) noexcept
+{
+    search = &chosen;
     auto turnsCost = 0.0;
     for (int turn = 0; turn < turns(); ++turn)
         turnsCost += costOfTurn (turn);
     const auto sweepCost = turnsCost / turns() + descentCost;
     const auto fixedCost = (removesNoise ? 2.0 : 1.0) * turnsCost + 2.0 * costPerLoadedSample * stretch.samples()
                            + costPerWrittenSample * (stretch.samples() - stretch.pastSamples);
-    const double mostSweeps = isClipped ? stretch.mostSweeps : stretch.mostThinnedSweeps;
+    const double mostSweeps = isClipped ? search->mostSweeps : stretch.mostThinnedSweeps;
     sweeps = std::max (fewestSweeps, static_cast<int> (std::min ((job.effort - fixedCost) / sweepCost, mostSweeps)));
-    stage = Stage::load;
     return fixedCost + sweeps * sweepCost;
 }
 
@@ -219,7 +225,7 @@ SampleRange CensoredSolver::freedSilence (const Region& region, std::int64_t fro
 
 Cost CensoredSolver::costOfTurn (int turn) const noexcept
 {
-    return splitsSidebands ? sidebands.cost() : priors[schedule()[turn]].cost();
+    return splitsSidebands ? sidebands.cost() : priors[search->turns[turn]].cost();
 }
 
 Cost CensoredSolver::nextStepCost() const noexcept
@@ -258,12 +264,13 @@ bool CensoredSolver::step (const Region& region) noexcept
             break;
         case Stage::probe:
             measureSteadiness (region);
+            choose (steadiness >= 0.0f ? stretch.steady : stretch.changing);
             stepsDone = 0;
             stage = Stage::prepare;
             break;
         case Stage::prepare:
-            priors[schedule()[stepsDone]].setSupport (support);
-            splitsSidebands ? sidebands.start (probe) : priors[schedule()[stepsDone]].start (probe);
+            priorFor (stepsDone).setSupport (support);
+            splitsSidebands ? sidebands.start (probe) : priorFor (stepsDone).start (probe, search->leanAhead);
             moveOnAfter (turns(), Stage::sweep);
             break;
         case Stage::sweep:
@@ -382,17 +389,18 @@ void CensoredSolver::sweep (const Region& region) noexcept
     // A partial stands higher in a longer frame.
     const auto turn = stepsDone % turns();
     const auto lengthRatio =
-        static_cast<float> (stretch.frameSamples[schedule()[turn]]) / stretch.frameSamples[schedule().front()];
+        static_cast<float> (stretch.frameSamples[search->turns[turn]]) / stretch.frameSamples[search->turns.front()];
     const auto& cooling = isClipped ? clipCooling : thinnedCooling;
     const auto noise = isThinned ? static_cast<float> (job.assumptions.noiseVariance) : 0.0f;
-    const auto last = std::max (noise, std::pow (stretch.lastNoise * peak, 2.0f));
-    const auto first = std::max (last, std::pow ((isClipped ? stretch.firstNoise : thinnedFirstNoise) * peak, 2.0f));
+    const auto last = std::max (noise, std::pow ((isClipped ? search : &stretch.steady)->lastNoise * peak, 2.0f));
+    const auto first = std::max (last, std::pow ((isClipped ? search->firstNoise : thinnedFirstNoise) * peak, 2.0f));
     const auto cooled = std::min (1.0f, progress / cooling.endProgress);
     const auto noiseVariance = std::max (
         { noise, noiseOverHeldError * heldError, first * std::pow (last / first, cooled) * std::sqrt (lengthRatio) });
 
     if (isCoarse
-        && first * std::pow (last / first, cooled) < peak * peak * std::pow (stretch.lastNoise, 2.0f * coarseShare))
+        && first * std::pow (last / first, cooled)
+               < peak * peak * std::pow (stretch.steady.lastNoise, 2.0f * coarseShare))
     {
         isCoarse = false;
         clipVariance.keepCoarse (mean);
@@ -405,7 +413,7 @@ void CensoredSolver::sweep (const Region& region) noexcept
     const auto stepSize = isTilted || splitsSidebands ? safeStep : cooling.stepOverMomentum * (1.0f + momentum);
     auto supportNow = support;
     supportNow.corner = isTilted ? tiltFromHz / region.rate.hz : support.corner;
-    priors[schedule()[turn]].setSupport (supportNow);
+    priorFor (turn).setSupport (supportNow);
     addNoisePart (turn, noiseVariance, stepSize);
 
     for (const auto [n, end] : unknowns)
@@ -418,7 +426,7 @@ void CensoredSolver::addNoisePart (int turn, float noiseVariance, float weight) 
     if (splitsSidebands)
         sidebands.addNoisePart (probe, noiseVariance, weight, gradient);
     else
-        priors[schedule()[turn]].addNoisePart (probe, noiseVariance, weight, gradient);
+        priorFor (turn).addNoisePart (probe, noiseVariance, weight, gradient);
 }
 
 /// The answers for the future are provisional: they start the next block's search, and are others' context.
@@ -432,8 +440,7 @@ void CensoredSolver::write (const Region& region) noexcept
             thinned.measureError (channel, mean);
         thinned.write (region, job,
                        { mean, removesNoise ? std::span (gradient) : std::span<float>(),
-                         splitsSidebands ? nullptr : &priors[schedule().front()],
-                         splitsSidebands ? sidebands.meanGain() : 0.0f },
+                         splitsSidebands ? nullptr : &priorFor (0), splitsSidebands ? sidebands.meanGain() : 0.0f },
                        answer);
     }
 

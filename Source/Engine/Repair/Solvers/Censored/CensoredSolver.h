@@ -36,11 +36,10 @@ private:
     void addNoisePart (int turn, float noiseVariance, float weight) noexcept;
     void write (const Region&) noexcept;
 
-    int turns() const noexcept { return splitsSidebands ? 1 : static_cast<int> (schedule().size()); }
-    const std::vector<int>& schedule() const noexcept
-    {
-        return steadiness >= 0.0f ? stretch.steadyTurns : stretch.changingTurns;
-    }
+    /// Settles on a search and on as many sweeps of it as the effort allows. Returns what the whole job then costs.
+    Cost choose (const Stretch::Search&) noexcept;
+    int turns() const noexcept { return splitsSidebands ? 1 : static_cast<int> (search->turns.size()); }
+    FramePrior& priorFor (int turn) noexcept { return priors[search->turns[turn]]; }
     Cost costOfTurn (int turn) const noexcept;
 
     Stretch stretch;
@@ -54,6 +53,7 @@ private:
 
     /// Whole cells, counted from the range's start, that hold all the samples that are not fixed.
     std::vector<SampleRange> unknowns;
+    const Stretch::Search* search = nullptr;
     FramePrior::Support support;
     Cost descentCost = 0.0;
 

@@ -89,8 +89,8 @@ float* partsOf (Buffer<std::complex<float>>& values) noexcept
 }
 } // namespace
 
-FramePrior::FramePrior (int frameSamples, int stretchSamples, float leanAhead)
-    : hopSamples (frameSamples / 2), frameCount (stretchSamples / hopSamples - 1), lean (leanAhead), fft (hopSamples),
+FramePrior::FramePrior (int frameSamples, int stretchSamples)
+    : hopSamples (frameSamples / 2), frameCount (stretchSamples / hopSamples - 1), fft (hopSamples),
       sineSquared (hopSamples), sineCosine (hopSamples), binWeights (hopSamples, 1.0f),
       powers (frameCount * hopSamples), noiseShares (powers), folded (hopSamples), spectrum (hopSamples),
       hopHasUnknown (frameCount + 1)
@@ -160,8 +160,9 @@ float FramePrior::meanLogPower (std::span<const float> samples, SampleRange rang
     return sum / static_cast<float> (range.length() * hopSamples);
 }
 
-void FramePrior::start (std::span<const float> samples) noexcept
+void FramePrior::start (std::span<const float> samples, float leanAhead) noexcept
 {
+    lean = leanAhead;
     for (int frame = 0; frame < frameCount; ++frame)
         if (holdsUnknown (frame - 1) || (holdsUnknown (frame + 1) && ! holdsUnknown (frame)))
             analyse (samples, frame);

@@ -29,8 +29,7 @@ public:
         bool operator== (const Support&) const = default;
     };
 
-    /// `leanAhead`, from 0 to 1, moves weight in that mean from the frame before to the frame after.
-    FramePrior (int frameSamples, int stretchSamples, float leanAhead);
+    FramePrior (int frameSamples, int stretchSamples);
 
     /// How far a tone spreads under the taper, in cycles a sample.
     double leakage() const noexcept;
@@ -46,8 +45,8 @@ public:
     /// frames.
     float meanLogPower (std::span<const float> samples, SampleRange, float noiseVariance) noexcept;
 
-    /// Starts on new audio.
-    void start (std::span<const float> samples) noexcept;
+    /// Starts on new audio. `leanAhead`, from 0 to 1, moves weight in S from the frame before to the frame after.
+    void start (std::span<const float> samples, float leanAhead) noexcept;
 
     /// Adds `weight` times the part of the samples that the prior puts down to white noise of this variance: each
     /// bin times noise / (S + noise). That is the gradient of the negative log density, times the noise's variance.
@@ -79,7 +78,7 @@ private:
     float* powerOf (int frame) noexcept;
 
     int hopSamples, frameCount;
-    float lean;
+    float lean = 0.0f;
     ComplexFft fft;
     Buffer<float> sineSquared, sineCosine;
 

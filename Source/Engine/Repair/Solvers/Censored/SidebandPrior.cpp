@@ -22,7 +22,7 @@ int sidebandFrameSamples (SampleRate rate, const Stretch& stretch)
 
 SidebandPrior::SidebandPrior (SampleRate sampleRate, const Stretch& stretch)
     : rate (sampleRate), middleOfBlock (stretch.pastSamples + stretch.blockSamples / 2),
-      rest (sidebandFrameSamples (rate, stretch), stretch.samples(), stretch.leanAhead), channels { rest, rest },
+      rest (sidebandFrameSamples (rate, stretch), stretch.samples()), channels { rest, rest },
       mixed (stretch.samples()), part (mixed)
 {
     carriers.fill (mixed);
@@ -66,11 +66,11 @@ void SidebandPrior::start (std::span<const float> samples) noexcept
         carriers[1][n] = phasor.imag();
     }
 
-    rest.start (samples);
+    rest.start (samples, 0.0f);
     for (std::size_t index = 0; index < channels.size(); ++index)
     {
         multiplyEach (samples, carriers[index], mixed);
-        channels[index].start (mixed);
+        channels[index].start (mixed, 0.0f);
     }
 }
 

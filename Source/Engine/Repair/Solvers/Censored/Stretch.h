@@ -14,19 +14,27 @@ struct Stretch
     int unitSamples = 0;
     int pastSamples = 0, blockSamples = 0, futureSamples = 0;
 
-    /// The resolutions. Those that take turns, and in what order, depend on whether the sound is steady, like most
-    /// music, or changes like speech. That is told by which of the two probes, a long and a short one, finds it
-    /// sparser.
-    std::vector<int> frameSamples, steadyTurns, changingTurns;
+    struct Search
+    {
+        /// The resolutions that take turns, as indices into frameSamples.
+        std::vector<int> turns;
+        int mostSweeps = 0;
+
+        /// The standard deviations of the noise that the first and the last sweep allow for, over the peak.
+        float firstNoise = 1.0f, lastNoise = 0.0f;
+
+        /// See FramePrior.
+        float leanAhead = 0.0f;
+    };
+
+    /// For sound that is steady, like most music, and for sound that changes, like speech. They are told apart by
+    /// which of two probes, a long resolution and a short one, finds it sparser.
+    std::vector<int> frameSamples;
+    Search steady, changing;
     std::array<int, 2> probes {};
 
-    /// See FramePrior.
-    float leanAhead = 0.0f;
-
-    int mostSweeps = 0, mostThinnedSweeps = 0;
-
-    /// The standard deviation of the noise that the first and the last sweep allow for, over the peak.
-    float firstNoise = 1.0f, lastNoise = 0.0f;
+    /// Where nothing is clipped.
+    int mostThinnedSweeps = 0;
 
     /// For ClipVariance. The weights make its 95% intervals hold that share of music, speech and drums together.
     int roughnessLagSamples = 1;
