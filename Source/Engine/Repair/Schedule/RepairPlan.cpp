@@ -25,7 +25,7 @@ struct SearchRow
 {
     std::array<int, 8> frameUnits;
     int sweeps;
-    float firstNoise, lastNoise, leanAhead;
+    float firstNoise, lastNoise, leanAhead, friction, movementWeight;
 };
 
 /// One window at 44.1 or 48 kHz.
@@ -52,7 +52,7 @@ struct WindowRow
     struct
     {
         int past, block, future, longProbe, shortProbe, thinnedSweeps;
-        float movementWeight, roughnessWeight;
+        float roughnessWeight;
         SearchRow steady, changing;
     } censored;
 
@@ -75,9 +75,9 @@ constexpr WindowRow mixRow {
     .edges = { .reachMs = 1.0, .orderMs = 0.5, .beyondMs = 3.0 },
     .toeplitz = { .longestFrameSamples = 14500, .mostDenseSamples = 128 },
     .censored = { .past = 16, .block = 4, .future = 12, .longProbe = 16, .shortProbe = 4, .thinnedSweeps = 50,
-                  .movementWeight = 0.6f, .roughnessWeight = 0.45f,
-                  .steady =   { { 16, 6, 10 }, 156, 1.0f, 1e-3f, 0.0f },
-                  .changing = { { 6, 2, 4 },   156, 1.0f, 3e-3f, 0.0f } },
+                  .roughnessWeight = 0.45f,
+                  .steady =   { { 16, 6, 10 }, 156, 1.0f, 1e-3f, 0.0f, 8.0f, 0.6f },
+                  .changing = { { 6, 2, 4 },   156, 1.0f, 3e-3f, 0.0f, 8.0f, 0.6f } },
     .kalman = { .mostVariables = 256, .mostCoreShare = 0.0725, .frameMs = 94.0 } };
 
 constexpr WindowRow masterRow {
@@ -85,9 +85,9 @@ constexpr WindowRow masterRow {
     .edges = mixRow.edges,
     .toeplitz = { .longestFrameSamples = 58000, .mostDenseSamples = 192, .usesLongestContext = true },
     .censored = { .past = 32, .block = 40, .future = 40, .longProbe = 20, .shortProbe = 4, .thinnedSweeps = 100,
-                  .movementWeight = 0.45f, .roughnessWeight = 0.2f,
-                  .steady =   { { 32, 10, 20, 6, 32, 8, 24, 4 }, 1100, 0.3f, 3e-4f, 0.6f },
-                  .changing = { { 8, 2, 6, 4 },                   400, 0.7f, 4e-3f, 0.0f } },
+                  .roughnessWeight = 0.2f,
+                  .steady =   { { 32, 10, 20, 6, 32, 8, 24, 4 }, 1100, 0.3f, 3e-4f, 0.6f,  8.0f, 0.45f },
+                  .changing = { { 8, 2, 6, 4 },                   400, 0.7f, 4e-3f, 0.0f, 14.0f, 0.9f } },
     .kalman = { .mostVariables = 256, .mostCoreShare = 0.155, .frameMs = 94.0 } };
 // clang-format on
 
@@ -130,7 +130,6 @@ Stretch stretchFor (const WindowRow& window, SampleRate rate)
                       .futureSamples = row.future * unit,
                       .mostThinnedSweeps = scaled (row.thinnedSweeps),
                       .roughnessLagSamples = std::max (1, static_cast<int> (std::lround (rateRatio))),
-                      .movementWeight = row.movementWeight,
                       .roughnessWeight =
                           row.roughnessWeight * static_cast<float> (std::min (rateRatio, 1.0 / rateRatio)) };
     const auto indexOf = [&sizes = stretch.frameSamples, unit] (int units)
@@ -141,7 +140,13 @@ Stretch stretchFor (const WindowRow& window, SampleRate rate)
     };
     const auto searchFor = [&] (const SearchRow& from)
     {
-        Stretch::Search search { {}, scaled (from.sweeps), from.firstNoise, from.lastNoise, from.leanAhead };
+        Stretch::Search search { {},
+                                 scaled (from.sweeps),
+                                 from.firstNoise,
+                                 from.lastNoise,
+                                 from.leanAhead,
+                                 from.friction,
+                                 from.movementWeight };
         for (const auto units : std::span (from.frameUnits).first (from.frameUnits.size() / (isHalved ? 2 : 1)))
             if (units > 0)
                 search.turns.push_back (indexOf (units));

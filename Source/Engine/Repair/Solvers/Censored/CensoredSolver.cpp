@@ -12,19 +12,17 @@ constexpr Cost costPerLoadedSample = 2.0, costPerUnknown = 0.3, costPerWrittenSa
 constexpr int fewestSweeps = 12;
 constexpr float unbounded = 1e12f, leastPeak = 1e-12f;
 
-/// The noise that is allowed for falls until this share of the sweeps.
-/// There must be enough friction for the search to settle in the sweeps that it has, and more towards their end.
-struct Cooling
-{
-    float endProgress, frictionTimesSweeps, stepOverMomentum;
-};
-constexpr Cooling clipCooling { 1.0f, 8.0f, 1.38f }, thinnedCooling { 0.9f, 16.0f, 1.0f };
-constexpr float thinnedFirstNoise = 0.3f, leastFriction = 0.018f, mostFriction = 0.3f, lateFriction = 1.5f;
+/// With nothing clipped there is less to search for: the noise starts lower, falls until this share of the sweeps,
+/// and is met with more friction.
+constexpr float thinnedFirstNoise = 0.3f, thinnedCoolingShare = 0.9f, thinnedFrictionTimesSweeps = 16.0f;
+
+/// Friction grows towards the end of the sweeps.
+constexpr float leastFriction = 0.018f, mostFriction = 0.3f, lateFriction = 1.5f;
 
 /// The gradient's gain is at most 1, so the search is stable while step (1 + 2 probeReach) < 2 (1 + momentum). Where
 /// most samples are free it needs a wider margin. Under a tilt, and in the sidebands, the gain is slow to fall as the
 /// estimate grows, so there the step must be safe even with no momentum.
-constexpr float probeReach = 0.16f, safeStep = 1.4f;
+constexpr float probeReach = 0.16f, clipStep = 1.38f, thinnedStep = 1.0f, safeStep = 1.4f;
 
 /// That holds for one prior. Priors that take turns can pump a swing up, as a child does, and once it stands far above
 /// the noise they take it for signal and nothing pulls it back. So no more than this many of the noise's standard
@@ -74,7 +72,7 @@ SINCERE_VECTORISED void descend (const float* lower, const float* upper, float m
 /// The search finds the mode. The mean lies further from the rail, the more so the nearer the mode is to it.
 float meanFromMode (float mode, float deviation, float rail, Damage side) noexcept
 {
-    constexpr float liftAtRail = 0.3f, liftDecay = 2.5f, liftReach = 2.0f;
+    constexpr float liftAtRail = 0.3f, liftDecay = 1.0f, liftReach = 4.0f;
     const auto clearance = std::abs (mode - rail);
     const auto lift = clearance < liftReach * deviation
                           ? liftAtRail * deviation * std::exp (-liftDecay * clearance / deviation)
@@ -390,11 +388,10 @@ void CensoredSolver::sweep (const Region& region) noexcept
     const auto turn = stepsDone % turns();
     const auto lengthRatio =
         static_cast<float> (stretch.frameSamples[search->turns[turn]]) / stretch.frameSamples[search->turns.front()];
-    const auto& cooling = isClipped ? clipCooling : thinnedCooling;
     const auto noise = isThinned ? static_cast<float> (job.assumptions.noiseVariance) : 0.0f;
     const auto last = std::max (noise, std::pow ((isClipped ? search : &stretch.steady)->lastNoise * peak, 2.0f));
     const auto first = std::max (last, std::pow ((isClipped ? search->firstNoise : thinnedFirstNoise) * peak, 2.0f));
-    const auto cooled = std::min (1.0f, progress / cooling.endProgress);
+    const auto cooled = std::min (1.0f, isClipped ? progress : progress / thinnedCoolingShare);
     const auto noiseVariance = std::max (
         { noise, noiseOverHeldError * heldError, first * std::pow (last / first, cooled) * std::sqrt (lengthRatio) });
 
@@ -406,11 +403,13 @@ void CensoredSolver::sweep (const Region& region) noexcept
         clipVariance.keepCoarse (mean);
     }
 
-    const auto friction =
-        std::clamp (cooling.frictionTimesSweeps / static_cast<float> (sweeps), leastFriction, mostFriction);
+    const auto friction = std::clamp ((isClipped ? search->frictionTimesSweeps : thinnedFrictionTimesSweeps)
+                                          / static_cast<float> (sweeps),
+                                      leastFriction, mostFriction);
     const auto momentum = 1.0f - friction * (1.0f + lateFriction * std::pow (progress, 4.0f));
     const auto isTilted = isBursty && progress < tiltedUntilProgress;
-    const auto stepSize = isTilted || splitsSidebands ? safeStep : cooling.stepOverMomentum * (1.0f + momentum);
+    const auto stepSize =
+        isTilted || splitsSidebands ? safeStep : (isClipped ? clipStep : thinnedStep) * (1.0f + momentum);
     auto supportNow = support;
     supportNow.corner = isTilted ? tiltFromHz / region.rate.hz : support.corner;
     priorFor (turn).setSupport (supportNow);
@@ -449,7 +448,7 @@ void CensoredSolver::write (const Region& region) noexcept
     if (! channel.damage.has (answer.range(), bridged))
         return;
 
-    clipVariance.measure (channel.damage, bridged, job.target.start, mean);
+    clipVariance.measure (channel.damage, bridged, job.target.start, mean, search->movementWeight);
     for (auto run = channel.damage.findRun (answer.range(), Damage::any); ! run.isEmpty();
          run = channel.damage.findRun ({ run.end, observedEnd }, Damage::any))
     {

@@ -27,15 +27,15 @@ ClipVariance::ClipVariance (const Stretch& chosen)
 {
 }
 
-void ClipVariance::measure (const DamageMap& damage, Damage kinds, std::int64_t blockStart,
-                            std::span<const float> mean) noexcept
+void ClipVariance::measure (const DamageMap& damage, Damage kinds, std::int64_t blockStart, std::span<const float> mean,
+                            float movementWeight) noexcept
 {
     fillBridges (damage, kinds, blockStart);
     for (auto cell = 0; cell < stretch.blockSamples; cell += stretch.unitSamples)
     {
         const auto isNeeded = damage.has (
             { blockStart + cell - stretch.unitSamples, blockStart + cell + 2 * stretch.unitSamples }, kinds);
-        const auto diffusion = isNeeded ? diffusionAround (cell, mean) : 0.0f;
+        const auto diffusion = isNeeded ? diffusionAround (cell, mean, movementWeight) : 0.0f;
         for (auto n = cell; n < cell + stretch.unitSamples; ++n)
             variances[n] = diffusion * bridges[n];
     }
@@ -57,7 +57,7 @@ void ClipVariance::fillBridges (const DamageMap& damage, Damage kinds, std::int6
     }
 }
 
-float ClipVariance::diffusionAround (int cellStart, std::span<const float> mean) const noexcept
+float ClipVariance::diffusionAround (int cellStart, std::span<const float> mean, float movementWeight) const noexcept
 {
     // The past was not searched again, so it has no movement to show.
     const auto first = std::max (0, cellStart - stretch.unitSamples / 2);
@@ -81,7 +81,6 @@ float ClipVariance::diffusionAround (int cellStart, std::span<const float> mean)
     constexpr float leastUndamagedShare = 0.05f;
     const auto count = static_cast<float> (last - first);
     const auto undamagedShare = 1.0f + leastUndamagedShare - clipped / count;
-    return (stretch.movementWeight * movement / bridgeSum + stretch.roughnessWeight * roughness / count)
-           / undamagedShare;
+    return (movementWeight * movement / bridgeSum + stretch.roughnessWeight * roughness / count) / undamagedShare;
 }
 } // namespace sincere

@@ -22,7 +22,8 @@ public:
     }
 
     /// From the final estimate of the stretch around the block that starts at `blockStart`.
-    void measure (const DamageMap&, Damage kinds, std::int64_t blockStart, std::span<const float> mean) noexcept;
+    void measure (const DamageMap&, Damage kinds, std::int64_t blockStart, std::span<const float> mean,
+                  float movementWeight) noexcept;
 
     // These count from the start of the block that was last measured.
     float at (std::int64_t n) const noexcept { return variances[n]; }
@@ -30,7 +31,7 @@ public:
 
 private:
     void fillBridges (const DamageMap&, Damage kinds, std::int64_t blockStart) noexcept;
-    float diffusionAround (int cellStart, std::span<const float> mean) const noexcept;
+    float diffusionAround (int cellStart, std::span<const float> mean, float movementWeight) const noexcept;
 
     Stretch stretch;
 

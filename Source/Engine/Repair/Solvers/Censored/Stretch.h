@@ -25,6 +25,12 @@ struct Stretch
 
         /// See FramePrior.
         float leanAhead = 0.0f;
+
+        /// Enough for the search to settle in the sweeps that it has.
+        float frictionTimesSweeps = 0.0f;
+
+        /// For ClipVariance, as is the weight of roughness. They make its 95% intervals hold that share of real audio.
+        float movementWeight = 0.0f;
     };
 
     /// For sound that is steady, like most music, and for sound that changes, like speech. They are told apart by
@@ -36,9 +42,8 @@ struct Stretch
     /// Where nothing is clipped.
     int mostThinnedSweeps = 0;
 
-    /// For ClipVariance. The weights make its 95% intervals hold that share of music, speech and drums together.
     int roughnessLagSamples = 1;
-    float movementWeight = 0.0f, roughnessWeight = 0.0f;
+    float roughnessWeight = 0.0f;
 
     int samples() const noexcept { return pastSamples + blockSamples + futureSamples; }
 };
