@@ -15,14 +15,17 @@ Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
       input (format.inputChannels, timing.tickSamples), output (widestChannelCount (format), timing.tickSamples),
       deviation (widestChannelCount (format), timing.tickSamples),
       alignedInput (format.outputChannels, timing.tickSamples), repairs (timing, format.inputChannels, format.pace),
-      denoiser (timing, format.inputChannels), bandStage (timing, format), plan (settings, timing),
-      mixer (timing, format.outputChannels), inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
+      hum (timing, format, settings), denoiser (timing, format.inputChannels), bandStage (timing, format),
+      plan (settings, timing), mixer (timing, format.outputChannels),
+      inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
       timelineOffsets (timing.latencySamples() / timing.tickSamples + 2), solvedNoises (format.inputChannels),
       standIns (format.inputChannels, timing.tickSamples), noiseProfile (format.inputChannels),
       tickShift (std::countr_zero (static_cast<unsigned> (timing.tickSamples)))
 {
     if (format.pace == Pace::realTime)
         errorBars.emplace (timing, format);
+    else
+        reductionMeters.assign (format.inputChannels, ReductionMeter (timing));
     setSettings (settings);
 }
 
@@ -31,6 +34,9 @@ void Chain::reset() noexcept
     for (auto& delay : inputDelays)
         delay.clear();
     repairs.reset();
+    hum.reset();
+    for (auto& meter : reductionMeters)
+        meter.reset();
     denoiser.reset();
     bandStage.reset();
     mixer.reset();
@@ -77,6 +83,10 @@ void Chain::finishEvents() noexcept
 
 void Chain::processTick (std::int64_t timelinePosition, Wanted wanted)
 {
+    if (! hum.listen (input, model.settings))
+        return;
+    timelinePosition -= hum.holdSamples;
+
     timelineOffsets[position >> tickShift] = timelinePosition - position;
     if (wanted.deviation && ! errorBars)
         errorBars.emplace (timing, format);
@@ -86,6 +96,7 @@ void Chain::processTick (std::int64_t timelinePosition, Wanted wanted)
     mixer.advance (timing.tickSamples);
 
     repair (timelinePosition, wanted.deviation);
+    removeHum (wanted.deviation);
     denoise (wanted.deviation);
 
     const auto beforeBand = timing.repairSamples + timing.denoiseSamples;
@@ -119,9 +130,32 @@ void Chain::repair (std::int64_t timelinePosition, bool wantsDeviation)
         repairs.reportEvents (releasedOffset, *listener);
 }
 
+void Chain::removeHum (bool wantsDeviation) noexcept
+{
+    for (int channel = 0; channel < format.inputChannels; ++channel)
+    {
+        const auto removed = hum.subtract (channel, output[channel]);
+        if (removed.samples.empty())
+            continue;
+
+        if (const auto standIn = standIns[channel]; solvedNoises[channel].hasStandIn())
+            std::transform (standIn.begin(), standIn.end(), removed.samples.begin(), standIn.begin(), std::minus());
+        if (wantsDeviation)
+            for (auto& variance : errorBars->repairVariance (channel))
+                variance += removed.variance;
+        if (! reductionMeters.empty())
+            reductionMeters[channel].addHum (removed.samples, removed.frequencyHz);
+    }
+}
+
 void Chain::denoise (bool wantsDeviation) noexcept
 {
+    const auto meteredChannels = model.settings.noise == NoiseSource::off ? 0 : std::ssize (reductionMeters);
+    for (int channel = 0; channel < meteredChannels; ++channel)
+        reductionMeters[channel].beforeDenoiser (output[channel]);
     denoiser.process (output.first (format.inputChannels), { solvedNoises, standIns }, model, wantsDeviation);
+    for (int channel = 0; channel < meteredChannels; ++channel)
+        reductionMeters[channel].afterDenoiser (output[channel]);
     if (! wantsDeviation)
         return;
 

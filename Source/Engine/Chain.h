@@ -1,8 +1,10 @@
 #pragma once
 
 #include "Engine/Denoise/Denoiser.h"
+#include "Engine/Hum/HumStage.h"
 #include "Engine/Output/ErrorBars.h"
 #include "Engine/Output/OutputMixer.h"
+#include "Engine/Output/ReductionMeter.h"
 #include "Engine/Repair/RepairStage.h"
 
 namespace sincere
@@ -35,11 +37,16 @@ public:
     RepairListener* listener = nullptr;
 
     RepairStage repairs;
+    HumStage hum;
     Denoiser denoiser;
     BandStage bandStage;
 
+    /// One for each input channel at Pace::offline, and otherwise none.
+    std::vector<ReductionMeter> reductionMeters;
+
 private:
     void repair (std::int64_t timelinePosition, bool wantsDeviation);
+    void removeHum (bool wantsDeviation) noexcept;
     void denoise (bool wantsDeviation) noexcept;
     void readAlignedInput() noexcept;
 

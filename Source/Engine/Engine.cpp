@@ -37,6 +37,17 @@ const Timing& Engine::timing() const noexcept
     return chain->timing;
 }
 
+int Engine::latencySamples() const noexcept
+{
+    return chain->timing.latencySamples() + chain->hum.holdSamples;
+}
+
+int Engine::latencySamplesFor (const Settings& settings, double sampleRateHz)
+{
+    const Timing timing (settings.window, sampleRateHz);
+    return timing.latencySamples() + HumStage::holdSamplesFor (timing, settings);
+}
+
 void Engine::setSettings (const Settings& settings) noexcept
 {
     if (settings != chain->model.settings)
@@ -117,6 +128,19 @@ bool Engine::describeModel (std::span<const float> frequenciesHz, std::span<floa
                             std::span<float> noise) const noexcept
 {
     return chain->denoiser.describe (frequenciesHz, signal, noise);
+}
+
+double Engine::humFrequencyHz() const noexcept
+{
+    return chain->hum.frequencyHz();
+}
+
+Reduction Engine::takeReduction() noexcept
+{
+    Reduction sum;
+    for (auto& meter : chain->reductionMeters)
+        sum += meter.take();
+    return sum;
 }
 
 RadioStatus Engine::radioStatus() const noexcept

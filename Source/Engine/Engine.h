@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Model.h"
+#include "Engine/Output/Reduction.h"
 #include "Engine/Radio/RadioStatus.h"
 #include "Engine/Repair/RepairEvent.h"
 #include "Engine/StreamFormat.h"
@@ -29,7 +30,7 @@ struct AudioBlock
     float* const* alignedInput = nullptr;
 };
 
-/// The whole chain: find damage, infer what is missing, denoise, take the band, mix up or down.
+/// The whole chain: find damage, infer what is missing, remove hum and noise, take the band, mix up or down.
 /// Its output depends on neither block size nor timing. At Pace::realTime only the constructor and destructor allocate
 /// or lock. Call it from one thread at a time.
 class Engine
@@ -40,7 +41,10 @@ public:
     ~Engine();
 
     const Timing& timing() const noexcept;
-    int latencySamples() const noexcept { return timing().latencySamples(); }
+
+    /// That of the timing, and in the `whole` window more if the engine was made with hum on.
+    int latencySamples() const noexcept;
+    static int latencySamplesFor (const Settings&, double sampleRateHz);
 
     /// Changes are crossfaded, unless no audio has passed since construction or a reset.
     void setSettings (const Settings&) noexcept;
@@ -74,6 +78,12 @@ public:
                         std::span<float> noise) const noexcept;
 
     RadioStatus radioStatus() const noexcept;
+
+    /// The frequency of the hum that is being removed from the first channel that has any, or 0.
+    double humFrequencyHz() const noexcept;
+
+    /// Since the last call or a reset, over all channels. It is measured only at Pace::offline.
+    Reduction takeReduction() noexcept;
 
 private:
     std::unique_ptr<Chain> chain;

@@ -144,7 +144,7 @@ void applyControlText (Settings& settings, std::string_view id, std::string_view
         if (trySetting (settings, level, text))
             settings.noise = NoiseSource::level;
         else if (! trySetting (settings, controlWithId (id), text))
-            throw refusal (id, "off, auto, learnt, or " + level.describeValues(), text);
+            throw refusal (id, "off, auto, voice, learnt, or " + level.describeValues(), text);
     }
     else if (const auto& control = controlWithId (id); ! trySetting (settings, control, text))
     {

@@ -87,6 +87,12 @@ Control notAutomatable (Control control)
     return control;
 }
 
+Control sinceRelease (int release, Control control)
+{
+    control.release = release;
+    return control;
+}
+
 std::vector<Control> declareControls()
 {
     using S = Settings;
@@ -105,14 +111,17 @@ std::vector<Control> declareControls()
             "The width of the band, from edge to edge. It is never narrower than the window's transition." },
             { "Hz", 1.0, fullBandwidthHz, 0.1, 4000.0, "full" }),
         choiceControl<&S::noise> ({ "noise", "Noise",
-            "What to treat as noise: nothing, a floor followed as it changes, a learnt profile, or hiss of a set level." },
-            { "off", "auto", "learnt", "level" }),
+            "What to treat as noise: nothing, a floor followed as it changes, a learnt profile, hiss of a set level, or all but a voice." },
+            { "off", "auto", "learnt", "level", "voice" }),
         numberControl<&S::noiseLevelDb> ({ "noise-level", "Noise level",
             "The RMS level of the hiss to remove, when noise is set to a level." },
             { "dBFS", -140.0, 0.0, 0.01 }),
         numberControl<&S::maxReductionDb> ({ "max-reduction", "Max reduction",
             "The most that denoising takes from any frequency inside the band." },
             { "dB", 0.0, 80.0, 0.1 }),
+        sinceRelease (2, choiceControl<&S::hum> ({ "hum", "Hum",
+            "Removes mains hum and its harmonics, and follows its drift. Auto looks near both 50 and 60 Hz." },
+            { "off", "auto", "50", "60" })),
         choiceControl<&S::prior> ({ "prior", "Prior",
             "What the sound is expected to be like: learnt as it plays, even across the band, or smooth and bass-heavy." },
             { "adaptive", "flat", "smooth" }),

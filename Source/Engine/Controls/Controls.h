@@ -41,6 +41,9 @@ struct Control
     /// The word that the maximum stands for, such as "full".
     std::string_view maximumWord;
 
+    /// The release that brought it, counted from 1. Hosts list parameters by this first, so that none ever moves.
+    int release = 1;
+
     bool automatable = true;
     bool inPresets = true;
 

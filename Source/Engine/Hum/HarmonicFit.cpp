@@ -1,0 +1,182 @@
+#include "Engine/Hum/HarmonicFit.h"
+
+#include "Engine/Dsp/Vectorised.h"
+
+#include <numbers>
+
+namespace sincere
+{
+namespace
+{
+constexpr int fundamentalRow = 0, carrierRow = 1;
+
+// These are multiples of a line's variance, which its power must pass. Chance alone gives it about 1.
+/// To be removed at all.
+constexpr float removedRatio = 1.5f;
+/// To be surely there.
+constexpr float presentRatio = 6.0f;
+/// To steer the phase. A false line would hold it wherever it is, and the higher the more firmly.
+constexpr float steeringRatio = 8.0f;
+/// Added to the first and last of those where the harmonics just below are absent, as hundreds are above a plain hum.
+constexpr float lonelyRatio = 20.0f;
+
+/// The weight of each harmonic in the running share of those that are absent.
+constexpr float neighbourShare = 0.15f;
+
+/// The variance of a harmonic's drift, as a share of its power.
+constexpr float driftShare = 0.003f;
+/// Drift is not worth a solve if it is this small beside the line's variance, or the line beside the strongest.
+constexpr float negligibleDrift = 0.3f;
+constexpr float negligibleLine = 3e-4f;
+
+SINCERE_VECTORISED void raiseByOne (FrameSeries carrier, FrameSeries fundamental) noexcept
+{
+#pragma omp simd
+    for (std::size_t n = 0; n < carrier.real.size(); ++n)
+    {
+        const auto real = carrier.real[n] * fundamental.real[n] - carrier.imaginary[n] * fundamental.imaginary[n];
+        carrier.imaginary[n] = carrier.real[n] * fundamental.imaginary[n] + carrier.imaginary[n] * fundamental.real[n];
+        carrier.real[n] = real;
+    }
+}
+} // namespace
+
+HarmonicFit::HarmonicFit (const HumSpectrogram& source, int mostHarmonics, const NarrowBand* narrowBand)
+    : spectrogram (source), band (narrowBand), frames (source.viewFrames), mains (frames, source.hopSeconds),
+      meter (frames), weighed (frames, source.hopSeconds), rows (2 * frames * (carrierRow + 1 + mostHarmonics)),
+      phasePrecisions (frames), weightedPhaseErrors (frames), lines (mostHarmonics), amplitudes (mostHarmonics)
+{
+}
+
+void HarmonicFit::start (double frequencyHz, std::int64_t firstFrame, int rounds) noexcept
+{
+    mains.start (frequencyHz);
+    std::fill (lines.begin(), lines.end(), LineMeter::Line {});
+    firstCounted = firstFrame;
+    begin (frames, rounds);
+}
+
+void HarmonicFit::startFrom (const HarmonicFit& other, int rounds) noexcept
+{
+    mains.copy (other.mains);
+    std::fill (std::copy (other.lines.begin(), other.lines.end(), lines.begin()), lines.end(), LineMeter::Line {});
+    firstCounted = other.firstCounted;
+    begin (frames, rounds);
+}
+
+void HarmonicFit::update() noexcept
+{
+    const auto newFrames = static_cast<int> (spectrogram.oldestFrame() - viewStart);
+    mains.correct (phasePrecisions, weightedPhaseErrors);
+    mains.slide (newFrames);
+    begin (newFrames, 1);
+}
+
+double HarmonicFit::frequencyHz() const noexcept
+{
+    return mains.frequencyHz (mains[frames - 1]);
+}
+
+void HarmonicFit::begin (int newFrames, int rounds) noexcept
+{
+    viewStart = spectrogram.oldestFrame();
+    framesToObserve = newFrames;
+    roundsLeft = rounds;
+    if (newFrames == frames)
+        harmonics =
+            std::clamp (static_cast<int> (spectrogram.topHz / frequencyHz()), 1, static_cast<int> (lines.size()));
+    if (band != nullptr)
+        targetBasis = band->basisAt (targetIndex);
+
+    usableFrames = 0;
+    for (int index = 0; index < frames; ++index)
+    {
+        const auto counts = viewStart + index >= firstCounted && spectrogram.isUsable (index);
+        meter.mask()[index] = counts ? 1.0f : 0.0f;
+        usableFrames += counts ? 1 : 0;
+    }
+    meter.prepare();
+    beginRound();
+}
+
+void HarmonicFit::beginRound() noexcept
+{
+    const auto fundamental = row (fundamentalRow), carrier = row (carrierRow);
+    for (int index = 0; index < frames; ++index)
+    {
+        const auto cycles = mains[index].radians * (0.5 * std::numbers::inv_pi);
+        const auto phasor =
+            std::polar (1.0f, static_cast<float> (2.0 * std::numbers::pi * (cycles - std::floor (cycles))));
+        carrier.real[index] = fundamental.real[index] = phasor.real();
+        carrier.imaginary[index] = fundamental.imaginary[index] = phasor.imag();
+        phasePrecisions[index] = weightedPhaseErrors[index] = 0.0f;
+    }
+    weighed.begin (usableFrames);
+    harmonicsDone = 0;
+    strongestPower = 0.0f;
+    absentShare = 0.0f;
+}
+
+FrameSeries HarmonicFit::row (int index) noexcept
+{
+    const auto both = std::span (rows).subspan (2 * frames * index, 2 * frames);
+    return { both.first (frames), both.last (frames) };
+}
+
+FrameSeries HarmonicFit::observe (int harmonic) noexcept
+{
+    const auto observed = row (carrierRow + harmonic);
+    for (const auto part : { observed.real, observed.imaginary })
+        std::shift_left (part.begin(), part.end(), framesToObserve);
+
+    for (int index = frames - framesToObserve; index < frames; ++index)
+    {
+        const auto value =
+            spectrogram.amplitudeAt (index, static_cast<float> (harmonic * mains.frequencyHz (mains[index])));
+        observed.real[index] = value.real();
+        observed.imaginary[index] = value.imag();
+    }
+    return observed;
+}
+
+bool HarmonicFit::step() noexcept
+{
+    auto& line = lines[harmonicsDone];
+    const auto harmonic = ++harmonicsDone;
+    line = meter.measure (observe (harmonic), row (carrierRow), line.mean);
+    raiseByOne (row (carrierRow), row (fundamentalRow));
+
+    const auto ratio = line.power() / line.variance, doubt = lonelyRatio * absentShare * absentShare;
+    const auto absence = std::clamp ((presentRatio - ratio) / (presentRatio - removedRatio), 0.0f, 1.0f);
+    absentShare += neighbourShare * (absence - absentShare);
+
+    if (ratio > steeringRatio + doubt)
+        meter.addPhaseErrors (line, harmonic, 1.0f - steeringRatio / ratio, phasePrecisions, weightedPhaseErrors);
+    if (roundsLeft == 1)
+    {
+        weighed.add (harmonic, line, meter);
+        if (band != nullptr)
+            amplitudes[harmonic - 1] = ratio > removedRatio + doubt ? posteriorOf (line) : NarrowBand::Posterior {};
+        strongestPower = std::max (strongestPower, line.power() - removedRatio * line.variance);
+    }
+
+    if (harmonic == harmonics && --roundsLeft > 0)
+    {
+        framesToObserve = 0;
+        mains.correct (phasePrecisions, weightedPhaseErrors);
+        beginRound();
+    }
+    return roundsLeft > 0;
+}
+
+NarrowBand::Posterior HarmonicFit::posteriorOf (const LineMeter::Line& line) const noexcept
+{
+    // The prior's height is learnt from the line itself.
+    const auto steady = line.power() - removedRatio * line.variance, drift = driftShare * steady;
+    if (drift > negligibleDrift * line.variance && steady > negligibleLine * strongestPower)
+        return band->condition ({ steady, drift }, meter.observations(), targetBasis);
+
+    const auto share = steady / (steady + line.variance);
+    return { { share * line.mean }, share * line.variance };
+}
+} // namespace sincere

@@ -1,0 +1,157 @@
+#include "Engine/Hum/LineMeter.h"
+
+#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/Vectorised.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace sincere
+{
+namespace
+{
+/// The weight of each of a frame's two neighbours in its level.
+constexpr float neighbourWeight = 0.6f;
+
+/// Frames overlap and their levels are only estimates, so they are worth less than if they were independent.
+constexpr float frameWorth = 0.5f;
+
+/// No frame is taken to fit a line more closely than this share of its power.
+constexpr float closestFit = 3e-4f;
+constexpr float faintestLevel = 1e-16f;
+
+/// Sums over two blocks of this many frames pass about 1.5 Hz on each side of the line.
+constexpr std::size_t colourBlockFrames = 4;
+/// The belief that the noise is white counts as this many of those sums.
+constexpr float whiteBlocks = 2.0f;
+
+inline float withNeighbours (const float* value) noexcept
+{
+    return value[0] + neighbourWeight * (value[-1] + value[1]);
+}
+} // namespace
+
+LineMeter::LineMeter (int frames)
+    : padded (frames + 2 * margin), normalisers (frames), squares (padded), real (frames), imaginary (frames),
+      levels (frames), precisions (frames), ratios (frames)
+{
+}
+
+void LineMeter::prepare() noexcept
+{
+    for (std::size_t n = 0; n < normalisers.size(); ++n)
+        normalisers[n] = 1.0f / std::max (withNeighbours (&padded[margin + n]), 1.0f);
+}
+
+SINCERE_VECTORISED void LineMeter::measureLevels (std::complex<float> centre, std::span<float> result) noexcept
+{
+#pragma omp simd
+    for (std::size_t n = 0; n < result.size(); ++n)
+    {
+        const auto x = real[n] - centre.real(), y = imaginary[n] - centre.imag();
+        squares[margin + n] = padded[margin + n] * (x * x + y * y);
+    }
+#pragma omp simd
+    for (std::size_t n = 0; n < result.size(); ++n)
+        result[n] = normalisers[n] * withNeighbours (&squares[margin + n]) + levelFloor;
+}
+
+float LineMeter::colourAround (std::complex<float> mean, float totalPrecision) const noexcept
+{
+    const auto scale = 1.0f / totalPrecision;
+    auto scatter = 0.0f, squaredShares = 1e-9f, lastShare = 0.0f;
+    std::complex<float> lastError;
+    for (std::size_t start = 0; start < real.size() + colourBlockFrames; start += colourBlockFrames)
+    {
+        auto share = 0.0f;
+        std::complex<float> error;
+        for (auto n = start; n < std::min (start + colourBlockFrames, real.size()); ++n)
+        {
+            share += scale * precisions[n];
+            error += scale * precisions[n] * (std::complex (real[n], imaginary[n]) - mean);
+        }
+        scatter += 0.5f * Line { error + lastError }.power();
+        squaredShares += 0.5f * (share + lastShare) * (share + lastShare);
+        lastError = error;
+        lastShare = share;
+    }
+
+    // One degree of freedom went to the mean.
+    const auto blocks = 1.0f / squaredShares;
+    return (whiteBlocks + blocks * scatter * totalPrecision) / (whiteBlocks + std::max (blocks - 1.0f, 0.0f));
+}
+
+SINCERE_VECTORISED LineMeter::Line LineMeter::measure (FrameSeries observed, FrameSeries carrier,
+                                                       std::complex<float> guess) noexcept
+{
+#pragma omp simd
+    for (std::size_t n = 0; n < real.size(); ++n)
+    {
+        real[n] = observed.real[n] * carrier.real[n] + observed.imaginary[n] * carrier.imaginary[n];
+        imaginary[n] = observed.imaginary[n] * carrier.real[n] - observed.real[n] * carrier.imaginary[n];
+    }
+    levelFloor = closestFit * Line { guess }.power() + faintestLevel;
+    measureLevels (guess, levels);
+
+    auto precision = 1e-30f, x = 0.0f, y = 0.0f;
+#pragma omp simd reduction(+ : precision, x, y)
+    for (std::size_t n = 0; n < real.size(); ++n)
+    {
+        precisions[n] = frameWorth * padded[margin + n] / levels[n];
+        precision += precisions[n];
+        x += precisions[n] * real[n];
+        y += precisions[n] * imaginary[n];
+    }
+    const std::complex mean (x / precision, y / precision);
+    const auto colour = colourAround (mean, precision);
+    for (auto& framePrecision : precisions)
+        framePrecision /= colour;
+    return { mean, colour / precision };
+}
+
+SINCERE_VECTORISED LineMeter::Trend LineMeter::trend (const Line& line) const noexcept
+{
+    const auto frames = static_cast<int> (real.size());
+    auto centre = 0.0f;
+#pragma omp simd reduction(+ : centre)
+    for (int n = 0; n < frames; ++n)
+        centre += line.variance * precisions[n] * static_cast<float> (n);
+
+    auto precision = 1e-30f, x = 0.0f, y = 0.0f;
+#pragma omp simd reduction(+ : precision, x, y)
+    for (int n = 0; n < frames; ++n)
+    {
+        const auto time = static_cast<float> (n) - centre, weight = precisions[n] * time;
+        precision += weight * time;
+        x += weight * real[n];
+        y += weight * imaginary[n];
+    }
+    const auto scale = 1.0f / (precision * line.power());
+    return { std::complex (x, y) * std::conj (line.mean) * scale, scale };
+}
+
+SINCERE_VECTORISED std::span<const float> LineMeter::logRatios() noexcept
+{
+    measureLevels ({}, ratios);
+#pragma omp simd
+    for (std::size_t n = 0; n < ratios.size(); ++n)
+        ratios[n] = frameWorth * std::numbers::ln2_v<float> * padded[margin + n]
+                    * (roughLog2 (ratios[n]) - roughLog2 (levels[n]));
+    return ratios;
+}
+
+SINCERE_VECTORISED void LineMeter::addPhaseErrors (const Line& line, int harmonic, float weight,
+                                                   std::span<float> phasePrecisions,
+                                                   std::span<float> weightedErrors) const noexcept
+{
+    const auto order = static_cast<float> (harmonic);
+    const auto scaled = 2.0f * weight * order * line.mean;
+    const auto curvature = 2.0f * weight * order * order * line.power();
+#pragma omp simd
+    for (std::size_t n = 0; n < real.size(); ++n)
+    {
+        phasePrecisions[n] += precisions[n] * curvature;
+        weightedErrors[n] += precisions[n] * (scaled.real() * imaginary[n] - scaled.imag() * real[n]);
+    }
+}
+} // namespace sincere
