@@ -42,7 +42,7 @@ public:
             meters.refresh();
         if (isDue || monitor.isFrozen())
             waveform.refresh();
-        counts.refresh();
+        counts.refresh (settings.hum != Hum::off);
         controls.refresh();
         status.refresh (monitor.model().radio);
     }

@@ -41,6 +41,8 @@ struct DisplayModel
     bool hasSpectra = false;
 
     RadioStatus radio;
+    /// See Engine::humFrequencyHz.
+    double humHz = 0.0;
 };
 
 /// From the audio thread to one display. What the display is too slow to take is dropped, and while the feed is

@@ -126,6 +126,7 @@ void DisplayTap::describe (DisplayFeed::Queues& queues, const Engine& engine) no
     }
     model->hasSpectra = engine.describeModel (model->frequenciesHz, model->signal, model->noise);
     model->radio = engine.radioStatus();
+    model->humHz = engine.humFrequencyHz();
     queues.models.commit();
 }
 } // namespace sincere

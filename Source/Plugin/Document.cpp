@@ -36,12 +36,16 @@ Session Document::session() const
     const std::scoped_lock lock (mutex);
     auto result = stored;
     result.sound.settings = parameters.settings();
+    result.hasIdleVoiceSwitch =
+        parameters[voiceSwitchId].value() != 0.0 && result.sound.settings.noise != NoiseSource::voice;
     return result;
 }
 
 void Document::restore (Session restored)
 {
     parameters.set (restored.sound.settings);
+    if (restored.hasIdleVoiceSwitch)
+        parameters[voiceSwitchId].set (1.0);
     const std::scoped_lock lock (mutex);
     namedSounds = { { restored.sound.name, restored.sound } };
     stored = std::move (restored);
@@ -210,7 +214,7 @@ void Document::parameterGestureChanged (int index, bool starting)
         Step step { session(), session() };
         for (const auto touched : std::exchange (gestured, {}))
         {
-            const auto& control = allControls()[static_cast<std::size_t> (touched)];
+            const auto& control = parameters.controlAt (touched);
             control.set (step.before.sound.settings, control.get (beforeGestures));
         }
         record (std::move (step));
@@ -253,11 +257,8 @@ void Document::apply (const Session& from, const Session& to)
 
     const juce::ScopedValueSetter<bool> ownGestures (applying, true);
     for (auto* parameter : parameters.all())
-    {
-        const auto value = parameter->control.get (to.sound.settings);
-        if (value != parameter->control.get (from.sound.settings))
-            parameter->setAsGesture (value);
-    }
+        if (Parameters::isMoved (*parameter, from.sound.settings, to.sound.settings))
+            parameter->setAsGesture (parameter->control.get (to.sound.settings));
 }
 
 void Document::record (Step step)

@@ -18,7 +18,7 @@ double skewOf (const Control& control)
 } // namespace
 
 ControlParameter::ControlParameter (const Control& declaration, std::atomic<unsigned>& changeCount)
-    : RangedAudioParameter ({ juceText (declaration.id), 1 }, juceText (declaration.name),
+    : RangedAudioParameter ({ juceText (declaration.id), declaration.release }, juceText (declaration.name),
                             juce::AudioProcessorParameterWithIDAttributes().withAutomatable (declaration.automatable)),
       control (declaration), changes (changeCount), skew (skewOf (control)),
       range (
@@ -99,17 +99,39 @@ float ControlParameter::getValueForText (const juce::String& text) const
 
 Parameters::Parameters (juce::AudioProcessor& processor)
 {
-    for (const auto& control : allControls())
-    {
+    for (const auto& control : hostControls())
         parameters.push_back (new ControlParameter (control, changeCount));
-        processor.addParameter (parameters.back());
-    }
+
+    auto inHostOrder = parameters;
+    std::stable_sort (inHostOrder.begin(), inHostOrder.end(),
+                      [] (const auto* first, const auto* second)
+                      { return first->control.release < second->control.release; });
+    for (auto* parameter : inHostOrder)
+        processor.addParameter (parameter);
     blockSettings = settings();
 }
 
 ControlParameter& Parameters::operator[] (std::string_view id) const
 {
-    return *parameters[static_cast<std::size_t> (&controlWithId (id) - allControls().data())];
+    for (auto* parameter : parameters)
+        if (parameter->control.id == id)
+            return *parameter;
+    throw std::invalid_argument ("there is no parameter named '" + std::string (id) + "'");
+}
+
+const Control& Parameters::controlAt (int hostIndex) const
+{
+    const auto isThere = [hostIndex] (const auto* parameter) { return parameter->getParameterIndex() == hostIndex; };
+    const auto id = (*std::find_if (parameters.begin(), parameters.end(), isThere))->control.id;
+    return controlWithId (id == voiceSwitchId ? "noise" : id);
+}
+
+bool Parameters::isMoved (const ControlParameter& parameter, const Settings& from, const Settings& to) noexcept
+{
+    // A host may have left the voice switch on while noise was not auto, which the settings do not show.
+    const auto& control = parameter.control;
+    const auto isSwitchInQuestion = control.id == voiceSwitchId && from.noise != to.noise;
+    return control.get (to) != (isSwitchInQuestion ? parameter.value() : control.get (from));
 }
 
 Settings Parameters::settings() const noexcept

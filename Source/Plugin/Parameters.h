@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Controls/Controls.h"
+#include "Plugin/HostControls.h"
 
 #include <juce_audio_processors/juce_audio_processors.h>
 
@@ -49,7 +49,7 @@ private:
     std::atomic<double> exactValue;
 };
 
-/// One parameter for each control. The processor that they are added to owns them.
+/// One parameter for each of hostControls(). The processor that they are added to owns them.
 class Parameters
 {
 public:
@@ -58,8 +58,14 @@ public:
     /// Throws std::invalid_argument for an unknown identifier.
     ControlParameter& operator[] (std::string_view id) const;
 
-    /// In the order of allControls().
+    /// In the order of hostControls(), which is not the host's.
     std::span<ControlParameter* const> all() const noexcept { return parameters; }
+
+    /// The control that the parameter with this index in the host belongs to.
+    const Control& controlAt (int hostIndex) const;
+
+    /// Whether going from the one settings to the other means setting this parameter.
+    static bool isMoved (const ControlParameter&, const Settings& from, const Settings& to) noexcept;
 
     /// Any thread.
     Settings settings() const noexcept;

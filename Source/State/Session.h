@@ -56,6 +56,9 @@ struct Session
     /// The controls keep their numbers, which the host and its automation hold too, and are heard withLowCutOpened().
     bool hasFormat1LowCut = false;
 
+    /// The host's switch for `voice` is on while noise is not auto. It matters once automation makes it so.
+    bool hasIdleVoiceSwitch = false;
+
     /// `sound`, in a form that means the same away from this session.
     Preset heardSound() const;
 

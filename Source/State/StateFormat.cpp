@@ -132,6 +132,7 @@ Session sessionFrom (const Json& json)
     const auto isLowCut = [] (const Preset& sound) { return withLowCutOpened (sound.settings) != sound.settings; };
     session.hasFormat1LowCut = (json.at ("version") == 1 || json.value ("format-1-low-cut", false))
                                && (isLowCut (session.sound) || isLowCut (session.otherSound.value_or (Preset())));
+    session.hasIdleVoiceSwitch = json.value ("idle-voice-switch", false);
     session.onSideB = json.at ("side-b").get<bool>();
     session.markedRanges = rangesFrom (json.at ("marked"));
 
@@ -212,6 +213,8 @@ std::string toJson (const Session& session)
         json["other-sound"] = soundToJson (*session.otherSound, Scope::session);
     if (session.hasFormat1LowCut)
         json["format-1-low-cut"] = true;
+    if (session.hasIdleVoiceSwitch)
+        json["idle-voice-switch"] = true;
     for (const auto range : session.markedRanges)
         json["marked"].push_back ({ range.startSeconds, range.endSeconds });
     return documentText (std::move (json), Scope::session, -1);

@@ -140,6 +140,24 @@ TEST_CASE ("Every number moves both ways by keyboard, and resets by keyboard and
     }
 }
 
+TEST_CASE ("The menus choose voice and hum, each in one step of undo, and the hum found is shown")
+{
+    Rig rig ({ .window = Window::live }, 16000.0);
+    auto& noise = rig.find<juce::ComboBox> ("noise");
+    noise.setSelectedItemIndex (static_cast<int> (NoiseSource::voice));
+    rig.settle();
+    CHECK (rig.settings().noise == NoiseSource::voice);
+    CHECK (noise.getText() == "voice");
+    rig.processor.document().undo();
+    CHECK (rig.settings().noise == NoiseSource::off);
+
+    rig.find<juce::ComboBox> ("hum").setSelectedItemIndex (static_cast<int> (Hum::automatic));
+    rig.settle();
+    CHECK (rig.find ("Repairs").getDescription().endsWith ("hum: none"));
+    rig.play ({ sumOf (seededNoise (32000, 1, 0.001), tone (32000, 60.0, 16000.0, 0.01)) }, false);
+    CHECK (rig.find ("Repairs").getDescription().endsWith ("hum: 60.0 Hz"));
+}
+
 TEST_CASE ("Controls show only where they apply")
 {
     const Rig rig;

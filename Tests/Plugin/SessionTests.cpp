@@ -31,7 +31,7 @@ double reductionDb (TestHost& host)
 TEST_CASE ("Every control is a parameter whose text and default survive the host")
 {
     TestHost host;
-    REQUIRE (host.processor.getParameters().size() == std::ssize (allControls()));
+    REQUIRE (host.processor.getParameters().size() == std::ssize (allControls()) + 1);
     for (auto* parameter : host.processor.parameters().all())
     {
         CAPTURE (parameter->control.id);

@@ -19,9 +19,9 @@ std::vector<juce::Component*> visibleOf (std::vector<juce::Component*> row)
 ControlStrip::ControlStrip (Processor& owner)
     : processor (owner), groups {
           { { "Noise and model", { { &noise, &learn }, { &prior }, { &maxReduction }, { &link } } },
-            { "Repair", { { &clips, &dropouts, &clicks }, { &sensitivity }, { &clipLevel }, { &keep } } },
+            { "Repair", { { &clips, &dropouts, &clicks }, { &hum }, { &sensitivity }, { &clipLevel } } },
             { "Radio", { { &scheme }, { &iq, &swapIq }, { &phase }, { &carrierFine } } },
-            { "Output", { { &gain }, { &mix }, { &listen } } } }
+            { "Output", { { &gain }, { &mix }, { &listen }, { &keep } } } }
       }
 {
     // Tab follows the groups, not the rows of the screen.
@@ -53,7 +53,7 @@ void ControlStrip::refresh()
          std::initializer_list<ValueControl*> { &carrier, &tune, &bandwidth, &noiseLevel, &maxReduction, &sensitivity,
                                                 &clipLevel, &keep, &phase, &carrierFine, &gain, &mix })
         value->refresh();
-    for (auto* field : { &noise, &link, &prior, &scheme })
+    for (auto* field : { &noise, &hum, &link, &prior, &scheme })
         field->refresh();
     for (auto* button : { &clips, &dropouts, &clicks, &iq, &swapIq, &listen })
         button->refresh();
@@ -77,6 +77,7 @@ bool ControlStrip::showWhatApplies (const Settings& settings)
     const auto radio = settings.isRadio(), denoising = settings.noise != NoiseSource::off;
     show (carrier, ! (radio && settings.iq));
     show (tune, radio && settings.iq);
+    show (hum, settings.mode != Mode::demodulate);
     show (maxReduction, denoising);
     show (link, denoising && processor.getTotalNumInputChannels() > 1);
     show (sensitivity, settings.repairDropouts || settings.repairClicks);

@@ -39,6 +39,7 @@ private:
     NoiseKnob noiseLevel { parameters };
 
     ChoiceField noise { parameters, "noise" }, link { parameters, "link" }, prior { parameters, "prior" };
+    ChoiceField hum { parameters, "hum" };
     juce::TextButton learn {
         "Learn", "Play noise alone, click, and click again to stop. What was heard becomes the noise to remove."
     };

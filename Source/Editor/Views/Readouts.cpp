@@ -108,17 +108,20 @@ RepairCounts::RepairCounts (Monitor& source) : Button ("Repairs"), monitor (sour
     onClick = [&source] { source.resetCounts(); };
 }
 
-void RepairCounts::refresh()
+void RepairCounts::refresh (bool removesHum)
 {
-    const auto before = counts;
+    const auto before = std::pair (counts, hum);
+    const auto humHz = monitor.model().humHz;
+    hum = ! removesHum ? "" : humHz > 0.0 ? plot::fixedText (humHz, 1) + " Hz" : "none";
     for (std::size_t row = 0; row < counts.size(); ++row)
     {
         const auto count = static_cast<juce::int64> (monitor.count (countedKinds[row]));
         counts[row] = count < 10000 ? juce::String (count) : juce::String (count / 1000) + "k";
     }
-    if (counts != before)
+    if (std::pair (counts, hum) != before)
     {
-        setDescription (counts[0] + " clips, " + counts[1] + " dropouts, " + counts[2] + " clicks");
+        setDescription (counts[0] + " clips, " + counts[1] + " dropouts, " + counts[2] + " clicks"
+                        + (hum.isEmpty() ? "" : ", hum: " + hum));
         repaint();
     }
 }
@@ -132,6 +135,8 @@ void RepairCounts::paintButton (juce::Graphics& g, bool, bool)
     paintHeading (g, *this, "Repaired", rows.removeFromTop (22));
     for (std::size_t row = 0; row < counts.size(); ++row)
         paintNamedValue (g, countNames[row], counts[row], rows.removeFromTop (22));
+    if (hum.isNotEmpty())
+        paintNamedValue (g, "Hum", hum, rows.removeFromTop (22));
 }
 
 Goniometer::Goniometer (const Monitor& source) : monitor (source)

@@ -22,18 +22,20 @@ private:
     Monitor::Level input, output;
 };
 
-/// How many clips, dropouts and clicks have been repaired since it was last clicked.
+/// How many clips, dropouts and clicks have been repaired since it was last clicked, and the hum being removed.
 class RepairCounts final : public juce::Button
 {
 public:
     explicit RepairCounts (Monitor&);
-    void refresh();
+    void refresh (bool removesHum);
 
 private:
     void paintButton (juce::Graphics&, bool isOver, bool isDown) override;
 
     const Monitor& monitor;
     std::array<juce::String, 3> counts;
+    /// Empty while hum is off.
+    juce::String hum;
 };
 
 /// The demodulated stereo image, and for C-QUAM what the receiver has found.

@@ -4,28 +4,31 @@
 
 namespace sincere
 {
-ChoiceField::ChoiceField (const Parameters& parameters, std::string_view id) : parameter (parameters[id])
+ChoiceField::ChoiceField (const Parameters& hostParameters, std::string_view id)
+    : parameters (hostParameters), control (controlWithId (id))
 {
     setComponentID (palette::fromUtf8 (id));
-    setName (palette::fromUtf8 (parameter.control.name));
+    setName (palette::fromUtf8 (control.name));
     setTitle (getName());
-    setTooltip (palette::fromUtf8 (parameter.control.help));
-    for (const auto choice : parameter.control.choices)
+    setTooltip (palette::fromUtf8 (control.help));
+    for (const auto choice : control.choices)
         addItem (palette::fromUtf8 (choice), getNumItems() + 1);
-    onChange = [this] { parameter.setAsGesture (getSelectedItemIndex()); };
+    onChange = [this]
+    { Gesture (parameters).change ([this] (Settings& settings) { control.set (settings, getSelectedItemIndex()); }); };
 }
 
 void ChoiceField::refresh()
 {
     // Only when the parameter moves, because the user's own choice reaches it a moment after it shows here.
-    if (const auto index = juce::roundToInt (parameter.value()); std::exchange (shownIndex, index) != index)
+    const auto index = juce::roundToInt (control.get (parameters.settings()));
+    if (std::exchange (shownIndex, index) != index)
         setSelectedItemIndex (index, juce::dontSendNotification);
 }
 
 void ChoiceField::mouseDown (const juce::MouseEvent& event)
 {
     if (event.mods.isPopupMenu())
-        showResetMenu (*this, parameter);
+        showResetMenu (*this, parameters[control.id]);
     else
         ComboBox::mouseDown (event);
 }

@@ -13,7 +13,8 @@ public:
     void mouseDown (const juce::MouseEvent&) override;
 
 private:
-    ControlParameter& parameter;
+    const Parameters& parameters;
+    const Control& control;
     int shownIndex = -1;
 };
 

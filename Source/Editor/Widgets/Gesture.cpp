@@ -18,12 +18,12 @@ void Gesture::change (const std::function<void (Settings&)>& edit)
     auto after = before;
     edit (after);
 
-    for (const auto& control : allControls())
+    for (auto* parameter : parameters.all())
     {
-        if (control.get (after) != control.get (before))
+        if (Parameters::isMoved (*parameter, before, after))
         {
-            touch (control.id);
-            parameters[control.id].set (control.get (after));
+            touch (parameter->control.id);
+            parameter->set (parameter->control.get (after));
         }
     }
 }

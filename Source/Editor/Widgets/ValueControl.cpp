@@ -333,8 +333,9 @@ void ValueControl::paintField (juce::Graphics& g) const
 
 juce::String NoiseKnob::valueText() const
 {
-    const auto& source = parameters["noise"];
-    return isInEffect() ? ValueControl::valueText() : palette::fromUtf8 (source.control.toText (source.value()));
+    const auto& source = controlWithId ("noise");
+    return isInEffect() ? ValueControl::valueText()
+                        : palette::fromUtf8 (source.toText (source.get (parameters.settings())));
 }
 
 void NoiseKnob::assign (Settings& settings, double value) const

@@ -48,7 +48,7 @@ void transform (Scene& scene, const Settings& settings)
     scene.audio = render (scene.audio, settings, { .sampleRateHz = scene.sampleRateHz }).output;
 }
 
-/// Hiss, clipped peaks, a click every half second and two dropouts.
+/// Hiss, hum, clipped peaks, a click every half second and two dropouts.
 void damage (Scene& scene)
 {
     const auto at = [&] (double seconds) { return static_cast<std::size_t> (seconds * scene.sampleRateHz); };
@@ -57,6 +57,7 @@ void damage (Scene& scene)
     for (auto& channel : scene.audio)
     {
         channel = sumOf (channel, seededNoise (static_cast<int> (channel.size()), ++seed, 0.001));
+        channel = sumOf (channel, tone (static_cast<int> (channel.size()), 50.0, scene.sampleRateHz, 0.003));
         for (auto index = at (0.3); index + at (0.8) < channel.size(); index += at (0.5))
             channel[index] += 0.5f * rail;
         for (auto& sample : channel)
@@ -76,6 +77,7 @@ Scene sceneNamed (const std::string& name, const std::filesystem::path& recordin
         settings = { .carrierHz = 4530.0,
                      .bandwidthHz = 8940.0,
                      .noise = NoiseSource::automatic,
+                     .hum = Hum::automatic,
                      .repairClips = true,
                      .repairDropouts = true,
                      .repairClicks = true };
