@@ -34,7 +34,10 @@ BounceTask::Outcome BounceTask::run (const BounceJob& job)
     try
     {
         auto message = "Bounced to " + pathText (job.output);
-        for (const auto& note : bounce (job, keepGoing).notes)
+        const auto bounced = bounce (job, keepGoing);
+        if (! bounced.takenOff.empty())
+            message += "; " + bounced.takenOff;
+        for (const auto& note : bounced.notes)
             message += "; " + note;
         return { message + "." };
     }

@@ -145,6 +145,7 @@ std::vector<std::string> idleOptions (const BounceArguments& arguments, const Se
     needs ({ "sensitivity" }, settings.repairClicks || settings.repairDropouts, "without --repair clicks or dropouts");
     needs ({ "max-reduction", "link" }, settings.noise != NoiseSource::off, "without --noise or --learn-noise");
     needs ({ "noise-level" }, settings.noise == NoiseSource::level, "unless --noise is level");
+    needs ({ "hum" }, settings.mode != Mode::demodulate, "when --mode is demodulate");
     needs ({ "phase", "scheme", "iq" }, settings.isRadio(), "unless --mode is demodulate or modulate");
     needs ({ "tune", "swap-iq" }, settings.isRadio() && settings.iq, "unless I/Q is demodulated or modulated");
     needs ({ "listen", "mix" }, ! settings.isRadio(), "when --mode is demodulate or modulate");

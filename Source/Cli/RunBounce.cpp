@@ -65,9 +65,12 @@ void tellResult (const BounceJob& job, const BounceResult& result)
     else if (job.settings.repairClips || job.settings.repairDropouts || job.settings.repairClicks)
         tell (name + "found nothing to repair");
     else if (result.wasIdle)
-        tell (name + "these options give nothing to do; add --repair, --noise or a --band narrower than the file's");
+        tell (name
+              + "these options give nothing to do; add --repair, --noise, --hum or a --band narrower than the file's");
     else if (! job.labelsFile.empty())
         tell (name + "the labels are empty, because nothing is looked for without --repair");
+    if (! result.takenOff.empty())
+        tell (name + result.takenOff);
     for (const auto& note : result.notes)
         tell (name + note);
 }

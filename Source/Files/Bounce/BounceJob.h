@@ -68,6 +68,19 @@ struct BounceJob
     }
 };
 
+/// Levels are the RMS of what was taken off, over the whole file and all channels, before any gain.
+struct RemovedHum
+{
+    double levelDb = 0.0, frequencyHz = 0.0;
+};
+
+struct RemovedNoise
+{
+    double levelDb = 0.0;
+    /// How much quieter the quietest tenth of the file has become.
+    double floorReductionDb = 0.0;
+};
+
 struct BounceResult
 {
     SampleFormat format = SampleFormat::float32;
@@ -80,6 +93,13 @@ struct BounceResult
 
     /// By RepairEvent::kindName().
     std::map<std::string, std::int64_t> repairs;
+
+    /// Empty if none was taken off.
+    std::optional<RemovedHum> hum;
+    std::optional<RemovedNoise> noise;
+
+    /// Those two in words, if either was looked for.
+    std::string takenOff;
 
     /// Nothing was processed or converted.
     bool wasIdle = false;

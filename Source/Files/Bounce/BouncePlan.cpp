@@ -175,7 +175,7 @@ bool leavesAudioAlone (const BouncePlan& plan)
     const auto& settings = plan.settings;
     const BandPlan band (settings, Timing (settings.window, plan.nominalRateHz()));
     return ! settings.isRadio() && band.input.isFull (plan.nominalRateHz()) && settings.noise == NoiseSource::off
-           && ! settings.repairClips && ! settings.repairDropouts && ! settings.repairClicks
+           && settings.hum == Hum::off && ! settings.repairClips && ! settings.repairDropouts && ! settings.repairClicks
            && settings.keepPercent == 100.0;
 }
 

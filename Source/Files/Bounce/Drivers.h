@@ -16,6 +16,9 @@ public:
     /// At most bounceBlockFrames, in line with the input, and the receiver's state just after them.
     virtual void add (const float* const* planes, int frames, const RadioStatus&) = 0;
 
+    /// What was taken off some more of the file.
+    virtual void add (const Reduction&) = 0;
+
     /// The planes are the output's channels, then their standard deviations, then the input, as far as this goes.
     int planeCount = 0;
 

@@ -1,6 +1,7 @@
 #include "Files/Bounce/Findings.h"
 
 #include "Engine/Controls/Controls.h"
+#include "Engine/Dsp/Decibels.h"
 #include "Files/FileError.h"
 #include "Files/Text.h"
 
@@ -30,6 +31,15 @@ ReportJson controlsAsJson (const Settings& settings)
         controls[std::string (control.id)] = isWord ? ReportJson (control.toText (value)) : ReportJson (value);
     }
     return controls;
+}
+
+/// Less than this, taken off by the denoiser, is only the rounding of its transforms.
+constexpr double faintestRemovedDb = -130.0;
+
+/// To a tenth of a decibel.
+double roundedDb (double powerRatio)
+{
+    return std::round (100.0 * std::log10 (powerRatio)) / 10.0 + 0.0;
 }
 
 std::unique_ptr<BinaryFile> openedIfWanted (const PendingFile* file)
@@ -96,8 +106,36 @@ bool Findings::receivesBroadcast() const noexcept
     return plan.settings.mode == Mode::demodulate && plan.settings.scheme == Scheme::cquam;
 }
 
+void Findings::sayWhatWasTakenOff (BounceResult& result) const
+{
+    const auto samples = static_cast<double> (plan.engineFrames) * plan.stream.inputChannels;
+    if (reduction.humEnergy > 0.0)
+        result.hum = { roundedDb (reduction.humEnergy / samples),
+                       std::round (100.0 * reduction.humEnergyTimesHz / reduction.humEnergy) / 100.0 };
+    if (reduction.noiseEnergy > samples * powerFromDb (faintestRemovedDb))
+        result.noise = { roundedDb (reduction.noiseEnergy / samples),
+                         reduction.floorEnergyAfter > 0.0
+                             ? roundedDb (reduction.floorEnergyBefore / reduction.floorEnergyAfter)
+                             : 0.0 };
+
+    std::string words;
+    if (result.hum)
+        words = textOf ("took off ", result.hum->levelDb, " dBFS of hum at ", result.hum->frequencyHz, " Hz");
+    else if (plan.settings.hum != Hum::off && plan.settings.mode != Mode::demodulate)
+        words = "found no hum";
+
+    if (plan.settings.noise != NoiseSource::off)
+        words += (words.empty() ? "" : "; ")
+                 + (result.noise ? textOf ("took off ", result.noise->levelDb,
+                                           " dBFS of noise, which lowers the quietest passages by ",
+                                           result.noise->floorReductionDb, " dB")
+                                 : "found no noise");
+    result.takenOff = words;
+}
+
 void Findings::conclude (const BounceJob& job, BounceResult& result) const
 {
+    sayWhatWasTakenOff (result);
     result.repairs = counts;
     result.wasIdle = plan.isIdle && counts.empty();
     if (tooLong > 0)
@@ -133,6 +171,11 @@ void Findings::writeSummary (const BounceJob& job, const BounceResult& result) c
                          { "gainDb", result.gainDb },
                          { "notes", result.notes },
                          { "controls", controlsAsJson (settings) } };
+    if (result.hum)
+        summary["hum"] = { { "levelDb", result.hum->levelDb }, { "frequencyHz", result.hum->frequencyHz } };
+    if (result.noise)
+        summary["noise"] = { { "levelDb", result.noise->levelDb },
+                             { "floorReductionDb", result.noise->floorReductionDb } };
     if (receivesBroadcast())
         summary["radio"] = { { "locked", radio.locked },
                              { "offsetHz", radio.offsetHz },

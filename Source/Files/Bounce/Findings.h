@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Output/Reduction.h"
 #include "Engine/Radio/RadioStatus.h"
 #include "Files/Audio/BinaryFile.h"
 #include "Files/Bounce/BouncePlan.h"
@@ -21,6 +22,8 @@ public:
     void add (const RadioStatus&, int frames);
     bool hasLocked() const noexcept { return lockedFrames > 0; }
 
+    void add (const Reduction& more) noexcept { reduction += more; }
+
     /// After the last of those.
     void closeFiles();
 
@@ -29,6 +32,7 @@ public:
 
 private:
     bool receivesBroadcast() const noexcept;
+    void sayWhatWasTakenOff (BounceResult&) const;
     void writeSummary (const BounceJob&, const BounceResult&) const;
 
     const BouncePlan& plan;
@@ -38,5 +42,6 @@ private:
     std::int64_t tooLong = 0, withdrawn = 0, lockedFrames = 0, pilotFrames = 0;
     double lowestLimiterGain = 1.0;
     RadioStatus radio;
+    Reduction reduction;
 };
 } // namespace sincere

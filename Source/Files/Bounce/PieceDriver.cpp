@@ -24,6 +24,7 @@ struct Piece
 
     /// After each block of what is kept.
     std::vector<RadioStatus> radio;
+    Reduction reduction;
 };
 
 void copyFrames (const Planes& from, std::int64_t fromFrame, const Planes& to, std::int64_t frames)
@@ -159,12 +160,20 @@ private:
             }
         };
 
+        // What is taken off the lead-in has been counted with the piece before.
+        if (kept.start > 0)
+        {
+            processUntil (kept.start + pieces.latencyFrames);
+            engine->takeReduction();
+        }
+
         piece->radio.clear();
         for (auto start = kept.start; start < kept.end; start += bounceBlockFrames)
         {
             processUntil (start + blockWithin (kept.end - start) + pieces.latencyFrames);
             piece->radio.push_back (engine->radioStatus());
         }
+        piece->reduction = engine->takeReduction();
         processUntil (heard.end);
         engine->finishEvents();
         piece->events = queue.take (kept.within (range));
@@ -195,6 +204,7 @@ private:
         copyFrames (piece.audio, first + kept.length(), fadeOut, pieces.fadeFrames);
 
         events.add (std::move (piece.events), kept.end);
+        output.add (piece.reduction);
         auto status = piece.radio.begin();
         for (auto start = kept.start; start < kept.end; start += bounceBlockFrames, ++status)
             if (const auto block = kept.within (range).within ({ start, start + bounceBlockFrames }); ! block.isEmpty())

@@ -1,6 +1,6 @@
 #include "Files/Bounce/Pieces.h"
 
-#include "Engine/Timing.h"
+#include "Engine/Engine.h"
 
 namespace sincere
 {
@@ -33,7 +33,7 @@ Pieces::Pieces (const BouncePlan& plan) : fileFrames (plan.engineFrames)
     const Timing timing (settings.window, plan.nominalRateHz());
     leadInFrames = timing.samplesIn (settlingMs (settings));
     fadeFrames = timing.fadeSamples;
-    latencyFrames = timing.latencySamples();
+    latencyFrames = Engine::latencySamplesFor (settings, plan.nominalRateHz());
     repairMarginFrames = timing.samplesIn (solverMemoryMs);
 
     const auto lost = leadInFrames + latencyFrames;

@@ -89,6 +89,8 @@ public:
             targets.findings.add (radio, frames);
     }
 
+    void add (const Reduction& reduction) override { targets.findings.add (reduction); }
+
     void finish()
     {
         if (rateChanger)

@@ -50,5 +50,6 @@ void driveAsStream (const BounceJob& job, const BouncePlan& plan, DriverOutput& 
         if (const auto early = static_cast<int> (std::clamp<std::int64_t> (latency - done, 0, frames)); early < frames)
             output.add (block.from (early), frames - early, engine->radioStatus());
     }
+    output.add (engine->takeReduction());
 }
 } // namespace sincere
