@@ -132,9 +132,8 @@ void compareFilters (const Recording& recording)
     }
 }
 
-void timeWorstInputs (const Recording& recording)
+std::vector<std::pair<const char*, Recording>> hardInputs (const Recording& clean)
 {
-    const auto clean = repeated (recording, 10.0);
     const auto synthetic = [&] (auto sampleAt)
     {
         auto result = clean;
@@ -145,7 +144,7 @@ void timeWorstInputs (const Recording& recording)
     };
     juce::Random random (1);
     const auto missing = std::numeric_limits<float>::quiet_NaN();
-    const std::vector<std::pair<const char*, Recording>> inputs {
+    return {
         { "clean", clean },
         { "clipped, clicks, gaps", badlyDamaged (clean) },
         { "square wave", synthetic ([] (int n, float) { return n % 218 < 109 ? 1.0f : -1.0f; }) },
@@ -156,7 +155,11 @@ void timeWorstInputs (const Recording& recording)
         { "all NaN", synthetic ([&] (int, float) { return missing; }) },
         { "denormals", synthetic ([] (int n, float x) { return n < 48000 ? x : 1e-40f; }) },
     };
+}
 
+void timeWorstInputs (const Recording& recording)
+{
+    const auto inputs = hardInputs (repeated (recording, 10.0));
     std::puts ("\nEverything on, stereo at 48 kHz, in microseconds for a block of 64, which lasts 1333");
     std::puts ("window input                     mean   99.9%  slowest");
     for (const auto window : { Window::live, Window::mix, Window::master })
@@ -212,22 +215,23 @@ void timeFeatures (const Recording& recording)
 void timeFormats (const Recording& recording)
 {
     std::puts (
-        "\nEverything on in mix, clipped with clicks and gaps: percent of a core, and the 99.9% block over its length");
-    std::puts ("   rate channels block    core   99.9%");
-    for (auto setup : std::vector<Setup> { { {}, 48000.0, 2, 32 },
-                                           { {}, 48000.0, 2, 2048 },
-                                           { {}, 44100.0, 1, 256 },
-                                           { {}, 48000.0, 8, 256 },
-                                           { {}, 48000.0, 8, 2048 },
-                                           { {}, 96000.0, 2, 256 },
-                                           { {}, 192000.0, 2, 256 },
-                                           { {}, 192000.0, 2, 2048 } })
+        "\nEverything on, with the worst of those inputs: percent of a core, and the 99.9% block over its length");
+    std::puts ("window    rate channels block    core   99.9%  input");
+    const auto mix = everythingOn (Window::mix), master = everythingOn (Window::master);
+    for (const auto& setup : std::vector<Setup> { { master, 48000.0, 2, 256 },
+                                                  { mix, 48000.0, 2, 256 },
+                                                  { mix, 48000.0, 8, 256 },
+                                                  { mix, 96000.0, 2, 256 },
+                                                  { mix, 192000.0, 2, 256 } })
     {
-        setup.settings = everythingOn (Window::mix);
-        const auto times =
-            timeProcessor (setup, badlyDamaged (repeated (recording, 4.0, setup.sampleRateHz)).channels[0]);
-        std::printf ("%7.0f %8d %5d %7.1f %7.2f\n", setup.sampleRateHz, setup.channels, setup.blockSamples,
-                     100.0 * times.coreShare, 1e-6 * times.nearlySlowestUs * setup.sampleRateHz / setup.blockSamples);
+        std::pair<BlockTimes, const char*> worst {};
+        for (const auto& [name, input] : hardInputs (repeated (recording, 6.0, setup.sampleRateHz)))
+            if (const auto times = timeProcessor (setup, input.channels[0]);
+                times.nearlySlowestUs > worst.first.nearlySlowestUs)
+                worst = { times, name };
+        std::printf ("%-6s %7.0f %8d %5d %7.1f %7.2f  %s\n", nameOf (setup.settings.window), setup.sampleRateHz,
+                     setup.channels, setup.blockSamples, 100.0 * worst.first.coreShare,
+                     1e-6 * worst.first.nearlySlowestUs * setup.sampleRateHz / setup.blockSamples, worst.second);
     }
 }
 
