@@ -10,8 +10,8 @@ namespace
 constexpr double surroundingsMs = 25.0;
 constexpr float mostOverSurroundings = 2.0f;
 
-/// Surroundings begin and end on multiples of this, so that neighbouring runs share them.
-constexpr std::int64_t surroundingsGrid = 256;
+/// 30 dB. Audio that is clipped harder has too little left to go by.
+constexpr float mostOverRail = 31.6f;
 } // namespace
 
 Plausibility::Plausibility (const Region& judged, int index, const Posterior& answer, int longestGap) noexcept
@@ -28,6 +28,8 @@ void Plausibility::lookAround (SampleRange run) noexcept
         const auto isLost = channel.damage.is (neighbour, Damage::gap | Damage::thinned);
         return reachSamples + (isLost ? longestGapSamples : std::min<std::int64_t> (run.length(), longestGapSamples));
     };
+    // They begin and end on a grid, so that neighbouring runs share them.
+    const std::int64_t surroundingsGrid = std::bit_floor (static_cast<unsigned> (reachSamples / 2));
     const auto start = run.start - reachFrom (run.start - 1), end = run.end + reachFrom (run.end);
     const auto wanted = region.extent.within ({ start & -surroundingsGrid, (end | (surroundingsGrid - 1)) + 1 });
     if (std::exchange (surroundings, wanted) == wanted)
@@ -44,7 +46,8 @@ bool Plausibility::admits (SampleRange run) noexcept
     {
         const auto damaged = channel.damage.extended (run, Damage::any, surroundings);
         const auto rise = damaged.end < region.extent.end ? (damaged.length() + 1) / 2 : damaged.length();
-        mostLevel = std::max (mostLevel, around.peak + mostStep * static_cast<float> (rise));
+        mostLevel =
+            std::clamp (around.peak + mostStep * static_cast<float> (rise), mostLevel, mostOverRail * around.peak);
 
         // The steepest parts may be the hidden ones, and audio that crosses from rail to rail at once shows no slope.
         mostStep = around.largestStep > around.peak ? 2.0f * mostLevel : mostOverSurroundings * mostStep;

@@ -183,10 +183,9 @@ void RepairStage::take (int index, const Posterior& posterior) noexcept
         }
     }
 
-    for (const auto& [range, noise] : posterior.noise())
-        for (auto position = range.within (open).start; position < range.within (open).end;
-             position += plan.tickSamples)
-            lane.notes[position >> tickShift].noise = noise;
+    const auto range = posterior.range().within (open);
+    for (auto position = range.start; posterior.noise && position < range.end; position += plan.tickSamples)
+        lane.notes[position >> tickShift].noise = *posterior.noise;
 }
 
 /// The soft edges of a dropout are part of it. Beside a range that the user marked or a NaN, the input stays.

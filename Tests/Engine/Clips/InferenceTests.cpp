@@ -232,7 +232,7 @@ TEST_CASE ("Declipping allocates nothing, and a reset or another block size chan
     CHECK (outputs[0] == outputs[1]);
 }
 
-TEST_CASE ("Input that is all clipped stays finite and within 40 dB of its rail")
+TEST_CASE ("Input that is all clipped stays finite and within 30 dB of its rail")
 {
     auto settings = declipping (GENERATE (Window::live, Window::mix));
     settings.clipLevelDb = -60.0;
@@ -244,7 +244,7 @@ TEST_CASE ("Input that is all clipped stays finite and within 40 dB of its rail"
     {
         const auto result = render ({ input }, settings, { .withDeviation = true });
         CHECK (std::isfinite (rmsOf (result.output[0]) + rmsOf (result.deviation[0])));
-        CHECK (peakOf (result.output[0]) <= 100.01 * peakOf (input));
+        CHECK (peakOf (result.output[0]) <= 31.7 * peakOf (input));
     }
 }
 } // namespace sincere::test

@@ -10,9 +10,6 @@ constexpr double gapFadeMs = 40.0;
 /// These bound the planning in one tick, whatever the flood of gaps.
 constexpr int mostIslands = 8, mostGapsPassedOver = 4;
 
-/// Steps do not fill a tick's budget exactly.
-constexpr double usableShareOfBudget = 0.75;
-
 // As shares of the look-ahead: a gap this near is urgent, and one that follows another so closely gets a draft, which
 // may take this long.
 constexpr double nearShare = 1.0 / 3.0, draftShare = 1.0 / 6.0;
@@ -150,7 +147,6 @@ bool GapPlanner::book (const Outlook& outlook, SampleRange span, bool isDraft, S
     const auto history = outlook.pending.start - outlook.region.extent.start;
     const auto firstUnfilled = outlook.damage().find ({ now - plan.filledLagSamples, now }, Damage::gap);
     auto job = outlook.jobFor (span, { span.start - history + plan.tickSamples, firstUnfilled }, samples);
-    job.effort *= usableShareOfBudget;
     job.isDraft = isDraft;
     if (const auto cost = solver.start (outlook.region, job))
         booking = { now, now + slack, *cost };

@@ -1,5 +1,6 @@
 #include "Engine/Repair/Schedule/RepairPlan.h"
 
+#include "Engine/Denoise/Framing.h"
 #include "Engine/Repair/Gaps/ShortPrior.h"
 
 namespace sincere
@@ -71,7 +72,7 @@ constexpr WindowRow liveRow {
     .kalman = { .mostVariables = 128, .mostCoreShare = 0.0425, .frameMs = 47.0 } };
 
 constexpr WindowRow mixRow {
-    .coreShare = 0.22, .routes = twoSidedRoutes, .historyMs = 300.0, .longestGapMs = 102.0, .leadInFromMs = 60.0,
+    .coreShare = 0.24, .routes = twoSidedRoutes, .historyMs = 300.0, .longestGapMs = 102.0, .leadInFromMs = 60.0,
     .edges = { .reachMs = 1.0, .orderMs = 0.5, .beyondMs = 3.0 },
     .toeplitz = { .longestFrameSamples = 14500, .mostDenseSamples = 128 },
     .censored = { .past = 16, .block = 4, .future = 12, .longProbe = 16, .shortProbe = 4, .thinnedSweeps = 50,
@@ -81,7 +82,7 @@ constexpr WindowRow mixRow {
     .kalman = { .mostVariables = 256, .mostCoreShare = 0.0725, .frameMs = 94.0 } };
 
 constexpr WindowRow masterRow {
-    .coreShare = 0.3, .routes = twoSidedRoutes, .historyMs = 700.0, .longestGapMs = 160.0, .leadInFromMs = 160.0,
+    .coreShare = 0.35, .routes = twoSidedRoutes, .historyMs = 700.0, .longestGapMs = 160.0, .leadInFromMs = 160.0,
     .edges = mixRow.edges,
     .toeplitz = { .longestFrameSamples = 58000, .mostDenseSamples = 192, .usesLongestContext = true },
     .censored = { .past = 32, .block = 40, .future = 40, .longProbe = 20, .shortProbe = 4, .thinnedSweeps = 100,
@@ -99,7 +100,7 @@ constexpr double wholeCoreShare = 1.0;
 constexpr double usualRateHz = 48000.0;
 
 // Above the usual rate every transform is longer, and none may take much more than a tick's budget. So gaps get
-// frames of at most twice the samples and wait less, and above twice that rate a long stretch is halved, with half its
+// frames of at most twice the samples and wait less, and above twice that rate a stretch is halved, with at most four
 // resolutions: there are too few sweeps to gain from the rest, which would take most of a bounce's memory.
 constexpr double highRateHz = 50000.0, veryHighRateHz = 100000.0;
 
@@ -113,9 +114,9 @@ int unitWithin (int mostSamples) noexcept
 Stretch stretchFor (const WindowRow& window, SampleRate rate)
 {
     constexpr double unitMs = 12.0;
-    constexpr int longStretchUnits = 100, fewestSweepsAtHighRates = 100;
+    constexpr int fewestSweepsAtHighRates = 100;
     const auto& row = window.censored;
-    const auto isHalved = rate.hz > veryHighRateHz && row.past + row.block + row.future > longStretchUnits;
+    const auto isHalved = rate.hz > veryHighRateHz;
     const auto unit = unitWithin (rate.samplesIn (isHalved ? unitMs / 2.0 : unitMs));
     const auto rateRatio = rate.hz / usualRateHz;
     const auto scaled = [&] (int sweeps)
@@ -177,6 +178,7 @@ RepairPlan::RepairPlan (const Timing& timing, int channels)
     const auto costOfShare = [this] (double coreShare) { return coreShare * 1e9 / rate.hz; };
     historySamples = rate.samplesIn (row.historyMs);
     budgetPerSample = costOfShare (timing.isWhole ? wholeCoreShare * channels : row.coreShare);
+    busyPeriodsSamples = { timing.bandHopSamples, denoisingShapes (timing).front().hop };
     routes = row.routes;
 
     // The first answer's window reaches beyond a click of the longest, and the prior's order beyond that.

@@ -39,6 +39,10 @@ struct RepairPlan
     /// For all channels together.
     Cost budgetPerSample;
 
+    /// In the ticks that end on a multiple of one of these, the stages after the repairs have their long transforms.
+    /// There the solvers do only what is due.
+    std::array<int, 2> busyPeriodsSamples;
+
     /// In the order in which answers that are due in the same tick are taken.
     std::span<const Route> routes;
 

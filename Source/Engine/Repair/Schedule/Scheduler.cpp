@@ -11,6 +11,12 @@ namespace
 /// Answers that must be given can overspend for ever. No more than this many ticks' budget is held against the rest.
 constexpr double mostTicksOfDebt = 8.0;
 
+/// Some ticks are left to other stages, and steps do not fill the rest exactly.
+constexpr double usableShareOfBudget = 0.8;
+
+/// A paced job aims to finish a little early, as its last ticks may be among those.
+constexpr double pacedShareOfTime = 0.95;
+
 Damage kindsOn (const Route& route, const Assumptions& assumptions, SampleRate rate) noexcept
 {
     if (assumptions.prior != Prior::adaptive)
@@ -94,7 +100,8 @@ void Scheduler::advance (const Region& region, const Assumptions& assumptions, C
         startJob (slot, region, assumptions);
 
     const auto budget = plan.budgetPerSample * plan.tickSamples;
-    credit = std::clamp (credit, -mostTicksOfDebt * budget, 0.0) + budget;
+    const auto isBusy = std::ranges::any_of (plan.busyPeriodsSamples, [now] (int period) { return now % period == 0; });
+    credit = std::clamp (credit, -mostTicksOfDebt * budget, 0.0) + (isBusy ? 0.0 : budget);
     for (auto hasWorkedAhead = false;;)
     {
         // Channels whose jobs are equally urgent step together, so that equal channels get equal answers.
@@ -125,9 +132,11 @@ void Scheduler::advance (const Region& region, const Assumptions& assumptions, C
                 slot->solver->cutShort();
             credit -= slot->solver->nextStepCost();
             slot->spent += slot->solver->nextStepCost();
-            if (! slot->solver->step (region))
+            const auto isFinished = slot->solver->advance (region);
+            if (const auto& posterior = slot->solver->posterior(); ! posterior.range().isEmpty())
+                client.take (slot->channel, posterior);
+            if (! isFinished)
                 continue;
-            client.take (slot->channel, slot->solver->posterior());
             slot->booking.reset();
             startJob (*slot, region, assumptions);
         }
@@ -140,8 +149,9 @@ void Scheduler::startJob (Slot& slot, const Region& region, const Assumptions& a
         return;
 
     const auto weight = slot.route->weight, share = weight > 0.0 ? weight / std::max (busyWeight, weight) : 0.0;
-    slot.booking = slot.planner->startNext (
-        { region, slot.channel, slot.kinds, assumptions, pending, wanted, share * plan.budgetPerSample }, *slot.solver);
+    slot.booking = slot.planner->startNext ({ region, slot.channel, slot.kinds, assumptions, pending, wanted,
+                                              share * usableShareOfBudget * plan.budgetPerSample },
+                                            *slot.solver);
     slot.spent = 0.0;
 }
 
@@ -158,6 +168,6 @@ std::optional<std::int64_t> Scheduler::urgencyOf (const Slot& slot) const noexce
 
     const auto elapsedShare =
         static_cast<double> (now + plan.tickSamples - startedAt) / static_cast<double> (deadline - startedAt);
-    return slot.spent < elapsedShare * cost ? std::optional (now + 1) : std::nullopt;
+    return pacedShareOfTime * slot.spent < elapsedShare * cost ? std::optional (now + 1) : std::nullopt;
 }
 } // namespace sincere

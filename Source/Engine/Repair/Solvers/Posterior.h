@@ -4,7 +4,7 @@
 #include "Engine/SampleRange.h"
 #include "Engine/SolvedNoise.h"
 
-#include <span>
+#include <optional>
 
 namespace sincere
 {
@@ -25,24 +25,14 @@ enum class Outcome : std::uint8_t
 class Posterior
 {
 public:
-    struct NoiseInRange
-    {
-        SampleRange range;
-        SolvedNoise noise;
-    };
-
-    Posterior (int longestRange, int mostNoiseRanges)
-        : means (longestRange), variances (longestRange), outcomes (longestRange)
-    {
-        noiseRanges.reserve (mostNoiseRanges);
-    }
+    explicit Posterior (int longestRange) : means (longestRange), variances (longestRange), outcomes (longestRange) {}
 
     /// With no sample solved.
     void start (SampleRange newRange) noexcept
     {
         covered = newRange;
         std::fill_n (outcomes.begin(), covered.length(), Outcome::unsolved);
-        noiseRanges.clear();
+        noise.reset();
     }
 
     void set (std::int64_t position, double mean, double variance, Outcome outcome = Outcome::solved) noexcept
@@ -53,14 +43,10 @@ public:
         outcomes[n] = outcome;
     }
 
-    /// Says that the means there already allow for the noise.
-    void setNoise (SampleRange range, SolvedNoise noise) noexcept { noiseRanges.push_back ({ range, noise }); }
-
     SampleRange range() const noexcept { return covered; }
     float mean (std::int64_t position) const noexcept { return means[position - covered.start]; }
     float variance (std::int64_t position) const noexcept { return variances[position - covered.start]; }
     Outcome outcome (std::int64_t position) const noexcept { return outcomes[position - covered.start]; }
-    std::span<const NoiseInRange> noise() const noexcept { return noiseRanges; }
 
     /// The first unbroken run of solved samples from this position on; empty if there is none.
     SampleRange findRun (std::int64_t from) const noexcept
@@ -72,10 +58,12 @@ public:
                  covered.start + (std::find (start, last, Outcome::unsolved) - first) };
     }
 
+    /// If the means already allow for the noise.
+    std::optional<SolvedNoise> noise;
+
 private:
     SampleRange covered;
     Buffer<float> means, variances;
     std::vector<Outcome> outcomes;
-    std::vector<NoiseInRange> noiseRanges;
 };
 } // namespace sincere

@@ -36,14 +36,17 @@ public:
     std::optional<Cost> start (const Region& region, const Job& newJob) noexcept
     {
         job = newJob;
-        answer.start ({});
         return plan (region);
     }
 
     virtual Cost nextStepCost() const noexcept = 0;
 
-    /// True when it has finished.
-    virtual bool step (const Region&) noexcept = 0;
+    /// Takes one step. True when it has finished.
+    bool advance (const Region& region) noexcept
+    {
+        answer.start ({});
+        return step (region);
+    }
 
     /// Leaves only the steps that turn the work done so far into an answer.
     virtual void cutShort() noexcept {}
@@ -51,12 +54,13 @@ public:
     /// Forgets all earlier jobs.
     virtual void reset() noexcept {}
 
-    /// Of the finished job. It may reach beyond the target.
+    /// What the last step found, if anything. It may lie beyond the target.
     const Posterior& posterior() const noexcept { return answer; }
 
 protected:
-    explicit Solver (int longestAnswer, int mostNoiseRanges = 0) : answer (longestAnswer, mostNoiseRanges) {}
+    explicit Solver (int longestAnswer) : answer (longestAnswer) {}
     virtual std::optional<Cost> plan (const Region&) noexcept = 0;
+    virtual bool step (const Region&) noexcept = 0;
 
     Job job;
     Posterior answer;

@@ -23,11 +23,11 @@ public:
     AutoregressiveSolver (SampleRate, Config);
 
     Cost nextStepCost() const noexcept override;
-    bool step (const Region&) noexcept override;
     void reset() noexcept override;
 
 private:
     std::optional<Cost> plan (const Region&) noexcept override;
+    bool step (const Region&) noexcept override;
     SampleRange inView() const noexcept { return { job.target.start, job.context.end }; }
     void considerFitting (const Region::Channel&) noexcept;
     void continueFitting (bool isGapInView) noexcept;

@@ -4,6 +4,9 @@ namespace sincere
 {
 namespace
 {
+/// A run is followed for this many units to find its ends.
+constexpr int runReachUnits = 2;
+
 /// The first run of damage of any kinds. A gap of `longGapSamples` or more is a run of its own.
 SampleRange findUnknownRun (const DamageMap& damage, SampleRange range, int longGapSamples) noexcept
 {
@@ -22,65 +25,64 @@ SampleRange findUnknownRun (const DamageMap& damage, SampleRange range, int long
 } // namespace
 
 ClipVariance::ClipVariance (const Stretch& chosen)
-    : stretch (chosen), coarse (stretch.blockSamples + stretch.unitSamples), bridges (coarse),
-      variances (stretch.blockSamples)
+    : stretch (chosen), coarse (stretch.blockSamples + stretch.unitSamples), bridges (2 * stretch.unitSamples)
 {
 }
 
-void ClipVariance::measure (const DamageMap& damage, Damage kinds, std::int64_t blockStart, std::span<const float> mean,
-                            float movementWeight) noexcept
+void ClipVariance::keepCoarse (std::span<const float> mean) noexcept
 {
-    fillBridges (damage, kinds, blockStart);
-    for (auto cell = 0; cell < stretch.blockSamples; cell += stretch.unitSamples)
-    {
-        const auto isNeeded = damage.has (
-            { blockStart + cell - stretch.unitSamples, blockStart + cell + 2 * stretch.unitSamples }, kinds);
-        const auto diffusion = isNeeded ? diffusionAround (cell, mean, movementWeight) : 0.0f;
-        for (auto n = cell; n < cell + stretch.unitSamples; ++n)
-            variances[n] = diffusion * bridges[n];
-    }
+    std::copy_n (&mean[stretch.pastSamples - stretch.unitSamples / 2], coarse.size(), coarse.begin());
 }
 
-void ClipVariance::fillBridges (const DamageMap& damage, Damage kinds, std::int64_t blockStart) noexcept
+void ClipVariance::fillBridges (const DamageMap& damage, Damage kinds, SampleRange range) noexcept
 {
-    const SampleRange around { blockStart - stretch.unitSamples, blockStart + std::ssize (bridges) };
+    const auto reach = runReachUnits * stretch.unitSamples;
+    const auto around = damage.extended (range, Damage::any, { range.start - reach, range.end + reach });
     std::fill (bridges.begin(), bridges.end(), 0.0f);
-
     for (auto run = findUnknownRun (damage, around, stretch.unitSamples); ! run.isEmpty();
          run = findUnknownRun (damage, { run.end, around.end }, stretch.unitSamples))
     {
-        if (! damage.has (run, kinds))
-            continue;
-        const auto span = static_cast<int> (run.length()) + 1, first = static_cast<int> (run.start - blockStart);
-        for (auto n = std::max (1, 1 - first); n < span; ++n)
-            bridges[first + n - 1] = static_cast<float> (n) * static_cast<float> (span - n) / static_cast<float> (span);
+        const auto span = static_cast<float> (run.length() + 1);
+        const auto filled = damage.has (run, kinds) ? run.within (range) : SampleRange {};
+        for (auto position = filled.start; position < filled.end; ++position)
+        {
+            const auto n = static_cast<float> (position + 1 - run.start);
+            bridges[position - range.start] = n * (span - n) / span;
+        }
     }
 }
 
-float ClipVariance::diffusionAround (int cellStart, std::span<const float> mean, float movementWeight) const noexcept
+std::span<const float> ClipVariance::measure (const DamageMap& damage, Damage kinds, SampleRange unit,
+                                              std::int64_t origin, std::span<const float> mean,
+                                              float movementWeight) noexcept
 {
-    // The past was not searched again, so it has no movement to show.
-    const auto first = std::max (0, cellStart - stretch.unitSamples / 2);
-    const auto last = cellStart + 3 * stretch.unitSamples / 2;
-    const auto lag = stretch.roughnessLagSamples;
-    const auto* block = &mean[stretch.pastSamples];
+    const auto half = stretch.unitSamples / 2, count = 4 * half, lag = stretch.roughnessLagSamples;
+    fillBridges (damage, kinds, { unit.start - half, unit.end + half });
 
-    auto movement = 0.0f, bridgeSum = 0.5f, roughness = 0.0f, clipped = 0.0f;
-#pragma omp simd reduction(+ : movement, bridgeSum, roughness, clipped)
-    for (auto n = first; n < last; ++n)
+    // The past was not searched again, so it has no movement to show.
+    const auto inBlock = unit.start - origin - stretch.pastSamples;
+    const auto first = inBlock == 0 ? half : 0;
+    const auto *now = &mean[unit.start - half - origin], *before = &coarse[inBlock];
+    auto movement = 0.0f, bridgeSum = 0.5f, roughness = 0.0f, unknown = 0.0f;
+#pragma omp simd reduction(+ : movement, bridgeSum, roughness, unknown)
+    for (auto n = first; n < count; ++n)
     {
-        const auto moved = bridges[n] > 0.0f ? block[n] - coarse[n] : 0.0f;
-        const auto bend = block[n - lag] - 2.0f * block[n] + block[n + lag];
+        const auto moved = bridges[n] > 0.0f ? now[n] - before[n] : 0.0f;
+        const auto bend = now[n - lag] - 2.0f * now[n] + now[n + lag];
         movement += moved * moved;
         bridgeSum += bridges[n];
         roughness += bend * bend;
-        clipped += bridges[n] > 0.0f ? 1.0f : 0.0f;
+        unknown += bridges[n] > 0.0f ? 1.0f : 0.0f;
     }
 
     // The fewer undamaged samples there are, the more an estimate can agree with itself and still be wrong.
     constexpr float leastUndamagedShare = 0.05f;
-    const auto count = static_cast<float> (last - first);
-    const auto undamagedShare = 1.0f + leastUndamagedShare - clipped / count;
-    return (movementWeight * movement / bridgeSum + stretch.roughnessWeight * roughness / count) / undamagedShare;
+    const auto samples = static_cast<float> (count - first);
+    const auto diffusion = (movementWeight * movement / bridgeSum + stretch.roughnessWeight * roughness / samples)
+                           / (1.0f + leastUndamagedShare - unknown / samples);
+    const auto variances = std::span (bridges).subspan (half, stretch.unitSamples);
+    for (auto& variance : variances)
+        variance *= diffusion;
+    return variances;
 }
 } // namespace sincere

@@ -13,29 +13,23 @@ namespace sincere
 class ClipVariance
 {
 public:
+    /// The stretch must outlive it.
     explicit ClipVariance (const Stretch&);
 
     /// Notes the stretch's estimate while only the strongest partials count.
-    void keepCoarse (std::span<const float> mean) noexcept
-    {
-        std::copy_n (&mean[stretch.pastSamples], coarse.size(), coarse.begin());
-    }
+    void keepCoarse (std::span<const float> mean) noexcept;
 
-    /// From the final estimate of the stretch around the block that starts at `blockStart`.
-    void measure (const DamageMap&, Damage kinds, std::int64_t blockStart, std::span<const float> mean,
-                  float movementWeight) noexcept;
-
-    // These count from the start of the block that was last measured.
-    float at (std::int64_t n) const noexcept { return variances[n]; }
-    bool isBridged (std::int64_t n) const noexcept { return bridges[n] > 0.0f; }
+    /// For one unit of the block, from the final estimate of the stretch that starts at `origin`. It is zero outside
+    /// those runs, and valid until the next call.
+    std::span<const float> measure (const DamageMap&, Damage kinds, SampleRange unit, std::int64_t origin,
+                                    std::span<const float> mean, float movementWeight) noexcept;
 
 private:
-    void fillBridges (const DamageMap&, Damage kinds, std::int64_t blockStart) noexcept;
-    float diffusionAround (int cellStart, std::span<const float> mean, float movementWeight) const noexcept;
+    void fillBridges (const DamageMap&, Damage kinds, SampleRange) noexcept;
 
-    Stretch stretch;
+    const Stretch& stretch;
 
-    /// From the block's start. The first two reach a unit beyond its end.
-    Buffer<float> coarse, bridges, variances;
+    /// From half a unit before the block, and from half a unit before the unit.
+    Buffer<float> coarse, bridges;
 };
 } // namespace sincere

@@ -15,7 +15,7 @@ namespace sincere
 namespace
 {
 /// Two transforms, and the work on their bins.
-constexpr Cost costPerHopSample = 3.0;
+constexpr Cost costPerHopSample = 2.5;
 
 /// A tone at a band's edge spreads this far beyond it.
 constexpr double leakageBins = 6.0;

@@ -1,7 +1,5 @@
 #include "Engine/Repair/Solvers/Censored/ThinnedEstimate.h"
 
-#include <utility>
-
 namespace sincere
 {
 namespace
@@ -26,79 +24,75 @@ constexpr double burstMs = 16.0, fadeFromMs = 32.0, tooLongFromMs = 64.0;
 constexpr int shortestBurst = 3;
 } // namespace
 
-bool bridgeRuns (const Region::Channel& channel, SampleRange range, std::span<float> mean) noexcept
-{
-    const auto& damage = channel.damage;
-    std::int64_t runs = 0, bursts = 0, lastEnd = range.start;
-    for (auto run = damage.findRun (range, Damage::thinned); run.end < range.end;
-         run = damage.findRun ({ run.end, range.end }, Damage::thinned))
-    {
-        ++runs;
-        bursts += std::min (run.length(), run.start - std::exchange (lastEnd, run.end)) >= shortestBurst ? 1 : 0;
-        const auto first = channel.mean[run.start - 1], last = channel.mean[run.end];
-        const auto length = static_cast<float> (run.length() + 1);
-        for (auto position = run.start; position < run.end; ++position)
-            if (channel.variance[position] == 0.0f)
-                mean[position - range.start] =
-                    std::lerp (first, last, static_cast<float> (position + 1 - run.start) / length);
-    }
-    return 2 * bursts > runs;
-}
-
 float ThinnedEstimate::Tally::density() const noexcept
 {
     constexpr float leastDensity = 0.005f;
     return std::max ({ known / std::max (samples, 1.0f), knownPairs / (known + enoughKnownSamples), leastDensity });
 }
 
-ThinnedEstimate::ThinnedEstimate (SampleRate sampleRate, const Stretch& stretch)
-    : rate (sampleRate), unitSamples (stretch.unitSamples), pastSamples (stretch.pastSamples),
-      tallies ((stretch.samples() - pastSamples) / unitSamples)
+ThinnedEstimate::ThinnedEstimate (SampleRate sampleRate, const Stretch& chosen) : rate (sampleRate), stretch (chosen)
 {
-    held.reserve (tallies.size() * unitSamples / knownPerHeld + 1);
+    tallies.reserve (stretch.samples() / stretch.unitSamples);
+    held.reserve (stretch.samples() / knownPerHeld + 1);
 }
 
-void ThinnedEstimate::start (std::int64_t stretchStart, std::span<const float> lower,
-                             std::span<const float> upper) noexcept
+void ThinnedEstimate::start() noexcept
 {
-    origin = stretchStart;
+    tallies.clear();
     held.clear();
-    auto position = origin + pastSamples;
-    auto wasKnown = false;
-    auto countdown = 1;
-    for (auto& tally : tallies)
-    {
-        tally = {};
-        for (const auto end = std::min (position + unitSamples, origin + std::ssize (lower)); position < end;
-             ++position)
-        {
-            const auto isKnown = lower[position - origin] == upper[position - origin];
-            const auto sample = isKnown ? lower[position - origin] : 0.0f;
-            tally.samples += 1.0f;
-            tally.known += static_cast<float> (isKnown);
-            tally.knownPairs += static_cast<float> (std::exchange (wasKnown, isKnown) && isKnown);
-            tally.energy += sample * sample;
-            if ((countdown -= static_cast<int> (isKnown)) > 0)
-                continue;
-            countdown = knownPerHeld;
-            held.push_back (position);
-            tally.held += 1.0f;
-        }
-    }
+    runs = bursts = 0;
+    untilHeld = 1;
 }
 
-float ThinnedEstimate::measureError (const Region::Channel& channel, std::span<const float> mean) noexcept
+void ThinnedEstimate::holdOutFrom (BoundedDescent& search, SampleRange unit) noexcept
+{
+    // The latest samples, a bit for each that is known. A burst begins with a few known ones and then a few lost.
+    constexpr unsigned lostBits = (1U << shortestBurst) - 1, startOfBurst = lostBits << shortestBurst;
+    unsigned recent = 0;
+    int known = 0, pairs = 0;
+    Tally tally;
+    unit.end = std::min (unit.end, search.observedEnd());
+    for (auto position = unit.start; position < unit.end; ++position)
+    {
+        const auto isKnown = static_cast<int> (search.isFixed (position));
+        const auto sample = static_cast<float> (isKnown) * search.mean()[position - search.range().start];
+        recent = recent << 1 | isKnown;
+        known += isKnown;
+        pairs += static_cast<int> ((recent & 0b11) == 0b11);
+        runs += static_cast<int> ((recent & 0b11) == 0b10);
+        bursts += static_cast<int> ((recent & (startOfBurst | lostBits)) == startOfBurst);
+        tally.energy += sample * sample;
+        if ((untilHeld -= isKnown) > 0)
+            continue;
+        untilHeld = knownPerHeld;
+        held.push_back ({ position, static_cast<int> (tallies.size()) });
+        search.release (position);
+        tally.held += 1.0f;
+    }
+    tally.samples = static_cast<float> (std::max (unit.length(), std::int64_t { 0 }));
+    tally.known = static_cast<float> (known);
+    tally.knownPairs = static_cast<float> (pairs);
+    tallies.push_back (tally);
+}
+
+float ThinnedEstimate::measureError (const Region::Channel& channel, const BoundedDescent& search) noexcept
 {
     for (auto& tally : tallies)
         tally.heldError = 0.0f;
     auto sum = 0.0f;
-    for (const auto position : held)
+    for (const auto [position, unit] : held)
     {
-        const auto error = channel.observed[position] - mean[position - origin];
-        tallies[static_cast<int> (position - origin - pastSamples) / unitSamples].heldError += error * error;
+        const auto error = channel.observed[position] - search.mean()[position - search.range().start];
+        tallies[unit].heldError += error * error;
         sum += error * error;
     }
     return sum / static_cast<float> (std::max (held.size(), std::size_t { 1 }));
+}
+
+void ThinnedEstimate::takeBack (const Region::Channel& channel, BoundedDescent& search) const noexcept
+{
+    for (const auto sample : held)
+        search.observe (channel, { sample.position, sample.position + 1 });
 }
 
 ThinnedEstimate::Tally ThinnedEstimate::tallyAround (int unit) const noexcept
@@ -114,56 +108,48 @@ ThinnedEstimate::Tally ThinnedEstimate::tallyAround (int unit) const noexcept
     return sum;
 }
 
-void ThinnedEstimate::write (const Region& region, const Job& job, const Search& search, Posterior& answer) noexcept
+void ThinnedEstimate::write (const Region& region, const Job& job, const BoundedDescent& search, Filter filter,
+                             Posterior& answer) noexcept
 {
     const auto& channel = region.channels[job.channel];
+    const auto unit = answer.range();
+    const auto around = tallyAround (static_cast<int> (unit.start - job.target.start) / stretch.unitSamples);
+    const auto density = around.density();
+    const auto isInBlock = unit.start < job.target.end;
+    if (isInBlock && around.known >= enoughKnownSamples)
+        signalPower = around.energy / around.known;
+
+    // The held samples' error is lost in noise, and the prior's own variance misses what it has not learnt.
     const auto noise = static_cast<float> (job.assumptions.noiseVariance);
-    const auto fadeFrom = static_cast<float> (rate.samplesIn (fadeFromMs));
-    const auto tooLongFrom = static_cast<float> (rate.samplesIn (tooLongFromMs));
+    const auto heldError = lastOverHeldError * (around.heldError / std::max (around.held, 1.0f) - noise);
+    const auto variance = std::max (heldError, usefulShareOfGain * filter.gain * noise / density);
+    const auto removesNoise =
+        isInBlock && ! filter.noise.empty() && job.assumptions.removesNoiseIn (region, job.channel, unit);
+    if (removesNoise)
+        answer.noise = filter.isFinal ? withoutStandIn : job.assumptions.withStandIn (density, variance);
+
+    const auto fadeFrom = rate.samplesIn (fadeFromMs), tooLongFrom = rate.samplesIn (tooLongFromMs);
     const auto burst = static_cast<float> (rate.samplesIn (burstMs));
-
-    SampleRange missingRun;
-    for (auto start = job.target.start; start < job.target.end; start += unitSamples)
+    const auto limits = region.extent.within ({ unit.start - tooLongFrom, unit.end + tooLongFrom });
+    SampleRange run;
+    for (auto position = unit.start; position < unit.end; ++position)
     {
-        const SampleRange unit { start, start + unitSamples };
-        const auto around = tallyAround (static_cast<int> (start - job.target.start) / unitSamples);
-        const auto density = around.density();
-        if (around.known >= enoughKnownSamples)
-            signalPower = around.energy / around.known;
+        const auto n = position - search.range().start;
+        if (removesNoise && channel.damage[position] == Damage::none)
+            answer.set (position, search.mean()[n] - (1.0 - job.assumptions.noiseKept) * filter.noise[n],
+                        std::min (variance, noise));
+        if (channel.damage[position] != Damage::thinned)
+            continue;
 
-        // The held samples' error is lost in noise, and the prior's own variance misses what it has not learnt.
-        const auto heldError =
-            lastOverHeldError * std::max (around.heldError / std::max (around.held, 1.0f) - noise, 0.0f);
-        const auto gain = search.prior != nullptr ? search.prior->meanGainAt (start - origin) : search.sidebandGain;
-        const auto variance = std::max (heldError, usefulShareOfGain * gain * noise / density);
-
-        const auto removesNoise = ! search.noise.empty() && job.assumptions.removesNoiseIn (region, job.channel, unit);
-        if (removesNoise)
-            answer.setNoise (unit, search.prior != nullptr ? job.assumptions.withStandIn (density, variance)
-                                                           : withoutStandIn);
-
-        for (auto position = unit.start; position < unit.end; ++position)
-        {
-            const auto mean = search.mean[position - origin];
-            if (channel.damage[position] == Damage::none && removesNoise)
-                answer.set (position, mean - (1.0 - job.assumptions.noiseKept) * search.noise[position - origin],
-                            std::min (variance, noise));
-            if (channel.damage[position] != Damage::thinned)
-                continue;
-
-            if (position >= missingRun.end)
-                missingRun = channel.damage.extended ({ position, position }, Damage::thinned, region.extent);
-            const auto after = missingRun.end < region.extent.end ? missingRun.end - position : position - origin;
-            const auto depth = static_cast<float> (std::min (position - missingRun.start, after));
-            const auto kept = std::clamp ((tooLongFrom - depth) / (tooLongFrom - fadeFrom), 0.0f, 1.0f);
-            const auto burstVariance = std::clamp ((depth - 2.0f / density) / burst, 0.0f, 1.0f) * signalPower;
-            answer.set (position, kept * mean, std::max (variance, burstVariance),
-                        kept > 0.0f ? Outcome::solved : Outcome::tooLong);
-        }
+        if (position >= run.end)
+            run = channel.damage.extended ({ position, position }, Damage::thinned, limits);
+        const auto depth = std::min (position - run.start, run.end < limits.end ? run.end - position : tooLongFrom);
+        const auto kept = std::clamp (
+            static_cast<float> (tooLongFrom - depth) / static_cast<float> (tooLongFrom - fadeFrom), 0.0f, 1.0f);
+        const auto burstVariance =
+            std::clamp ((static_cast<float> (depth) - 2.0f / density) / burst, 0.0f, 1.0f) * signalPower;
+        answer.set (position, kept * search.mean()[n], std::max (variance, burstVariance),
+                    kept > 0.0f || ! isInBlock ? Outcome::solved : Outcome::tooLong);
     }
-
-    for (auto position = job.target.end; position < answer.range().end; ++position)
-        if (channel.damage[position] == Damage::thinned)
-            answer.set (position, search.mean[position - origin], signalPower);
 }
 } // namespace sincere

@@ -1,47 +1,43 @@
 #pragma once
 
-#include "Engine/Repair/Solvers/Censored/FramePrior.h"
+#include "Engine/Repair/Solvers/Censored/BoundedDescent.h"
 #include "Engine/Repair/Solvers/Censored/Stretch.h"
 #include "Engine/Repair/Solvers/Solver.h"
 
 namespace sincere
 {
-/// Draws a line across each run of thinned samples that has no answer yet. `mean` starts where the range does.
-/// True if the losses come in bursts and are not scattered.
-bool bridgeRuns (const Region::Channel&, SampleRange, std::span<float> mean) noexcept;
-
 /// Turns a search through thinned audio into a posterior. A few known samples are held out for most of the search, and
 /// how well they are predicted measures its error. Only the constructor allocates.
 class ThinnedEstimate
 {
 public:
-    /// The spans cover the whole stretch.
-    struct Search
-    {
-        std::span<const float> mean;
-
-        /// What the prior puts down to the noise, if that is to be removed.
-        std::span<const float> noise;
-
-        /// The prior whose gains to go by. Without one the channels of stereo AM had their own, with this mean gain.
-        const FramePrior* prior = nullptr;
-        float sidebandGain = 0.0f;
-    };
-
+    /// The stretch must outlive it.
     ThinnedEstimate (SampleRate, const Stretch&);
     void reset() noexcept { signalPower = 0.0f; }
 
-    /// Takes stock of the stretch, as far as it has arrived. A sample is known if its bounds are equal.
-    void start (std::int64_t stretchStart, std::span<const float> lower, std::span<const float> upper) noexcept;
+    /// Start, and then give it each unit from the block on, just after that is loaded.
+    void start() noexcept;
+    void holdOutFrom (BoundedDescent&, SampleRange unit) noexcept;
 
-    /// The positions of the known samples that are held out.
-    std::span<const std::int64_t> heldOut() const noexcept { return held; }
+    /// Whether the losses come in bursts and are not scattered.
+    bool isBursty() const noexcept { return 2 * bursts > runs; }
 
-    /// Notes their errors under this estimate of the stretch, and returns their mean square.
-    float measureError (const Region::Channel&, std::span<const float> mean) noexcept;
+    /// Notes the held-out samples' errors, and returns their mean square.
+    float measureError (const Region::Channel&, const BoundedDescent&) noexcept;
+    void takeBack (const Region::Channel&, BoundedDescent&) const noexcept;
 
-    /// The answer must have been started, from the job's target on.
-    void write (const Region&, const Job&, const Search&, Posterior& answer) noexcept;
+    struct Filter
+    {
+        /// What the prior puts down to the noise over the whole stretch, if that is to be removed, and its mean gain.
+        std::span<const float> noise;
+        float gain = 0.0f;
+
+        /// The denoiser could add nothing.
+        bool isFinal = false;
+    };
+
+    /// For one unit, on which the answer has been started.
+    void write (const Region&, const Job&, const BoundedDescent&, Filter, Posterior& answer) noexcept;
 
 private:
     /// Sums over one unit or several.
@@ -53,13 +49,19 @@ private:
         float density() const noexcept;
     };
 
+    struct HeldSample
+    {
+        std::int64_t position;
+        int unit;
+    };
+
     Tally tallyAround (int unit) const noexcept;
 
     SampleRate rate;
-    int unitSamples, pastSamples;
+    const Stretch& stretch;
     std::vector<Tally> tallies;
-    std::vector<std::int64_t> held;
-    std::int64_t origin = 0;
+    std::vector<HeldSample> held;
+    int runs = 0, bursts = 0, untilHeld = 0;
 
     /// Kept through a burst of missing samples.
     float signalPower = 0.0f;

@@ -20,11 +20,11 @@ public:
     BandedSolver (SampleRate, Config);
 
     Cost nextStepCost() const noexcept override;
-    bool step (const Region&) noexcept override;
     void reset() noexcept override;
 
 private:
     std::optional<Cost> plan (const Region&) noexcept override;
+    bool step (const Region&) noexcept override;
     void load (const Region::Channel&, SampleRange) noexcept;
     void extrapolate (const Region::Channel&) noexcept;
     void interpolate (const Region::Channel&, SampleRange window) noexcept;

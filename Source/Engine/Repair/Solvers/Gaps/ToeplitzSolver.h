@@ -34,7 +34,6 @@ public:
     ToeplitzSolver (SampleRate, Config);
 
     Cost nextStepCost() const noexcept override;
-    bool step (const Region&) noexcept override;
     void cutShort() noexcept override;
 
     /// How many rounds to spend under each context.
@@ -46,6 +45,7 @@ private:
     // clang-format on
 
     std::optional<Cost> plan (const Region&) noexcept override;
+    bool step (const Region&) noexcept override;
     void avoidSilence (const Region&) noexcept;
     Cost totalCost() const noexcept;
     int contextSamples (std::size_t index) const noexcept;

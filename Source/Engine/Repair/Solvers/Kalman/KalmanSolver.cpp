@@ -25,7 +25,7 @@ constexpr double largestRelativeVariance = 100.0;
 } // namespace
 
 KalmanSolver::KalmanSolver (SampleRate sampleRate, Config chosen)
-    : Solver (chosen.targetSamples, 1), rate (sampleRate), config (chosen), grid ({ 0.0, rate.hz / 2.0 }, rate.hz),
+    : Solver (chosen.targetSamples), rate (sampleRate), config (chosen), grid ({ 0.0, rate.hz / 2.0 }, rate.hz),
       prior (rate, config.spectrum, config.mostVariables), state (config.mostVariables),
       wasUsed (config.lookAheadSamples + config.targetSamples),
       levelsByTarget (config.lookAheadSamples / config.targetSamples + 3)
@@ -211,7 +211,7 @@ void KalmanSolver::writeUpTo (const Region& region, std::int64_t end) noexcept
             const SampleRange part { written, written + config.targetSamples };
             removesNoise = written >= started && job.assumptions.removesNoiseIn (region, job.channel, part);
             if (removesNoise && ! isSecondOpinion)
-                answer.setNoise (part, solvedNoise());
+                answer.noise = solvedNoise();
         }
 
         const auto damage = channel.damage[written];

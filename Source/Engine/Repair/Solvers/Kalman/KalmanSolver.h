@@ -29,7 +29,6 @@ public:
     KalmanSolver (SampleRate, Config);
 
     Cost nextStepCost() const noexcept override { return isRunning ? costPerSample * config.targetSamples : 0.0; }
-    bool step (const Region&) noexcept override;
     void reset() noexcept override;
 
 private:
@@ -43,6 +42,7 @@ private:
     };
 
     std::optional<Cost> plan (const Region&) noexcept override;
+    bool step (const Region&) noexcept override;
     void layOutGrid (Band) noexcept;
     bool hasUsedDamage (const DamageMap&) const noexcept;
     bool startIfDue (const Region&) noexcept;
