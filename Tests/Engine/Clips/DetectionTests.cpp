@@ -1,3 +1,4 @@
+#include "../Gaps/Synthesis.h"
 #include "Clipping.h"
 
 #include <random>
@@ -140,6 +141,59 @@ TEST_CASE ("Normalised peaks, audio above full scale, noise and square waves are
          { roundedTo16Bits (scaled (music, 1.0 / peakOf (music))), scaled (music, 20.0),
            roundedTo16Bits (seededNoise (48000)), roundedTo16Bits (seededNoise (48000, 2, 1e-4)), square })
         CHECK (render ({ clean }, declipping (window)).events.empty());
+}
+
+TEST_CASE ("Oscillators, timecode and saturation are not clipping")
+{
+    constexpr int length = 16000;
+    const auto hz = GENERATE (55.0, 311.0);
+    const auto square = sampled (length, [=] (double t) { return pulseAt (hz * t, hz); });
+    const auto saturated = [=] (double drive)
+    {
+        const auto strings = [=] (double t) {
+            return std::sin (twoPi * hz * t) + 0.6 * std::sin (twoPi * 3.01 * hz * t)
+                   + 0.2 * std::sin (twoPi * 7.0 * hz * t);
+        };
+        return sampled (length, [=] (double t) { return 0.5 * std::tanh (drive * std::exp (-3.0 * t) * strings (t)); });
+    };
+
+    // Biphase mark: the level turns at every bit, and again in the middle of a one.
+    Signal timecode (length);
+    std::mt19937 bits (1);
+    for (int n = 0, level = 1; n < length; ++n)
+    {
+        level = n % 24 == 0 || (n % 12 == 0 && bits() % 2 == 0) ? -level : level;
+        timecode[n] = 0.25f * static_cast<float> (level);
+    }
+
+    CAPTURE (hz);
+    checkUntouched (
+        { { "square", square },
+          { "filtered square", lowPassed (square, 4000.0) },
+          { "fading square", faded (square) },
+          { "pulse with vibrato",
+            sampled (length, [=] (double t) { return pulseAt (hz * t + 0.1 * std::sin (35.0 * t), hz, 0.2); }) },
+          { "timecode", lowPassed (timecode, 12000.0) },
+          { "overdrive", saturated (8.0) },
+          { "fuzz", saturated (60.0) } },
+        { .repairClips = true });
+}
+
+TEST_CASE ("A clip level that is 1 dB low leaves intact samples alone")
+{
+    auto clean = lowPassed (seededNoise (24000, 3, 0.5), 3000.0);
+    for (int n = 0; n < 24000; ++n)
+        clean[n] *= static_cast<float> (std::exp (-(n % 6000) / 2000.0));
+    const auto damaged = clipped (clean, -0.2f, 0.2f);
+
+    auto settings = declipping (GENERATE (from_range (everyWindow)));
+    settings.clipLevelDb = 20.0 * std::log10 (0.2);
+    const auto atRail = improvementDb (clean, damaged, repairOf (damaged, settings));
+    settings.clipLevelDb -= 1.0;
+    CHECK (improvementDb (clean, damaged, repairOf (damaged, settings)) > std::max (atRail - 0.5, 0.0));
+
+    settings.clipLevelDb = 20.0 * std::log10 (peakOf (clean)) - 1.0;
+    CHECK (relativeErrorDb (repairOf (clean, settings), clean) < -50.0);
 }
 
 TEST_CASE ("A value held at a peak is a dropout, not a rail")

@@ -1,4 +1,4 @@
-#include "Programme.h"
+#include "Synthesis.h"
 
 namespace sincere::test
 {
@@ -82,7 +82,7 @@ TEST_CASE ("Dense crackle is removed")
     CHECK (relativeErrorDb (result.output[0], clean) < relativeErrorDb (input, clean) - 20.0);
 }
 
-TEST_CASE ("live keeps the sound samples between two close clicks")
+TEST_CASE ("live keeps the undamaged samples between two close clicks")
 {
     const auto input = withClick (withClick (chord (20000), 10000, 4), 10060, 4);
     const auto output = render ({ input }, clicksIn (Window::live)).output[0];
@@ -126,6 +126,71 @@ TEST_CASE ("Consonants, drums, plucks and the corners of clipping are not clicks
         CAPTURE (window, signal.first);
         CHECK (eventsIn (signal.second, clicksIn (window)).empty());
     }
+}
+
+TEST_CASE ("The steps of a synthesiser and the beats of a drum machine are not clicks")
+{
+    constexpr int length = 24000;
+    const auto hz = GENERATE (30.0, 47.3, 104.0);
+    const auto sawtooth = sampled (length, [=] (double t) { return 0.4 * sawtoothAt (hz * t, hz); });
+    const auto tune = [=] (double t)
+    { return 0.4 * sawtoothAt (tuneHz (t, hz) * t, tuneHz (t, hz)) * std::exp (-4.0 * std::fmod (t, 0.125)); };
+    const auto kick = [=] (double t)
+    {
+        const auto age = std::fmod (t, 0.11);
+        return 0.8 * std::sin (twoPi * (hz * age + 3.0 * (1.0 - std::exp (-40.0 * age)))) * std::exp (-8.0 * age);
+    };
+
+    CAPTURE (hz);
+    checkUntouched ({ { "raw sawtooth", sampled (length, [=] (double t) { return std::fmod (hz * t, 1.0) - 0.5; }) },
+                      { "sawtooth", sawtooth },
+                      { "filtered sawtooth", lowPassed (sawtooth, 3000.0) },
+                      { "bass line", lowPassed (sampled (length, tune), 5000.0) },
+                      { "narrow pulse", sampled (length, [=] (double t) { return pulseAt (hz * t, hz, 0.02); }) },
+                      { "kick drum", sampled (length, kick) } },
+                    { .repairClicks = true });
+}
+
+TEST_CASE ("A tick that recurs exactly is still a click")
+{
+    const auto clean = chord (48000);
+    auto input = clean;
+    for (int position = 4000; position < 45000; position += 4096)
+        input[position] += 0.2f;
+    CHECK (eventsIn (input, clicksIn (GENERATE (from_range (everyWindow)))).size() == 11);
+}
+
+TEST_CASE ("A pop that reaches full scale is a click, not clipping")
+{
+    const auto clean = chord (30000);
+    auto input = clean;
+    for (const auto start : { 12000, 20000 })
+        for (int n = 0; n < 50; ++n)
+            input[start + n] = std::min (input[start + n] + static_cast<float> (1.2 * n * std::exp (-n / 5.0)), 1.0f);
+
+    auto settings = clicksIn (GENERATE (from_range (everyWindow)));
+    settings.repairClips = settings.repairDropouts = true;
+    const auto result = render ({ input }, settings);
+    CHECK (errorDbIn (result.output[0], clean, 0, 25000) < errorDbIn (input, clean, 0, 25000) - 12.0);
+
+    settings.repairClicks = false;
+    CHECK (eventsIn (input, settings).empty());
+}
+
+TEST_CASE ("A hundred clicks a second on drums are reduced")
+{
+    const auto clean = overFaintNoise (
+        sumOf (resonated (hits (48000, 24000, 3.0), 60.0, 60.0), scaled (hits (48000, 6000, 30.0), 100.0)));
+    auto input = clean;
+    std::mt19937 random (3);
+    for (int click = 0; click < 100; ++click)
+    {
+        const auto start = 2000 + static_cast<int> (random() % 44000);
+        input = withClick (std::move (input), start, 1 + static_cast<int> (random() % 47), 0.05);
+    }
+
+    const auto result = render ({ input }, clicksIn (GENERATE (from_range (everyWindow))));
+    CHECK (relativeErrorDb (result.output[0], clean) < relativeErrorDb (input, clean) - 1.5);
 }
 
 TEST_CASE ("The edges of other damage are not clicks")

@@ -1,4 +1,4 @@
-#include "Programme.h"
+#include "Synthesis.h"
 
 namespace sincere::test
 {
@@ -22,7 +22,7 @@ TEST_CASE ("Zeros, a held value and a repeated buffer are found to the sample")
 {
     const auto window = GENERATE (from_range (everyWindow));
     const auto rateHz = GENERATE (16000.0, 96000.0);
-    const auto length = samplesIn (GENERATE (2.0, 100.0), rateHz), start = samplesIn (201.0, rateHz);
+    const auto length = samplesIn (GENERATE (2.0, 100.0), rateHz), start = samplesIn (301.0, rateHz);
     const auto clean = scaled (chord (2 * start, rateHz), GENERATE (1.0, 1e-5));
     CAPTURE (window, rateHz, length);
 
@@ -47,6 +47,29 @@ TEST_CASE ("A dropout in 16-bit audio is repaired, and only if asked")
     CHECK (errorDbIn (result.output[0], clean, 15000, 480) < -25.0);
     CHECK (isExactOutsideEvents (result, input));
     CHECK (render ({ input }, { .window = window }).output[0] == input);
+}
+
+TEST_CASE ("A dropout is found with half-level samples at its edges")
+{
+    const auto softSamples = GENERATE (1, 2);
+    auto input = withZeros (roundedTo16Bits (chord (30000)), 15000, 900);
+    for (int n = 0; n < softSamples; ++n)
+    {
+        input[14999 - n] /= 2.0f;
+        input[15900 + n] /= 2.0f;
+    }
+
+    const auto events = eventsIn (input, dropoutsIn (GENERATE (from_range (everyWindow))));
+    REQUIRE (events.size() == 1);
+    CHECK (events[0].range.within ({ 15000, 15900 }).length() == 900);
+}
+
+TEST_CASE ("Dropouts that come thick and fast in a running programme are all found")
+{
+    auto input = chord (48000);
+    for (int start = 20000; start < 44000; start += 2400)
+        input = withZeros (std::move (input), start, 480);
+    CHECK (eventsIn (input, dropoutsIn (GENERATE (from_range (everyWindow)))).size() == 10);
 }
 
 TEST_CASE ("A long dropout keeps the repair that was begun before its end was known")
@@ -96,5 +119,39 @@ TEST_CASE ("What stands still or repeats by nature is no dropout")
         CAPTURE (window, signal.first);
         CHECK (eventsIn (signal.second, dropoutsIn (window)).empty());
     }
+}
+
+TEST_CASE ("The silences of a gate, of dialling and of a synthesiser are no dropouts")
+{
+    constexpr int length = 40000;
+    const auto gated = [] (double closingSamples)
+    {
+        auto signal = chord (length);
+        for (int n = 0; n < length; ++n)
+            if (const auto closedFor = n % 18000 - 16000; closedFor > 0)
+                signal[n] *= static_cast<float> (std::exp (-closedFor / closingSamples));
+        return roundedTo16Bits (signal);
+    };
+    const auto dialling = [] (double t)
+    {
+        const auto age = std::fmod (t, 0.125);
+        return age < 0.07 ? 0.25 * (std::sin (twoPi * 770.0 * age) + std::sin (twoPi * tuneHz (t, 1209.0) * age)) : 0.0;
+    };
+    const auto chopped = [] (double t)
+    { return std::fmod (t, 0.125) < 0.1 ? 0.4 * std::sin (twoPi * tuneHz (t, 220.0) * t) : 0.0; };
+    const auto ramped = [] (double t)
+    { return std::sin (twoPi * 97.0 * t) * std::clamp (500.0 * (std::abs (t - 0.5) - 0.02), 0.0, 1.0); };
+    const auto decayingSquare = [] (double t)
+    { return pulseAt (131.0 * t, 131.0) * std::max (0.6, 1.0 - 8.0 * std::fmod (t, 0.35)); };
+
+    checkUntouched ({ { "fast gate", gated (2.0) },
+                      { "slow gate", gated (50.0) },
+                      { "DTMF", sampled (length, dialling) },
+                      { "chopped notes", sampled (length, chopped) },
+                      { "notes with ramps", sampled (length, ramped) },
+                      { "square wave with an envelope", sampled (length, decayingSquare) },
+                      { "narrow pulse",
+                        sampled (length, [] (double t) { return std::fmod (53.0 * t, 1.0) < 0.03 ? 0.5 : 0.0; }) } },
+                    { .repairDropouts = true });
 }
 } // namespace sincere::test

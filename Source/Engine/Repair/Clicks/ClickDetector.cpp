@@ -16,20 +16,28 @@ constexpr double detectorFloorDb = -60.0;
 /// A squared error this many times the usual makes a suspect, at the middle sensitivity.
 constexpr double alarmRatio = 22.0;
 
-constexpr double evidencePerSensitivity = 0.07, clickMemoryMs = 2000.0;
+/// Over the control's 100 points, the alarm moves by 5 dB and the odds by a factor of about 1000.
+constexpr double middleSensitivity = 50.0, sensitivityToHalveAlarm = 60.0, logOddsPerSensitivity = 0.07;
 
+constexpr double refitMs = 2.5, levelMemoryMs = 4.0;
+constexpr int leastLevelMemorySamples = 64;
+
+/// One outlier that was let through must not hide the next for long, so it counts as at most 20 dB over the level.
+constexpr double largestErrorOverLevel = 100.0;
+
+/// Up to 2 ms, but short enough to leave most of the look-ahead for the click.
 int detectorOrder (const Timing& timing) noexcept
 {
-    return timing.window == Window::live ? std::clamp (timing.samplesIn (0.35), 4, ShortPrior::mostTaps - 1)
-                                         : std::clamp (timing.samplesIn (2.0), 12, ShortPrior::mostTaps - 1);
+    return std::clamp (std::min (timing.samplesIn (2.0), timing.repairSamples / 6), 4, ShortPrior::mostTaps - 1);
 }
 } // namespace
 
 ClickDetector::ClickDetector (const Timing& timing)
-    : tickSamples (timing.tickSamples), refitSamples (timing.samplesIn (2.5)),
-      samplesPerMs (timing.sampleRateHz / 1000.0),
-      levelShare (1.0 * tickSamples / std::max (timing.samplesIn (4.0), 64)),
-      prior ({ timing.sampleRateHz }, detectorOrder (timing), detectorFloorDb), judge (timing, prior.order()),
+    : tickSamples (timing.tickSamples), refitSamples (timing.samplesIn (refitMs)),
+      levelShare (1.0 * tickSamples / std::max (timing.samplesIn (levelMemoryMs), leastLevelMemorySamples)),
+      prior ({ timing.sampleRateHz }, detectorOrder (timing), detectorFloorDb),
+      judge (timing.sampleRateHz, timing.repairSamples, tickSamples, prior.order()),
+      history (timing.sampleRateHz, judge.lookAheadSamples()),
       cleaned (prior.fitSamples() + judge.lookAheadSamples() + judge.lookBackSamples() + 2 * tickSamples),
       samples (tickSamples + prior.order()), errors (tickSamples)
 {
@@ -38,8 +46,9 @@ ClickDetector::ClickDetector (const Timing& timing)
 void ClickDetector::reset() noexcept
 {
     cleaned.clear();
-    level = recentClicks = 0.0;
-    cursor = refitAt = copiedEnd = latestSuspect = 0;
+    history.reset();
+    level = 0.0;
+    cursor = refitAt = copiedEnd = 0;
 }
 
 void ClickDetector::advance (Track& track, const Model& model) noexcept
@@ -61,7 +70,8 @@ void ClickDetector::advance (Track& track, const Model& model) noexcept
     }
 
     findErrors (due);
-    const auto threshold = alarmRatio * std::exp2 ((50.0 - model.settings.sensitivity) / 60.0) * level;
+    const auto threshold =
+        alarmRatio * std::exp2 ((middleSensitivity - model.settings.sensitivity) / sensitivityToHalveAlarm) * level;
     cursor = std::max (cursor, due.start);
     for (int suspects = 0; cursor < due.end && suspects < mostSuspectsInTick; ++cursor)
     {
@@ -78,10 +88,9 @@ void ClickDetector::advance (Track& track, const Model& model) noexcept
 
 void ClickDetector::followLevel() noexcept
 {
-    // One outlier that was let through must not hide the next for long.
     double sum = 0.0;
     for (const auto error : errors)
-        sum += std::min (error * error, 100.0 * std::max (level, prior.errorVariance()));
+        sum += std::min (error * error, largestErrorOverLevel * std::max (level, prior.errorVariance()));
     level += levelShare * (sum / tickSamples - level);
 }
 
@@ -95,22 +104,21 @@ void ClickDetector::findErrors (SampleRange range) noexcept
 /// Returns the last position that need not be looked at again.
 std::int64_t ClickDetector::examine (Track& track, std::int64_t onset, double sensitivity) noexcept
 {
-    const auto verdict = judge.examine (track, cleaned, prior, onset);
-    const auto evidence = verdict.evidence + (sensitivity - 50.0) * evidencePerSensitivity;
-    recentClicks *= std::exp (static_cast<double> (latestSuspect - onset) / (clickMemoryMs * samplesPerMs));
-    latestSuspect = onset;
+    const auto nextOnset = onset + prior.order() / 4;
+    auto suspect = judge.examine (track, cleaned, prior, onset);
+    if (! suspect)
+        return nextOnset;
 
-    // Where sure clicks have been frequent, a doubtful one is likelier too. A mistake costs more the longer it is.
-    const auto lengthMs = static_cast<double> (verdict.range.length()) / samplesPerMs;
-    const auto benefitOfDoubt =
-        std::log1p (recentClicks) + std::min (std::log1p (recentClicks), 2.5) * (1.0 - lengthMs);
-    if (! (evidence + benefitOfDoubt > 0.0))
-        return onset + prior.order() / 4;
-    recentClicks += evidence > 1.0 ? 1.0 : 0.0;
+    history.compare (track.received(), *suspect);
+    const auto logOdds = logOddsOf (*suspect, judge) + history.priorLogOdds (*suspect)
+                         + (sensitivity - middleSensitivity) * logOddsPerSensitivity;
+    history.remember (track.received(), *suspect, logOdds);
+    if (! (logOdds > 0.0))
+        return nextOnset;
 
-    const auto click = verdict.range;
-    track.mark ({ click.start, verdict.lull.start }, Damage::click);
-    track.mark ({ verdict.lull.end, click.end }, Damage::click);
+    const auto click = suspect->range;
+    track.mark ({ click.start, suspect->lull.start }, Damage::click);
+    track.mark ({ suspect->lull.end, click.end }, Damage::click);
     for (auto position = click.start; position < click.end; ++position)
         cleaned[position] = judge.repairedAt (position);
     return std::max (onset, click.end - 1);

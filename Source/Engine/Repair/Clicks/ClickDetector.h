@@ -1,12 +1,13 @@
 #pragma once
 
-#include "Engine/Repair/Clicks/ClickJudge.h"
+#include "Engine/Repair/Clicks/ClickHistory.h"
 #include "Engine/Repair/RepairStep.h"
 
 namespace sincere
 {
-/// Watches the prediction error of the recent past for a sudden rise, and has ClickJudge look at each one.
-class ClickDetector final : public RepairStep
+/// Watches the prediction error of the recent past for a sudden rise, has ClickJudge and ClickHistory measure each
+/// one, and marks those that the network takes for clicks.
+class ClickDetector : public RepairStep
 {
 public:
     explicit ClickDetector (const Timing&);
@@ -14,15 +15,23 @@ public:
     void advance (Track&, const Model&) noexcept override;
     void reset() noexcept override;
 
+protected:
+    /// The fitting program puts its own answers here.
+    virtual double logOddsOf (const ClickSuspect& suspect, const ClickJudge&) noexcept
+    {
+        return fittedClickNetwork.logOdds (suspect.features);
+    }
+
 private:
     void findErrors (SampleRange) noexcept;
     void followLevel() noexcept;
     std::int64_t examine (Track&, std::int64_t onset, double sensitivity) noexcept;
 
     int tickSamples, refitSamples;
-    double samplesPerMs, levelShare;
+    double levelShare;
     ShortPrior prior;
     ClickJudge judge;
+    ClickHistory history;
 
     /// The input less the clicks found so far. A click left in would blind the prior to the next one.
     Ring<float> cleaned;
@@ -30,8 +39,6 @@ private:
 
     /// The recent mean of the squared prediction error.
     double level = 0.0;
-    /// A fading count of the clicks that were beyond doubt, as of the latest suspect.
-    double recentClicks = 0.0;
-    std::int64_t latestSuspect = 0, cursor = 0, refitAt = 0, copiedEnd = 0;
+    std::int64_t cursor = 0, refitAt = 0, copiedEnd = 0;
 };
 } // namespace sincere

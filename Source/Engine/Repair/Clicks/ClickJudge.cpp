@@ -1,7 +1,5 @@
 #include "Engine/Repair/Clicks/ClickJudge.h"
 
-#include "Engine/Repair/Gaps/Overshoot.h"
-
 #include <numeric>
 
 namespace sincere
@@ -17,6 +15,16 @@ constexpr int shortestLull = 12;
 /// A squared error this many times the usual is taken to belong to the click.
 constexpr double outlierRatio = 7.0;
 
+/// The longest click, and how much of the audio before it is compared with it.
+constexpr double longestClickMs = 2.6, lookBackMs = 12.0, nearMs = 1.0;
+constexpr int leastBackSamples = 96, leastNearSamples = 24;
+
+/// A pop that reached a rail is still a click if the audio under it lies below this share of the rail.
+constexpr float popShareOfRail = 0.6f;
+
+/// The two rails of integer audio differ by a step.
+constexpr float railShareOfPeak = 0.999f;
+
 double meanSquare (std::span<const double> values) noexcept
 {
     const auto energy = std::transform_reduce (values.begin(), values.end(), values.begin(), 0.0);
@@ -30,21 +38,36 @@ double peakSquare (std::span<const double> values) noexcept
         peak = std::max (peak, value * value);
     return peak;
 }
+
+double meanSquareSlope (std::span<const double> values) noexcept
+{
+    double energy = 0.0;
+    for (std::size_t n = 1; n < values.size(); ++n)
+        energy += (values[n] - values[n - 1]) * (values[n] - values[n - 1]);
+    return values.empty() ? 0.0 : energy / static_cast<double> (values.size());
+}
+
+int wholeSamples (double samples) noexcept
+{
+    return static_cast<int> (std::lround (samples));
+}
 } // namespace
 
-ClickJudge::ClickJudge (const Timing& timing, int filterOrder)
-    : order (filterOrder), longestClick (timing.samplesIn (2.6)), backSamples (std::max (timing.samplesIn (12.0), 96)),
-      aheadSamples (timing.window == Window::live ? timing.repairSamples : timing.samplesIn (9.0)),
-      nearSamples (std::max (timing.samplesIn (1.0), 24)), evidenceNeeded (timing.window == Window::live ? 10.5 : 8.6),
-      findsLulls (timing.window == Window::live), posterior (longestClick),
-      samples (order + backSamples + aheadSamples + timing.tickSamples), errors (samples.size()),
-      blockLevels (samples.size()), unknowns (longestClick)
+ClickJudge::ClickJudge (double sampleRateHz, int availableLookAheadSamples, int tickSamples, int filterOrder)
+    : samplesPerMs (sampleRateHz / 1000.0), order (filterOrder),
+      longestClick (wholeSamples (longestClickMs * samplesPerMs)),
+      backSamples (std::max (wholeSamples (lookBackMs * samplesPerMs), leastBackSamples)),
+      aheadSamples (std::min (wholeSamples (clickLookAheadMs * samplesPerMs), availableLookAheadSamples)),
+      nearSamples (std::max (wholeSamples (nearMs * samplesPerMs), leastNearSamples)),
+      findsLulls (aheadSamples == availableLookAheadSamples), posterior (longestClick),
+      samples (order + backSamples + aheadSamples + tickSamples), errors (samples.size()), blockLevels (samples.size()),
+      unknowns (longestClick)
 {
     std::iota (unknowns.begin(), unknowns.end(), 0);
 }
 
-ClickJudge::Verdict ClickJudge::examine (const Track& track, const Ring<float>& audio, const ShortPrior& prior,
-                                         std::int64_t onset) noexcept
+std::optional<ClickSuspect> ClickJudge::examine (const Track& track, const Ring<float>& audio, const ShortPrior& prior,
+                                                 std::int64_t onset) noexcept
 {
     origin = onset - backSamples;
     errorCount = static_cast<int> (track.end() - origin);
@@ -61,20 +84,30 @@ ClickJudge::Verdict ClickJudge::examine (const Track& track, const Ring<float>& 
     const auto farStart = start + longest + order;
     const auto far = errorCount - farStart >= nearSamples ? typicalError (farStart, errorCount) : before;
     posterior.factor (prior.filter(), errorsIn (start, errorCount), std::span (unknowns).first (longest));
-    const auto length = findLength (longest, std::max (before, far));
+    const auto usualError = std::max (before, far);
 
-    const SampleRange click { origin + start, origin + start + length };
-    constexpr auto otherDamage = Damage::missing | Damage::dropout | Damage::clipped;
-    if (click.isEmpty() || track.hasDamage ({ click.start - order, click.end + order }, otherDamage))
+    const SampleRange click { origin + start, origin + start + findLength (longest, usualError) };
+    if (click.isEmpty())
         return {};
 
-    const auto evidence = removeAndWeigh (prior, start, length, std::max (before, far));
-    return isCorner (audio, click) ? Verdict {} : Verdict { click, evidence, findLull (click, std::max (before, far)) };
+    ClickSuspect suspect { click, findLull (click, usualError) };
+    remove (prior, suspect, usualError);
+    if (touchesOtherDamage (track, click) || isCorner (audio, click))
+        return {};
+
+    measureSurroundings (suspect, before);
+    suspect.features.setLogRatio (ClickFeatures::errorsLongAfter, far, before);
+    return suspect;
 }
 
 std::span<const double> ClickJudge::errorsIn (int start, int end) const noexcept
 {
     return std::span (errors).subspan (start, std::min (end, errorCount) - start);
+}
+
+std::span<const double> ClickJudge::samplesIn (int start, int end) const noexcept
+{
+    return std::span (samples).subspan (order + start, std::min (end, errorCount) - start);
 }
 
 /// The variance of the errors in a range, from its quieter blocks, so that other clicks there do not raise it.
@@ -133,32 +166,87 @@ SampleRange ClickJudge::findLull (SampleRange click, double level) const noexcep
     return longest;
 }
 
-double ClickJudge::removeAndWeigh (const ShortPrior& prior, int start, int length, double level) noexcept
+/// Takes the excess out of the samples and their errors, and measures it.
+void ClickJudge::remove (const ShortPrior& prior, ClickSuspect& suspect, double usualError) noexcept
 {
-    const auto end = start + length;
+    const auto start = static_cast<int> (suspect.range.start - origin),
+               end = static_cast<int> (suspect.range.end - origin);
+    const auto count = end - start;
     const auto rise = peakSquare (errorsIn (start, start + riseSamples));
-    posterior.solve (length);
-    double removed = 0.0, explained = 0.0;
-    for (int n = 0; n < length; ++n)
+    const auto first = samples[order + start - 1], last = samples[order + end];
+    const auto top = peakSquare (samplesIn (start, end));
+    const auto atTop =
+        std::ranges::count_if (samplesIn (start, end), [top] (double sample) { return sample * sample == top; });
+    posterior.solve (count);
+
+    double removed = 0.0, peak = 0.0, moment = 0.0, uncertainty = 0.0, swing = 0.0, swingLeft = 0.0;
+    for (int n = 0; n < count; ++n)
     {
-        samples[order + start + n] -= posterior.excess (n);
-        removed += posterior.excess (n) * posterior.excess (n);
-        explained += posterior.energyExplainedBy (n);
+        auto& sample = samples[order + start + n];
+        const auto excess = posterior.excess (n), offset = sample - (first + last) / 2.0;
+        sample -= excess;
+        removed += excess * excess;
+        peak = std::max (peak, excess * excess);
+        moment += (n + 0.5) * excess * excess;
+        swing += offset * offset;
+        swingLeft += (offset - excess) * (offset - excess);
+        uncertainty += posterior.variance (n) * usualError;
+        suspect.explained += posterior.energyExplainedBy (n);
     }
-    prior.findErrors (std::span (samples).subspan (start, std::min (length + order, errorCount - start) + order),
+    prior.findErrors (std::span (samples).subspan (start, std::min (count + order, errorCount - start) + order),
                       std::span (errors).subspan (start));
 
-    level = std::max ({ level, meanSquare (errorsIn (start - 2 * riseSamples, start)),
-                        meanSquare (errorsIn (end, end + nearSamples)) });
-    const auto suddenness = std::log10 (rise / level);
-    const auto aboveEarlier = std::log10 (explained / (level + peakSquare (errorsIn (0, start - leadInSamples))));
-    const auto aboveLater = std::log10 (explained / (level + peakSquare (errorsIn (end, errorCount))));
-    const auto brightness = std::min (std::log10 (explained / removed), 1.0);
-    const auto roughening = std::clamp (std::log10 (level / typicalError (0, start)), 0.0, 4.0);
+    using enum ClickFeatures::Name;
+    auto& features = suspect.features;
+    const auto residuals = errorsIn (start, end + order);
+    const auto residual = meanSquare (residuals) * static_cast<double> (residuals.size());
+    features.setLogRatio (suddenness, rise, std::max (usualError, meanSquare (errorsIn (end, end + nearSamples))));
+    features.setLogRatio (length, count, 1.0);
+    features.setLogRatio (brightness, suspect.explained, removed);
+    features.setLogRatio (excessCentroid, moment, count * removed);
+    features.setLogRatio (excessOverUncertainty, removed, uncertainty);
+    features.setLogRatio (riseOverExplained, rise, suspect.explained);
+    features.setLogRatio (flatTop, static_cast<double> (atTop), 1.0);
+    features.setLogRatio (residualOverExplained, residual, suspect.explained);
+    features.setLogRatio (residualOverUsual, residual, order * usualError);
+    features.setLogRatio (energyRemoved, swing, swingLeft + removed);
+    features.setLogRatio (levelShift, (last - first) * (last - first) + usualError, peak);
+    features.setLogRatio (overEarlierAudio, peak, peakSquare (samplesIn (0, start)));
+    features.setLogRatio (overLaterAudio, peak, peakSquare (samplesIn (end, errorCount)));
+}
 
-    // A logistic regression on clean speech, music and percussion against the same with clicks of several shapes.
-    return 3.0 * suddenness + 0.8 * aboveEarlier + 0.7 * aboveLater + 0.9 * brightness - 2.3 * std::log10 (length)
-           - 0.7 * roughening - evidenceNeeded;
+void ClickJudge::measureSurroundings (ClickSuspect& suspect, double usualError) const noexcept
+{
+    const auto start = static_cast<int> (suspect.range.start - origin),
+               end = static_cast<int> (suspect.range.end - origin);
+    const auto earlier = samplesIn (0, start), later = samplesIn (end, errorCount);
+    const auto power = meanSquare (earlier);
+    const auto held =
+        std::transform_reduce (earlier.begin() + 1, earlier.end(), earlier.begin(), 0, std::plus(),
+                               [] (double sample, double previous) { return sample == previous ? 1 : 0; });
+
+    using enum ClickFeatures::Name;
+    auto& features = suspect.features;
+    features.setLogRatio (overEarlierErrors, suspect.explained, peakSquare (errorsIn (0, start - leadInSamples)));
+    features.setLogRatio (overLaterErrors, suspect.explained, peakSquare (errorsIn (end, errorCount)));
+    features.setLogRatio (errorsJustBefore, meanSquare (errorsIn (start - 2 * riseSamples, start)), usualError);
+    features.setLogRatio (errorsJustAfter, meanSquare (errorsIn (end, end + nearSamples)), usualError);
+    features.setLogRatio (powerChange, meanSquare (later), power);
+    features.setLogRatio (slopeChange, meanSquareSlope (later), meanSquareSlope (earlier));
+    features.setLogRatio (predictionGain, power, usualError);
+    features.values[heldShare] = static_cast<float> (held) / static_cast<float> (start);
+    features.setLogRatio (lookAhead, aheadSamples, samplesPerMs);
+    features.setLogRatio (sampleRate, samplesPerMs, 1.0);
+}
+
+bool ClickJudge::touchesOtherDamage (const Track& track, SampleRange click) const noexcept
+{
+    const SampleRange around { click.start - order, std::min (click.end + order, track.end()) };
+    for (auto position = track.findDamage (around, Damage::clipped); position < around.end;
+         position = track.findDamage ({ position + 1, around.end }, Damage::clipped))
+        if (std::abs (repairedAt (position)) > popShareOfRail * std::abs (track.received()[position]))
+            return true;
+    return track.hasDamage (around, Damage::missing | Damage::dropout);
 }
 
 /// Where audio meets a rail or falls silent, it bends as sharply as at a click.
@@ -166,14 +254,13 @@ bool ClickJudge::isCorner (const Ring<float>& audio, SampleRange click) const no
 {
     constexpr int margin = 10;
     const SampleRange around { click.start - margin, std::min (click.end + margin, origin + errorCount) };
-    const auto peak = peakIn (audio, { around.start - margin, around.end });
+    const auto peak = extremesOf (audio, { around.start - margin, around.end }).peak;
     int held = 0;
     for (auto position = around.start; position < around.end; ++position)
     {
         held = audio[position] == audio[position - 1] ? held + 1 : 0;
-        const auto isRail =
-            held > 0 && std::abs (audio[position]) >= peak && std::abs (repairedAt (position)) > 0.8f * peak;
-        if (isRail || held >= margin - 2)
+        const auto isTop = peak > 0.0f && std::abs (audio[position]) >= railShareOfPeak * peak;
+        if (isTop ? held > 0 && std::abs (repairedAt (position)) > popShareOfRail * peak : held >= margin - 2)
             return true;
     }
     return false;

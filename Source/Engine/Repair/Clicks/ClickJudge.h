@@ -1,38 +1,45 @@
 #pragma once
 
+#include "Engine/Repair/Clicks/ClickNetwork.h"
 #include "Engine/Repair/Gaps/BandedPosterior.h"
 #include "Engine/Repair/Track.h"
 
-#include <limits>
+#include <optional>
 
 namespace sincere
 {
-/// Weighs whether a rise in the prediction error is a click, and finds which samples it covers.
+/// A click is marked this long after it begins, or sooner if there is less look-ahead.
+inline constexpr double clickLookAheadMs = 9.0;
+
+struct ClickSuspect
+{
+    SampleRange range;
+
+    /// Undamaged samples inside the range, if it holds two clicks.
+    SampleRange lull;
+
+    /// How much less energy the prediction error has without it.
+    double explained = 0.0;
+    ClickFeatures features;
+};
+
+/// Finds which samples a rise in the prediction error covers, and measures how like a click it is.
 ///
 /// A click is something added: it starts at once, and with a few samples set free the audio on both sides joins up
-/// and goes on as before. An attack changes what follows it, and a voice's pulses have their like nearby.
+/// and goes on as before. An attack or a sawtooth's step changes what follows it.
 /// Only the constructor allocates.
 class ClickJudge
 {
 public:
-    struct Verdict
-    {
-        SampleRange range;
-
-        /// The natural log of the odds that it is a click, where clicks are rare.
-        double evidence = std::numeric_limits<double>::lowest();
-
-        /// Sound samples inside the range, if it holds two clicks.
-        SampleRange lull;
-    };
-
-    ClickJudge (const Timing&, int filterOrder);
+    ClickJudge (double sampleRateHz, int availableLookAheadSamples, int tickSamples, int filterOrder);
 
     /// How much it needs to see on each side of an onset.
     int lookAheadSamples() const noexcept { return aheadSamples; }
     int lookBackSamples() const noexcept { return backSamples + order; }
 
-    Verdict examine (const Track&, const Ring<float>& audio, const ShortPrior&, std::int64_t onset) noexcept;
+    /// Nothing if it is plainly no click, such as the edge of other damage.
+    std::optional<ClickSuspect> examine (const Track&, const Ring<float>& audio, const ShortPrior&,
+                                         std::int64_t onset) noexcept;
 
     /// The posterior mean of a sample in the range just judged.
     float repairedAt (std::int64_t position) const noexcept
@@ -42,17 +49,20 @@ public:
 
 private:
     std::span<const double> errorsIn (int start, int end) const noexcept;
+    std::span<const double> samplesIn (int start, int end) const noexcept;
     double typicalError (int start, int end) noexcept;
     int findLength (int longest, double level) const noexcept;
     int bestLength (int longest, double level, int lull) const noexcept;
     SampleRange findLull (SampleRange click, double level) const noexcept;
-    double removeAndWeigh (const ShortPrior&, int start, int length, double level) noexcept;
+    void remove (const ShortPrior&, ClickSuspect&, double usualError) noexcept;
+    void measureSurroundings (ClickSuspect&, double usualError) const noexcept;
+    bool touchesOtherDamage (const Track&, SampleRange) const noexcept;
     bool isCorner (const Ring<float>& audio, SampleRange) const noexcept;
 
+    double samplesPerMs;
     int order, longestClick, backSamples, aheadSamples, nearSamples;
-    /// Higher in `live`, which sees too little of what follows to be as sure.
-    double evidenceNeeded;
-    /// Only in `live`. The other windows hear through a click, so they lose nothing if two are taken as one.
+
+    /// A solver with more look-ahead hears through a click, so it loses nothing if two are taken as one.
     bool findsLulls;
     BandedPosterior posterior;
     Buffer<double> samples, errors, blockLevels;

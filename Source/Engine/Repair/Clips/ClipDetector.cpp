@@ -1,7 +1,5 @@
 #include "Engine/Repair/Clips/ClipDetector.h"
 
-#include "Engine/Dsp/Decibels.h"
-
 namespace sincere
 {
 namespace
@@ -14,13 +12,14 @@ bool isAbsent (const Track& track, std::int64_t position) noexcept
 
 ClipDetector::ClipDetector (const Timing& timing, Damage side)
     : kind (side), sign (side == Damage::clippedHigh ? 1.0f : -1.0f),
-      patienceSamples (timing.repairSamples - timing.tickSamples), finder (timing)
+      patienceSamples (timing.repairSamples - timing.tickSamples), finder (timing.sampleRateHz), stated (side)
 {
 }
 
 void ClipDetector::reset() noexcept
 {
     finder.reset();
+    stated.reset();
     isListening = false;
 }
 
@@ -33,16 +32,7 @@ void ClipDetector::advance (Track& track, const Model& model) noexcept
     if (isListening)
         reset();
     if (settings.repairClips)
-        markBeyondLevel (track, settings.clipLevelDb);
-}
-
-void ClipDetector::markBeyondLevel (Track& track, double levelDb) const noexcept
-{
-    // A hair lower, so that 0 dBFS takes in the largest 16-bit value.
-    const auto level = static_cast<float> (0.9999 * amplitudeFromDb (levelDb));
-    for (auto position = track.newestTick().start; position < track.end(); ++position)
-        if (heightAt (track, position) >= level && ! isAbsent (track, position))
-            track.mark ({ position, position + 1 }, kind);
+        stated.mark (track, settings.clipLevelDb);
 }
 
 void ClipDetector::markBlind (Track& track, const Settings& settings) noexcept
@@ -82,7 +72,7 @@ void ClipDetector::markEarlier (Track& track, std::int64_t end) const noexcept
         if (finder.isBeyondRail (height)
             || (position < end - finder.longestPeak() && track.damageAt (position) == kind))
             return;
-        if (finder.isOnRail (height) && track.damageAt (position) != kind)
+        if (finder.isOnRail (height) && ! isAmong (track.damageAt (position), kind | Damage::click))
             track.mark ({ position, position + 1 }, kind);
     }
 }

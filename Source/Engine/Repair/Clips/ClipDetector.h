@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Repair/Clips/RailFinder.h"
+#include "Engine/Repair/Clips/StatedRail.h"
 #include "Engine/Repair/RepairStep.h"
 
 namespace sincere
@@ -16,7 +17,6 @@ public:
     void reset() noexcept override;
 
 private:
-    void markBeyondLevel (Track&, double levelDb) const noexcept;
     void markBlind (Track&, const Settings&) noexcept;
     void markEarlier (Track&, std::int64_t end) const noexcept;
     void unmarkRunBefore (Track&, std::int64_t end) const noexcept;
@@ -31,6 +31,7 @@ private:
     float sign;
     int patienceSamples;
     RailFinder finder;
+    StatedRail stated;
     bool isListening = false;
 };
 } // namespace sincere

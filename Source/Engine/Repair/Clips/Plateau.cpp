@@ -15,6 +15,15 @@ constexpr int sideSamples = 3;
 /// more is asked of a top that could be one.
 constexpr float naturalFall = 16.0f, naturalFallOfSmoothTop = 64.0f;
 
+/// An edge has switched once it has fallen by this share of the height, and its steps to this share of its largest.
+constexpr float switchedShare = 0.5f, restingStepShare = 0.1f;
+
+/// At a corner the slope is all there at once. At a soft knee it is under this share of the slope further out.
+constexpr float kneeSlopeShare = 0.5f;
+
+/// A top whose sides would carry it this many times its height further is a square wave's, whatever made it.
+constexpr float largestOvershoot = 4.0f;
+
 /// The audio beyond one end of a flat top.
 struct Side
 {
@@ -24,7 +33,22 @@ struct Side
         { return samples[std::clamp (edge + direction * distance, 0, static_cast<int> (samples.size()) - 1)]; };
         for (int n = 0; n < sideSamples; ++n)
             steps[n] = at (n) - at (n + 1);
-        fall = at (0) - std::min (at (1), at (std::max (2, topLength / 4)));
+        const auto reach = std::max (2, topLength / 4);
+        fall = at (0) - std::min (at (1), at (reach));
+
+        // The first step is cut short by the rail, so the second is the slope. A parabola rises by it over `reach`.
+        slope = std::max (steps[0], steps[1]);
+        isKnee = slope < kneeSlopeShare * std::max (steps[2], fall / static_cast<float> (reach));
+
+        isSwitch = slope * static_cast<float> (reach) > largestOvershoot * at (0);
+        auto steepest = 0.0f;
+        const auto seen = direction < 0 ? edge : static_cast<int> (samples.size()) - 1 - edge;
+        for (int n = 1; n + 2 <= std::min (Peak::edgeSamples, seen); ++n)
+        {
+            steepest = std::max (steepest, at (n - 1) - at (n));
+            const auto next = std::max (std::abs (at (n) - at (n + 1)), std::abs (at (n + 1) - at (n + 2)));
+            isSwitch = isSwitch || (next < restingStepShare * steepest && at (0) - at (n) > switchedShare * at (0));
+        }
     }
 
     /// Square waves and held buffers end in a jump, and clipped audio in a slope.
@@ -44,7 +68,20 @@ struct Side
 
     /// How far it has fallen a quarter of the top's length away, and at least two samples away.
     float fall = 0.0f;
+    float slope = 0.0f;
+    bool isKnee = false, isSwitch = false;
 };
+
+Plateau::Sides sidesOf (const Side& rising, const Side& falling, bool isExact, float unevenness) noexcept
+{
+    // Noise can give a corner the look of a knee, but saturation never drops straight from an exact top.
+    using enum Plateau::Sides;
+    const auto isSharp = std::min (rising.slope, falling.slope) > naturalFall * unevenness;
+    const auto isSheer = isExact && std::min (rising.steps[0], falling.steps[0]) > naturalFall * unevenness;
+    if (! isSheer && (rising.isKnee || falling.isKnee))
+        return knee;
+    return rising.isSwitch || falling.isSwitch ? switching : isSharp ? sharpCorners : faintCorners;
+}
 
 /// Dither keeps moving, and is as uneven from sample to sample as it is overall.
 bool isDithered (std::span<const float> top, float unevenness) noexcept
@@ -59,7 +96,7 @@ bool isDithered (std::span<const float> top, float unevenness) noexcept
     return 4 * moves >= top.size() && bends >= 0.2f * unevenness * static_cast<float> (top.size());
 }
 
-/// Whether the top is really exact, with a sound sample or two among the clipped ones.
+/// Whether the top is really exact, with an undamaged sample or two among the clipped ones.
 bool hasShallowDip (std::span<const float> top, const Plateau& plateau, float quantum) noexcept
 {
     const auto ties = std::count (top.begin(), top.end(), plateau.highest);
@@ -95,7 +132,8 @@ Plateau judge (const Peak& peak, int first, int last) noexcept
     const auto top = peak.samples.subspan (first + spared, length - 2 * spared);
     plateau.lowest = *std::min_element (top.begin(), top.end());
 
-    if (hasShallowDip (top, plateau, peak.quantum))
+    // It may be only the shoulder of a higher peak.
+    if (std::ranges::max (top) > plateau.highest || hasShallowDip (top, plateau, peak.quantum))
         return {};
 
     const auto natural = naturalFallOf (top, plateau.width(), plateau.isLong());
@@ -104,6 +142,8 @@ Plateau judge (const Peak& peak, int first, int last) noexcept
     const auto isFine = rising.rulesOutRounding (plateau) && falling.rulesOutRounding (plateau);
     const auto quantum = isFine ? std::min (peak.quantum, plateau.highest / 1024.0f) : peak.quantum;
     const auto unevenness = std::max ({ plateau.width(), quantum, plateau.highest * 0x1p-22f });
+
+    plateau.sides = sidesOf (rising, falling, plateau.isExact(), unevenness);
 
     // A steady tone repeats its top sample or two, but symmetrically, so these count only as far as they are lopsided.
     const auto fall =

@@ -18,8 +18,22 @@ struct Plateau
 
     int lengthSamples = 0;
 
+    /// Clipping leaves corners. Saturation leaves a soft knee, and an oscillator or timecode switches between levels.
+    enum class Sides
+    {
+        sharpCorners,
+        faintCorners,
+        switching,
+        knee
+    };
+    Sides sides = Sides::sharpCorners;
+
+    /// Whether the audio around it has shown that it is not the programme's own shape.
+    bool isCredible = false;
+
     /// A long top shows by its shape whether it is dithered, faded or exact. A short one may seem so by chance.
     bool isLong() const noexcept { return lengthSamples >= 10; }
+    bool hasCorners() const noexcept { return sides <= Sides::faintCorners; }
     float width() const noexcept { return highest - lowest; }
     bool isExact() const noexcept { return lowest == highest; }
 };
@@ -27,6 +41,9 @@ struct Plateau
 /// A positive peak, with some audio on either side.
 struct Peak
 {
+    /// How many samples tell a switching edge from a slope.
+    static constexpr int edgeSamples = 7;
+
     std::span<const float> samples;
 
     /// Where its highest sample is.

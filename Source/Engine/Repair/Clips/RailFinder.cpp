@@ -1,5 +1,6 @@
 #include "Engine/Repair/Clips/RailFinder.h"
 
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -11,6 +12,26 @@ constexpr float enoughEvidence = 16.0f;
 
 /// Dither does not leave this many samples equal.
 constexpr int convincingSamples = 24;
+
+/// The recent maximum is that of the last 20 to 40 ms. A top longer than a cycle of 20 Hz is no peak.
+constexpr double memoryMs = 20.0, longestPeakMs = 50.0;
+
+/// Only peaks above this share of the recent maximum are judged.
+constexpr float peakShare = 0.75f;
+
+/// A pop is over this soon, and the audio around it stays under this share of its height.
+constexpr double longestPopMs = 2.5;
+constexpr float quietShare = 0.5f;
+
+/// The votes of some tens of tops count. Only a long series of soft knees undoes a rail that was believed.
+constexpr float voteMemory = 0.97f, enoughVotes = 1.0f, votesToRevoke = -4.0f;
+
+/// Chance gives faint corners to some tops of saturated audio, and heavy clipping makes most edges switch.
+float voteOf (const Plateau& plateau) noexcept
+{
+    constexpr std::array bySides { enoughVotes, 0.34f, -0.04f, -0.34f };
+    return bySides[static_cast<std::size_t> (plateau.sides)];
+}
 
 /// How much audio to keep on each side of a peak of this length.
 std::int64_t marginSamples (std::int64_t peakSamples) noexcept
@@ -30,12 +51,14 @@ Plateau merged (const Plateau& older, const Plateau& newer) noexcept
 {
     auto result = newer;
     result.evidence = std::min (enoughEvidence, older.evidence + newer.evidence);
+    result.isCredible = older.isCredible || newer.isCredible;
 
     // A shallow dip makes two exact tops look like an uneven one, and dither leaves short tops exact by chance.
     // So an exact rail's length counts the samples in its favour, and each uneven top takes some away.
     const auto inFavour = older.lengthSamples + (newer.isExact() ? newer.lengthSamples : -convincingSamples);
     if (older.isExact() && newer.highest == older.highest && inFavour >= 0)
-        return { older.lowest, older.highest, result.evidence, std::min (inFavour, 2 * convincingSamples) };
+        return { older.lowest, older.highest,    result.evidence, std::min (inFavour, 2 * convincingSamples),
+                 result.sides, result.isCredible };
     if (newer.isExact() && newer.lengthSamples >= convincingSamples)
         return result;
 
@@ -55,9 +78,11 @@ bool follows (const Plateau& rail, const Plateau& plateau) noexcept
 }
 } // namespace
 
-RailFinder::RailFinder (const Timing& timing)
-    : memorySamples (timing.samplesIn (20.0)), longestPeakSamples (timing.samplesIn (50.0)),
-      recent (2 * longestPeakSamples), peakSamples (recent.capacity())
+RailFinder::RailFinder (double sampleRateHz)
+    : memorySamples (static_cast<int> (memoryMs * sampleRateHz / 1000.0)),
+      longestPeakSamples (static_cast<int> (longestPeakMs * sampleRateHz / 1000.0)),
+      longestPopSamples (static_cast<int> (longestPopMs * sampleRateHz / 1000.0)), recent (2 * longestPeakSamples),
+      peakSamples (recent.capacity())
 {
 }
 
@@ -68,13 +93,14 @@ void RailFinder::reset() noexcept
     current = previous = {};
     peakTop = -1;
     equalRun = 0;
-    rail = challenger = {};
-    lastShortEvidence = 0.0f;
+    rail = challenger = loneTop = {};
+    proof = {};
+    lastShortEvidence = cornerVotes = 0.0f;
 }
 
 bool RailFinder::isKnown() const noexcept
 {
-    return rail.evidence >= enoughEvidence;
+    return rail.evidence >= enoughEvidence && rail.isCredible;
 }
 
 bool RailFinder::push (float sample) noexcept
@@ -88,13 +114,15 @@ bool RailFinder::push (float sample) noexcept
     if (sample > challenger.highest + 2.0f * challenger.width())
         challenger = {};
 
-    if (peakTop < 0 && sample > 0.75f * std::max (current.peak, previous.peak))
+    const auto hasLearnt = position < proof.end && position >= proof.start && proveLoneTop (sample);
+
+    if (peakTop < 0 && sample > peakShare * std::max (current.peak, previous.peak))
     {
         peakStart = peakTop = position;
         topRun = 0;
     }
     if (peakTop < 0)
-        return false;
+        return hasLearnt;
 
     if (sample > recent[peakTop] || (sample == recent[peakTop] && equalRun > topRun))
     {
@@ -104,11 +132,11 @@ bool RailFinder::push (float sample) noexcept
     if (sample >= (1.0f - Plateau::widestShare) * recent[peakTop])
         peakLast = position;
     if (position < peakLast + marginSamples (peakLast - peakStart) && position < peakStart + longestPeakSamples)
-        return false;
+        return hasLearnt;
 
     const auto plateau = plateauOfPeak (false);
     peakTop = -1;
-    return weigh (plateau);
+    return weigh (plateau) || hasLearnt;
 }
 
 bool RailFinder::judgeUnfinishedPeak (int shortestSamples) noexcept
@@ -118,7 +146,7 @@ bool RailFinder::judgeUnfinishedPeak (int shortestSamples) noexcept
 
     // It will be weighed again when it ends, so it counts now only if it is enough alone.
     const auto plateau = plateauOfPeak (true);
-    return plateau.evidence >= enoughEvidence && weigh (plateau);
+    return plateau.evidence >= enoughEvidence && plateau.hasCorners() && weigh (plateau);
 }
 
 void RailFinder::remember (float sample) noexcept
@@ -142,28 +170,64 @@ void RailFinder::remember (float sample) noexcept
 
 Plateau RailFinder::plateauOfPeak (bool mayBeUnfinished) noexcept
 {
-    const auto start = peakStart - marginSamples (count - peakStart);
+    const auto start = peakStart - std::max<std::int64_t> (marginSamples (count - peakStart), Peak::edgeSamples + 1);
     const auto samples = std::span (peakSamples).first (count - start);
     recent.read (start, samples);
     const auto quantum = recent[peakTop] * std::min (current.relativeStep, previous.relativeStep);
     return findPlateau ({ samples, static_cast<int> (peakTop - start), quantum, mayBeUnfinished });
 }
 
-bool RailFinder::weigh (const Plateau& plateau) noexcept
+bool RailFinder::isCredible (const Plateau& plateau) noexcept
+{
+    cornerVotes = voteMemory * cornerVotes + voteOf (plateau);
+    if (! plateau.hasCorners() || cornerVotes < enoughVotes)
+        return false;
+
+    const auto popStart = count - longestPopSamples;
+    for (auto position = popStart; position > popStart - memorySamples; --position)
+        if (std::abs (recent[position]) > quietShare * plateau.highest)
+            return true;
+
+    if (count >= proof.end)
+        proof = { peakStart + longestPopSamples, peakStart + longestPopSamples + memorySamples };
+    loneTop = plateau;
+    return false;
+}
+
+/// Returns as push() does.
+bool RailFinder::proveLoneTop (float sample) noexcept
+{
+    if (std::abs (sample) <= quietShare * loneTop.highest)
+        return false;
+
+    proof = {};
+    const auto wasKnown = isKnown();
+    for (auto* level : { &rail, &challenger })
+        level->isCredible = level->isCredible || agree (*level, loneTop);
+    return isKnown() && ! wasKnown;
+}
+
+bool RailFinder::weigh (Plateau plateau) noexcept
 {
     if (plateau.evidence <= 0.0f)
         return false;
 
     // A lone sample can only second a level that flat tops have proposed.
     const auto seconds = [&] (const Plateau& proposed) { return proposed.isExact() && agree (proposed, plateau); };
-    if (plateau.lengthSamples == 1 && ! seconds (rail) && ! seconds (challenger))
+    const auto isSeconding = seconds (rail) || seconds (challenger);
+    if (plateau.lengthSamples == 1 && ! isSeconding)
         return false;
 
     // A loop repeats its coincidences, which makes them no less likely.
     if (plateau.lengthSamples <= 2 && std::exchange (lastShortEvidence, plateau.evidence) == plateau.evidence)
         return false;
 
+    // Two samples are often equal by chance, so they vote only for a level that is already proposed.
+    plateau.isCredible =
+        (plateau.lengthSamples > 2 || isSeconding || plateau.highest == rail.highest) && isCredible (plateau);
+    rail.isCredible = rail.isCredible && cornerVotes > votesToRevoke;
     const auto before = rail;
+    const auto wasKnown = isKnown();
     if (agree (rail, plateau) || follows (rail, plateau))
         rail = merged (rail, plateau);
     else
@@ -174,6 +238,6 @@ bool RailFinder::weigh (const Plateau& plateau) noexcept
     }
 
     const auto hasMoved = before.lowest != rail.lowest || before.highest != rail.highest;
-    return isKnown() && (hasMoved || before.evidence < enoughEvidence);
+    return isKnown() && (hasMoved || ! wasKnown);
 }
 } // namespace sincere

@@ -2,16 +2,17 @@
 
 #include "Engine/Dsp/Ring.h"
 #include "Engine/Repair/Clips/Plateau.h"
-#include "Engine/Timing.h"
+#include "Engine/SampleRange.h"
 
 namespace sincere
 {
 /// Learns the level at which a stream's positive peaks are cut off. Flat tops at one level add up their evidence
 /// until it is enough; a sample beyond the rail puts it in doubt, and a convincing top elsewhere replaces it.
+/// It is believed only once enough of its tops have corners, and the audio around one of them is loud too.
 class RailFinder
 {
 public:
-    explicit RailFinder (const Timing&);
+    explicit RailFinder (double sampleRateHz);
     void reset() noexcept;
 
     /// Takes the next sample that is not missing. True if it has just made a rail known, or moved it.
@@ -39,9 +40,11 @@ private:
 
     void remember (float sample) noexcept;
     Plateau plateauOfPeak (bool mayBeUnfinished) noexcept;
-    bool weigh (const Plateau&) noexcept;
+    bool isCredible (const Plateau&) noexcept;
+    bool proveLoneTop (float sample) noexcept;
+    bool weigh (Plateau) noexcept;
 
-    int memorySamples, longestPeakSamples;
+    int memorySamples, longestPeakSamples, longestPopSamples;
     Ring<float> recent;
     Buffer<float> peakSamples;
 
@@ -57,5 +60,12 @@ private:
 
     Plateau rail, challenger;
     float lastShortEvidence = 0.0f;
+
+    /// A fading count of the tops with corners, less those without.
+    float cornerVotes = 0.0f;
+
+    /// A top that came out of quiet audio: a pop, unless loud audio follows within `proof`.
+    Plateau loneTop;
+    SampleRange proof;
 };
 } // namespace sincere

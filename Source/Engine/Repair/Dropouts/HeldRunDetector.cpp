@@ -8,6 +8,41 @@ namespace
 {
 constexpr int shortestRun = 5, nearSamples = 12;
 
+/// How much is looked at on each side of a run.
+constexpr double beforeMs = 12.0, afterMs = 2.0;
+
+/// A converter or a resampler can leave two samples at part level on the way into a dropout, which makes three steps.
+constexpr int cutSteps = 3;
+
+/// A sound is a burst while it is no longer than an eighth note, nor than this many times the rests around it.
+constexpr double longestBurstMs = 240.0;
+constexpr int longestBurstOverRest = 8;
+
+/// The log of the odds against a run being chance, at the lowest sensitivity, and how much less each point asks.
+constexpr double mostRequiredNats = 45.0, natsPerSensitivity = 0.3;
+
+/// Silence was faded, as by a gate or an envelope, if it is entered or left by steps under this share of the usual
+/// ones, or under this share of the audio's swing, which a ramp of 1.5 ms keeps to.
+constexpr float fadedShareOfStep = 0.2f, fadedShareOfSwing = 0.007f;
+
+/// Audio that makes this share of its last moves in one step has switched to a level, as a square wave does.
+constexpr float switchShare = 0.4f;
+
+/// Audio whose steps at a run are under these shares of the steps on its own side, or on either, has died away.
+constexpr float diedAwayShare = 0.04f, diedAwayShareOfEither = 0.003f;
+
+/// A step this many times the largest nearby is a break.
+constexpr float breakOverLargestStep = 2.0f;
+
+/// The run's edge is at `position`, and the programme lies in `direction`, as far as the input goes.
+float cutAt (const Track& track, std::int64_t position, int direction) noexcept
+{
+    float cut = 0.0f;
+    for (int step = 0; step < cutSteps && position + direction < track.end(); ++step, position += direction)
+        cut = std::max (cut, std::abs (track.received()[position + direction] - track.received()[position]));
+    return cut;
+}
+
 /// Clipping or other damage at a run's edge hides how the audio moved there.
 bool isHidden (const Activity& near) noexcept
 {
@@ -17,13 +52,16 @@ bool isHidden (const Activity& near) noexcept
 
 HeldRunDetector::HeldRunDetector (const Timing& timing)
     : tickSamples (timing.tickSamples), longestSamples (timing.samplesIn (longestDropoutMs) + shortestRun),
-      beforeSamples (timing.samplesIn (12.0)), afterSamples (std::max (2 * nearSamples, timing.samplesIn (2.0)))
+      longestBurstSamples (timing.samplesIn (longestBurstMs)), beforeSamples (timing.samplesIn (beforeMs)),
+      afterSamples (std::max (2 * nearSamples, timing.samplesIn (afterMs))), burst { 0, longestBurstSamples }
 {
 }
 
 void HeldRunDetector::reset() noexcept
 {
     runStart = 0;
+    latestRun = {};
+    burst = { 0, longestBurstSamples };
     suspect.reset();
 }
 
@@ -38,7 +76,7 @@ void HeldRunDetector::advance (Track& track, const Model& model) noexcept
         return;
     }
 
-    requiredNats = static_cast<float> (45.0 - 0.3 * model.settings.sensitivity);
+    requiredNats = static_cast<float> (mostRequiredNats - natsPerSensitivity * model.settings.sensitivity);
     scan (track);
     if (suspect)
         follow (track);
@@ -59,6 +97,8 @@ void HeldRunDetector::scan (Track& track) noexcept
         }
         else if (position + 1 - runStart == shortestRun)
             open (track, { runStart, position + 1 });
+        if (position + 1 - runStart >= shortestRun)
+            latestRun = { runStart, position + 1 };
     }
 }
 
@@ -66,16 +106,38 @@ void HeldRunDetector::open (Track& track, SampleRange run) noexcept
 {
     if (suspect)
         settle (track, run.start);
+    noteRest (track);
 
     // Silence, quiet passages and stepped waveforms end here, at little cost.
+    const auto& input = track.received();
     const Activity near (track, { run.start - nearSamples, run.start + 1 });
-    if (! isHidden (near) && near.heldShare() > 0.5f)
+    const auto hasSwitched =
+        input[run.start] != 0.0f && near.steps == nearSamples && near.largestStep > switchShare * near.stepSum;
+    if (hasSwitched || (! isHidden (near) && near.heldShare() > 0.5f))
         return;
 
-    const auto& input = track.received();
     const Activity far (track, { run.start - beforeSamples, run.start });
-    const Side before { isHidden (near) ? far : near, far, std::abs (input[run.start] - input[run.start - 1]) };
+    const Side before { isHidden (near) ? far : near, far, std::abs (input[run.start] - input[run.start - 1]),
+                        cutAt (track, run.start, -1) };
     suspect = Suspect { .run = run, .value = input[run.start], .before = before, .markedEnd = run.start };
+    if (run.start < burst.end)
+        suspect->burstSamples = run.start - burst.start;
+}
+
+void HeldRunDetector::noteRest (const Track& track) noexcept
+{
+    const auto burstEnd =
+        latestRun.end + std::min<std::int64_t> (longestBurstOverRest * latestRun.length(), longestBurstSamples);
+    if (burstEnd > runStart && track.damageAt (latestRun.end - 1) == Damage::none)
+        burst = { latestRun.end, std::max (burst.end, burstEnd) };
+}
+
+/// When in doubt, because a run that follows a burst must be released before its end shows, it is a rest.
+bool HeldRunDetector::isRest (bool isLastChance) const noexcept
+{
+    const auto& burstSamples = suspect->burstSamples;
+    return burstSamples
+           && ((isLastChance && suspect->isOpen) || *burstSamples < longestBurstOverRest * suspect->run.length());
 }
 
 void HeldRunDetector::follow (Track& track) noexcept
@@ -83,21 +145,23 @@ void HeldRunDetector::follow (Track& track) noexcept
     const auto run = suspect->run;
     const auto isReleased = run.start < track.pending().start;
     const auto isMarked = suspect->markedEnd > run.start;
-    if (! isReleased && run.length() > longestSamples)
+    const auto isLastChance = run.start < track.pending().start + tickSamples;
+    if (! isReleased && (run.length() > longestSamples || isRest (isLastChance)))
     {
         takeBack (track);
         suspect.reset();
         return;
     }
 
-    // Until the far side is known, it is taken to mirror the near one.
-    if (isMarked || (! isReleased && isDropout (suspect->before)))
+    // Until the far side is known, it is taken to mirror the near one. What may yet prove a rest is marked only
+    // where there is time to take it all back.
+    const auto mayMark = ! suspect->burstSamples || track.pending().length() > longestSamples;
+    if (isMarked || (! isReleased && mayMark && isDropout (suspect->before)))
     {
         markDropout (track, { std::max (suspect->markedEnd, firstLostSample()), run.end });
         suspect->markedEnd = run.end;
     }
 
-    const auto isLastChance = run.start < track.pending().start + tickSamples;
     if (! suspect->isOpen && (isLastChance || track.end() >= run.end + afterSamples))
         settle (track, std::min (track.end(), run.end + afterSamples));
 }
@@ -113,8 +177,10 @@ void HeldRunDetector::settle (Track& track, std::int64_t contextEnd) noexcept
             unmarkDropout (track, { --suspect->markedEnd, run.end });
         const Activity near (track, { run.end - 1, std::min (contextEnd, run.end + nearSamples) });
         const Activity far (track, { run.end, contextEnd });
-        const Side after { isHidden (near) ? far : near, far, std::abs (track.received()[run.end] - suspect->value) };
-        isLost = run.length() <= longestSamples && isDropout (after.far.steps < nearSamples ? suspect->before : after);
+        const Side after { isHidden (near) ? far : near, far, std::abs (track.received()[run.end] - suspect->value),
+                           cutAt (track, run.end - 1, 1) };
+        isLost = run.length() <= longestSamples && ! isRest (false)
+                 && isDropout (after.far.steps < nearSamples ? suspect->before : after);
     }
 
     if (isLost)
@@ -139,13 +205,20 @@ bool HeldRunDetector::isDropout (const Side& after) const noexcept
     const auto isExtreme = value >= std::max (before.far.highest, after.far.highest)
                            || value <= std::min (before.far.lowest, after.far.lowest);
     if (isExtreme
-        && std::max (before.jump, after.jump) < 2.0f * std::max (before.far.largestStep, after.far.largestStep))
+        && std::max (before.jump, after.jump)
+               < breakOverLargestStep * std::max (before.far.largestStep, after.far.largestStep))
         return false;
 
     // A sound that dies away into silence, or swells out of it, was not cut off.
+    const auto isFaded = [value] (const Side& side)
+    {
+        const auto leastCut = std::max (fadedShareOfStep * std::max (side.far.meanStep(), side.near.largestStep),
+                                        fadedShareOfSwing * (side.far.highest - side.far.lowest));
+        return side.near.meanStep() < diedAwayShare * side.far.meanStep() || (value == 0.0f && side.cut < leastCut);
+    };
     const auto edgeStep = std::min (before.near.meanStep(), after.near.meanStep());
-    if (before.near.meanStep() < 0.04f * before.far.meanStep() || after.near.meanStep() < 0.04f * after.far.meanStep()
-        || edgeStep < 0.003f * std::max (before.far.meanStep(), after.far.meanStep()))
+    if (isFaded (before) || isFaded (after)
+        || edgeStep < diedAwayShareOfEither * std::max (before.far.meanStep(), after.far.meanStep()))
         return false;
 
     // How likely programme like that on either side is to repeat one sample.

@@ -7,8 +7,15 @@ namespace sincere
 {
 namespace
 {
-constexpr int shortestRepeat = 16, lookupInterval = 8, programmeSamples = 256, seamOrder = 24;
+constexpr int shortestRepeat = 16, programmeSamples = 256, seamOrder = 24;
+
+/// A hash may have been overwritten, so several lookups must fit into the look-ahead.
+constexpr int longestLookupInterval = 8, leastLookups = 8;
 constexpr double seamFloorDb = -70.0;
+
+/// A seam's error must be this many times the usual at the middle sensitivity, and these many times the original's
+/// and the largest just before.
+constexpr double seamOverUsual = 20.0, seamOverOriginal = 4.0, seamOverProgramme = 3.0, sensitivityToHalveSeam = 30.0;
 
 bool isProgramme (const Activity& activity) noexcept
 {
@@ -17,7 +24,11 @@ bool isProgramme (const Activity& activity) noexcept
 } // namespace
 
 RepeatDetector::RepeatDetector (const Timing& timing)
-    : longestSamples (timing.samplesIn (longestDropoutMs) + 2), prior ({ timing.sampleRateHz }, seamOrder, seamFloorDb),
+    : longestSamples (timing.samplesIn (longestDropoutMs) + 2),
+      lookupMask (static_cast<int> (std::bit_floor (static_cast<unsigned> (
+                      std::clamp (timing.repairSamples / leastLookups, 1, longestLookupInterval))))
+                  - 1),
+      prior ({ timing.sampleRateHz }, seamOrder, seamFloorDb),
       latestByHash (std::bit_ceil (2 * static_cast<std::size_t> (longestSamples)))
 {
 }
@@ -64,7 +75,7 @@ void RepeatDetector::search (const Track& track, double sensitivity) noexcept
         auto& latest = latestByHash[(hash * 0xbf58476d1ce4e5b9U) >> shift];
         const auto lag = static_cast<std::uint32_t> (position) - latest;
         latest = static_cast<std::uint32_t> (position);
-        if (position % lookupInterval == 0 && ! repeat && lag >= shortestRepeat
+        if ((position & lookupMask) == 0 && ! repeat && lag >= shortestRepeat
             && std::cmp_less_equal (lag, longestSamples))
             tryLag (track, position, static_cast<int> (lag), sensitivity);
     }
@@ -102,8 +113,16 @@ bool RepeatDetector::hasSeam (const Ring<float>& input, std::int64_t start, int 
     const auto roughnessAt = [&] (std::int64_t position)
     { return squaredErrorAt (position) + squaredErrorAt (position + 1) + squaredErrorAt (position + 2); };
 
-    const auto requiredRatio = 20.0 * std::exp2 ((50.0 - sensitivity) / 30.0);
-    return roughnessAt (start) > std::max (requiredRatio * prior.errorVariance(), 4.0 * roughnessAt (start - lag));
+    const auto requiredRatio = seamOverUsual * std::exp2 ((50.0 - sensitivity) / sensitivityToHalveSeam);
+    const auto seam = roughnessAt (start);
+    if (seam <= std::max (requiredRatio * prior.errorVariance(), seamOverOriginal * roughnessAt (start - lag)))
+        return false;
+
+    // Timecode and other switched signals break as sharply all the time.
+    for (auto position = start - programmeSamples; position < start; ++position)
+        if (seamOverProgramme * squaredErrorAt (position) > seam)
+            return false;
+    return true;
 }
 
 void RepeatDetector::follow (Track& track) noexcept

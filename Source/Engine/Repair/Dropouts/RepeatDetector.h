@@ -31,7 +31,7 @@ private:
     bool hasSeam (const Ring<float>& input, std::int64_t start, int lag, double sensitivity) noexcept;
     void follow (Track&) noexcept;
 
-    int longestSamples;
+    int longestSamples, lookupMask;
     ShortPrior prior;
 
     /// By the hash of four samples, the low bits of the latest position at which they ended.
