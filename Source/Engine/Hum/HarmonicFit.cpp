@@ -94,6 +94,10 @@ void HarmonicFit::begin (int newFrames, int rounds) noexcept
         const auto counts = viewStart + index >= firstCounted && spectrogram.isUsable (index);
         meter.mask()[index] = counts ? 1.0f : 0.0f;
         usableFrames += counts ? 1 : 0;
+
+        // What lies beyond an edit would drag the fit away from the hum before it.
+        const auto isAbsent = newFrames < frames && weighed.forPresenceAt (index + newFrames) < 0.0f;
+        meter.trust()[index] = isAbsent ? 0.0f : 1.0f;
     }
     meter.prepare();
     beginRound();
@@ -156,7 +160,7 @@ bool HarmonicFit::step() noexcept
     {
         weighed.add (harmonic, line, meter);
         if (band != nullptr)
-            amplitudes[harmonic - 1] = ratio > removedRatio + doubt ? posteriorOf (line) : NarrowBand::Posterior {};
+            amplitudes[harmonic - 1] = ratio > removedRatio + doubt ? posteriorOf (line) : unseen (line);
         strongestPower = std::max (strongestPower, line.power() - removedRatio * line.variance);
     }
 
@@ -166,7 +170,15 @@ bool HarmonicFit::step() noexcept
         mains.correct (phasePrecisions, weightedPhaseErrors);
         beginRound();
     }
+    if (roundsLeft == 0)
+        weighed.finish();
     return roundsLeft > 0;
+}
+
+NarrowBand::Posterior HarmonicFit::unseen (const LineMeter::Line& line) const noexcept
+{
+    // Among harmonics that are there, one that cannot be seen is likely to be hidden rather than absent.
+    return { .variance = (1.0f - absentShare) * (1.0f - absentShare) * std::min (line.variance, strongestPower) };
 }
 
 NarrowBand::Posterior HarmonicFit::posteriorOf (const LineMeter::Line& line) const noexcept

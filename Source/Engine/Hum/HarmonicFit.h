@@ -42,6 +42,7 @@ private:
     void beginRound() noexcept;
     FrameSeries row (int index) noexcept;
     FrameSeries observe (int harmonic) noexcept;
+    NarrowBand::Posterior unseen (const LineMeter::Line&) const noexcept;
     NarrowBand::Posterior posteriorOf (const LineMeter::Line&) const noexcept;
 
     const HumSpectrogram& spectrogram;

@@ -26,10 +26,11 @@ constexpr float leastSteadiness = -2.8f;
 constexpr float evidenceUnit = 10.0f;
 constexpr float steadinessAllowance = 0.2f;
 constexpr float fundamentalWeight = 0.9f;
-constexpr float harmonicWeight = 0.4f;
+constexpr float harmonicWeight = 0.3f;
 constexpr float meanSteadinessWeight = 0.7f;
 /// Of the log of the fundamental's power over its variance, which a loud note nearby does not hide.
-constexpr float prominenceWeight = 0.55f;
+constexpr float prominenceWeight = 0.9f;
+constexpr float prominenceAllowance = 1.5f;
 
 /// A longer view gives notes more evidence too.
 constexpr float durationWeight = 1.4f;
@@ -45,7 +46,7 @@ constexpr float largestVote = 0.25f;
 } // namespace
 
 HumEvidence::HumEvidence (int frames, double hopSeconds)
-    : frameSeconds (static_cast<float> (hopSeconds)), byFrame (frames), votesByFrame (frames)
+    : frameSeconds (static_cast<float> (hopSeconds)), byFrame (frames), votesByFrame (frames), presence (frames)
 {
 }
 
@@ -71,8 +72,10 @@ void HumEvidence::add (int harmonic, const LineMeter::Line& line, LineMeter& met
     if (harmonic > harmonics || line.power() < leastLineRatio * line.variance)
         return;
 
+    const auto steadiness = steadinessOf (meter.trend (line));
     if (harmonic == 1)
-        lineVotes += prominenceWeight * std::log1p (line.power() / line.variance);
+        lineVotes +=
+            prominenceWeight * std::min (std::log1p (line.power() / line.variance), prominenceAllowance + steadiness);
 
     const auto ratios = meter.logRatios();
     const auto evidence = std::reduce (ratios.begin(), ratios.end()) - chanceEvidence;
@@ -84,7 +87,6 @@ void HumEvidence::add (int harmonic, const LineMeter::Line& line, LineMeter& met
         byFrame[frame] += ratios[frame];
         votesByFrame[frame] += std::min (ratios[frame], largestVote);
     }
-    const auto steadiness = steadinessOf (meter.trend (line));
     const auto certainty = std::min (evidence / certainEvidence, 1.0f);
     lineEvidence += evidence;
     lineCount += certainty;
@@ -104,19 +106,40 @@ float HumEvidence::forAbsence() const noexcept
     return worst;
 }
 
+float HumEvidence::forOnset() const noexcept
+{
+    auto sinceStart = 0.0f, worst = 0.0f;
+    for (const auto ratio : byFrame)
+        worst = std::max (worst, sinceStart -= ratio);
+    return worst;
+}
+
 float HumEvidence::forHum() const noexcept
 {
     return baseLogOdds + lineVotes + meanSteadinessWeight * steadinessSum / std::max (lineCount, 1.0f)
            - durationWeight * std::log (std::max (viewSeconds, 1.0f)) - absenceWeight * forAbsence();
 }
 
-float HumEvidence::forPresenceAt (int frame) const noexcept
+void HumEvidence::finish() noexcept
 {
     // The likeliest path of a chain with two states, from each end.
-    const auto carry = [] (float odds, float ratio)
-    { return std::clamp (odds + ratio, -againstSwitch, againstSwitch); };
-    const auto here = votesByFrame.begin() + std::clamp (frame, 0, static_cast<int> (byFrame.size()) - 1);
-    return std::accumulate (votesByFrame.begin(), here, againstSwitch, carry) + *here
-           + std::accumulate (votesByFrame.rbegin(), std::make_reverse_iterator (here + 1), 0.0f, carry);
+    const auto carry = [] (float odds, float votes)
+    { return std::clamp (odds + votes, -againstSwitch, againstSwitch); };
+    auto fromEarlier = againstSwitch, fromLater = 0.0f;
+    for (std::size_t frame = 0; frame < presence.size(); ++frame)
+    {
+        presence[frame] = fromEarlier + votesByFrame[frame];
+        fromEarlier = carry (fromEarlier, votesByFrame[frame]);
+    }
+    for (auto frame = std::ssize (presence) - 1; frame >= 0; --frame)
+    {
+        presence[frame] += fromLater;
+        fromLater = carry (fromLater, votesByFrame[frame]);
+    }
+}
+
+float HumEvidence::forPresenceAt (int frame) const noexcept
+{
+    return presence[std::clamp (frame, 0, static_cast<int> (presence.size()) - 1)];
 }
 } // namespace sincere

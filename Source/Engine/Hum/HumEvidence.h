@@ -19,8 +19,14 @@ public:
     /// Takes the line that the meter has just measured.
     void add (int harmonic, const LineMeter::Line&, LineMeter&) noexcept;
 
+    /// After the last line.
+    void finish() noexcept;
+
     /// For hum, against both chance and notes.
     float forHum() const noexcept;
+
+    /// For the lines having begun within the view, as a note does however steady it then is.
+    float forOnset() const noexcept;
 
     /// For lines of any kind, against chance.
     float forLines() const noexcept { return lineEvidence; }
@@ -39,5 +45,6 @@ private:
                         lineCount = 0.0f;
     /// For the lines being in each frame: their whole evidence, and the same with each line's say limited.
     Buffer<float> byFrame, votesByFrame;
+    Buffer<float> presence;
 };
 } // namespace sincere

@@ -11,6 +11,9 @@ namespace
 /// Read along straight lines, a table this long errs by -75 dB at the 30th harmonic and by -40 dB at the 240th.
 constexpr int wavetableBits = 12, wavetableSize = 1 << wavetableBits;
 
+/// The programme is not Gaussian, and its level is estimated from the same frames as the line.
+constexpr float varianceShortfall = 2.0f;
+
 std::uint32_t wavetablePhase (double radians) noexcept
 {
     const auto cycles = radians * (0.5 * std::numbers::inv_pi);
@@ -66,7 +69,8 @@ void HumSynthesiser::prepare (const HarmonicFit* fit, double index) noexcept
     for (const auto& posterior : fit->posteriors())
     {
         ++harmonic;
-        if (posterior.variance <= 0.0f)
+        cycle.variance += presence * varianceShortfall * 0.5f * posterior.variance;
+        if (posterior.coefficients[0] == 0.0f)
             continue;
 
         // The mean of a phasor shrinks as its phase grows uncertain.
@@ -75,7 +79,7 @@ void HumSynthesiser::prepare (const HarmonicFit* fit, double index) noexcept
         const auto power = 0.5f * std::norm (amplitude);
         spectrum[harmonic] = 0.5f * gain * amplitude;
         cycle.power += gain * gain * power;
-        cycle.variance += presence * (power + 0.5f * posterior.variance) - gain * gain * power;
+        cycle.variance += (presence - gain * gain) * power;
     }
     fft.inverse (spectrum.data(), cycle.table.data());
     cycle.table.back() = cycle.table.front();

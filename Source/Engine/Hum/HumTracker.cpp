@@ -14,7 +14,11 @@ constexpr int adoptionRounds = 3;
 /// The log odds at which a hum is taken up, and below which it is dropped again unless confirmed.
 constexpr float lockOdds = 0.0f;
 constexpr float releaseOdds = -2.5f;
+/// By how much another must be likelier, to take its place.
 constexpr float replacingMargin = 2.0f;
+
+/// Lines that are seen to begin more plainly than this are a note, unless hum has been heard there before.
+constexpr float mostOnsetEvidence = 4.0f;
 
 /// A hum that has passed over this long a view is confirmed. It may then change its level, as a note would.
 constexpr double confirmingSeconds = 3.5;
@@ -23,8 +27,9 @@ constexpr float leastLineEvidence = 3.0f;
 /// The log odds of its presence below which a hum has stopped, or jumped at an edit.
 constexpr float stoppedOdds = -3.0f;
 
-/// Frames between searches, and the fewest that one needs.
+/// Frames between searches and between updates of the fit, and the fewest that a search needs.
 constexpr int searchFrames = 8, lockedSearchFrames = 32;
+constexpr int leastUpdateFrames = 2;
 constexpr int fewestFrames = 20;
 
 /// Proposals closer than this to the hum in hand are that hum.
@@ -36,7 +41,8 @@ constexpr double returnHz = 0.08;
 } // namespace
 
 HumTracker::HumTracker (const HumSpectrogram& source, const NarrowBand& band, double targetIndex)
-    : spectrogram (source), search (source), trial (source, HumEvidence::harmonics, nullptr),
+    : spectrogram (source), search (source), trials { HarmonicFit (source, HumEvidence::harmonics, nullptr),
+                                                      HarmonicFit (source, HumEvidence::harmonics, nullptr) },
       fit (source, mostHarmonics, &band),
       aheadFrames (static_cast<int> (std::max (0.0, source.viewFrames - targetIndex)))
 {
@@ -58,8 +64,8 @@ void HumTracker::reset() noexcept
 
 int HumTracker::mostSteps() const noexcept
 {
-    const auto forEachProposal = trialRounds * HumEvidence::harmonics + adoptionRounds * mostHarmonics;
-    return mostHarmonics + search.steps() + MainsSearch::proposals * forEachProposal;
+    return search.steps() + MainsSearch::proposals * trialRounds * HumEvidence::harmonics
+           + (1 + adoptionRounds) * mostHarmonics;
 }
 
 double HumTracker::targetInFit() const noexcept
@@ -79,12 +85,17 @@ float HumTracker::logOddsOf (const HarmonicFit& candidate) const noexcept
     return candidate.evidence().forHum() + mainsLogPrior (candidate.frequencyHz(), lastHz);
 }
 
+bool HumTracker::hasStopped() const noexcept
+{
+    return fit.evidence().forPresenceAt (static_cast<int> (targetInFit())) < stoppedOdds;
+}
+
 void HumTracker::begin (Hum wanted) noexcept
 {
     mode = wanted;
     // The further ahead the view reaches, the less its newest frames matter.
-    const auto updateFrames = 2 + aheadFrames / 16;
-    if (isLocked && spectrogram.oldestFrame() >= fit.oldestFrame() + updateFrames)
+    const auto updateFrames = leastUpdateFrames + aheadFrames / 16;
+    if (isLocked && (hasStopped() || spectrogram.oldestFrame() >= fit.oldestFrame() + updateFrames))
     {
         fit.update();
         task = Task::updating;
@@ -106,13 +117,14 @@ bool HumTracker::step() noexcept
     {
         task = beginNextTrial();
     }
-    else if (task == Task::trying && ! trial.step())
+    else if (task == Task::trying && ! trials[trialIndex].step())
     {
-        task = judgeTrial();
+        judgeTrial();
+        task = beginNextTrial();
     }
     else if (task == Task::adopting && ! fit.step())
     {
-        task = beginNextTrial();
+        task = Task::none;
     }
     return task != Task::none;
 }
@@ -123,9 +135,7 @@ void HumTracker::review() noexcept
     const auto odds = logOddsOf (fit);
     isConfirmed = isConfirmed || (odds >= lockOdds && evidence.seconds() >= confirmingSeconds);
 
-    const auto target = std::min (static_cast<int> (fit.targetIndex), spectrogram.viewFrames - 1);
-    const auto hasStopped = evidence.forPresenceAt (target) < stoppedOdds;
-    isLocked = admits (fit.frequencyHz()) && ! hasStopped
+    isLocked = admits (fit.frequencyHz()) && ! hasStopped()
                && (isConfirmed ? evidence.forLines() >= leastLineEvidence : odds >= releaseOdds);
     if (isLocked && isConfirmed)
         lastHz = fit.frequencyHz();
@@ -133,8 +143,8 @@ void HumTracker::review() noexcept
         return;
 
     // After an edit, what came before would count against the hum that follows.
-    if (hasStopped && isConfirmed)
-        firstFrame = fit.oldestFrame() + target;
+    if (hasStopped() && isConfirmed)
+        firstFrame = fit.oldestFrame() + std::min (static_cast<int> (fit.targetIndex), spectrogram.viewFrames - 1);
     isConfirmed = false;
     nextSearch = std::max (spectrogram.oldestFrame(), firstFrame + fewestFrames - spectrogram.viewFrames);
 }
@@ -150,6 +160,8 @@ HumTracker::Task HumTracker::beginSearch() noexcept
     firstTried = std::max (firstFrame, spectrogram.oldestFrame() + firstIndex);
     search.begin (static_cast<int> (firstTried - spectrogram.oldestFrame()), lastHz);
     trialsBegun = 0;
+    oddsToBeat = isLocked ? std::max (lockOdds, logOddsOf (fit) + replacingMargin) : lockOdds;
+    hasWinner = false;
     return Task::searching;
 }
 
@@ -161,22 +173,34 @@ HumTracker::Task HumTracker::beginNextTrial() noexcept
         const auto isInHand = isLocked && std::abs (frequencyHz - fit.frequencyHz()) < sameHumHz;
         if (admits (frequencyHz) && ! isInHand && (! awaitsReturn || std::abs (frequencyHz - lastHz) < returnHz))
         {
-            trial.start (frequencyHz, firstTried, trialRounds);
+            trials[trialIndex].start (frequencyHz, firstTried, trialRounds);
             return Task::trying;
         }
     }
-    return Task::none;
+    return hasWinner ? adoptWinner() : Task::none;
 }
 
-HumTracker::Task HumTracker::judgeTrial() noexcept
+void HumTracker::judgeTrial() noexcept
 {
+    const auto& trial = trials[trialIndex];
     const auto odds = logOddsOf (trial);
-    if (odds < lockOdds || ! admits (trial.frequencyHz()) || (isLocked && odds < logOddsOf (fit) + replacingMargin))
-        return beginNextTrial();
+    const auto beginsOrEnds = trial.evidence().forOnset() > mostOnsetEvidence
+                              || trial.evidence().forPresenceAt (static_cast<int> (fit.targetIndex)) < stoppedOdds;
+    const auto isNote = beginsOrEnds && std::abs (trial.frequencyHz() - lastHz) >= returnHz;
+    if (odds >= oddsToBeat && admits (trial.frequencyHz()) && ! isNote)
+    {
+        oddsToBeat = odds;
+        hasWinner = true;
+        trialIndex = 1 - trialIndex;
+    }
+}
 
-    fit.startFrom (trial, adoptionRounds);
+HumTracker::Task HumTracker::adoptWinner() noexcept
+{
+    const auto& winner = trials[1 - trialIndex];
+    fit.startFrom (winner, adoptionRounds);
     isLocked = true;
-    isConfirmed = false;
+    isConfirmed = winner.evidence().seconds() >= confirmingSeconds;
     return Task::adopting;
 }
 } // namespace sincere

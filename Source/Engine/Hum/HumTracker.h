@@ -34,19 +34,26 @@ private:
 
     bool admits (double frequencyHz) const noexcept;
     float logOddsOf (const HarmonicFit&) const noexcept;
+    bool hasStopped() const noexcept;
     void review() noexcept;
     Task beginSearch() noexcept;
     Task beginNextTrial() noexcept;
-    Task judgeTrial() noexcept;
+    void judgeTrial() noexcept;
+    Task adoptWinner() noexcept;
 
     const HumSpectrogram& spectrogram;
     MainsSearch search;
-    HarmonicFit trial, fit;
+    /// The best so far is kept in the one while the next is tried in the other.
+    std::array<HarmonicFit, 2> trials;
+    HarmonicFit fit;
     int aheadFrames;
 
     Hum mode = Hum::off;
     Task task = Task::none;
-    int trialsBegun = 0;
+    int trialsBegun = 0, trialIndex = 0;
+    /// What a trial must beat, and whether one has.
+    float oddsToBeat = 0.0f;
+    bool hasWinner = false;
     bool isLocked = false, isConfirmed = false;
 
     /// Where a confirmed hum was last heard, or 0. Every other search then looks for its return, in the newest frames.

@@ -32,8 +32,8 @@ inline float withNeighbours (const float* value) noexcept
 } // namespace
 
 LineMeter::LineMeter (int frames)
-    : padded (frames + 2 * margin), normalisers (frames), squares (padded), real (frames), imaginary (frames),
-      levels (frames), precisions (frames), ratios (frames)
+    : padded (frames + 2 * margin), trusted (frames), normalisers (frames), squares (padded), real (frames),
+      imaginary (frames), levels (frames), precisions (frames), ratios (frames)
 {
 }
 
@@ -97,7 +97,7 @@ SINCERE_VECTORISED LineMeter::Line LineMeter::measure (FrameSeries observed, Fra
 #pragma omp simd reduction(+ : precision, x, y)
     for (std::size_t n = 0; n < real.size(); ++n)
     {
-        precisions[n] = frameWorth * padded[margin + n] / levels[n];
+        precisions[n] = frameWorth * padded[margin + n] * trusted[n] / levels[n];
         precision += precisions[n];
         x += precisions[n] * real[n];
         y += precisions[n] * imaginary[n];

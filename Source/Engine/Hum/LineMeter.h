@@ -37,6 +37,9 @@ public:
     std::span<float> mask() noexcept { return std::span (padded).subspan (margin, real.size()); }
     void prepare() noexcept;
 
+    /// Set this to 0 for any of those frames that should be judged by the line but not shape it, and otherwise to 1.
+    std::span<float> trust() noexcept { return trusted; }
+
     /// Mixes `observed` down by `carrier`, and improves on a guess of its steady amplitude.
     Line measure (FrameSeries observed, FrameSeries carrier, std::complex<float> guess) noexcept;
 
@@ -61,7 +64,7 @@ private:
     /// The noise close to the line, as a multiple of what the levels imply: more if a note lies beside it.
     float colourAround (std::complex<float> mean, float totalPrecision) const noexcept;
 
-    Buffer<float> padded, normalisers, squares, real, imaginary, levels, precisions, ratios;
+    Buffer<float> padded, trusted, normalisers, squares, real, imaginary, levels, precisions, ratios;
     float levelFloor = 0.0f;
 };
 } // namespace sincere
