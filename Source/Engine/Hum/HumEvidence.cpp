@@ -95,7 +95,7 @@ void HumEvidence::add (int harmonic, const LineMeter::Line& line, LineMeter& met
                  * std::min (std::log1p (evidence / evidenceUnit), steadinessAllowance + steadiness);
 }
 
-float HumEvidence::forAbsence() const noexcept
+float HumEvidence::againstUnbroken() const noexcept
 {
     auto run = 0.0f, worst = 0.0f;
     for (const auto ratio : byFrame)
@@ -103,7 +103,7 @@ float HumEvidence::forAbsence() const noexcept
         run = std::max (0.0f, run - ratio);
         worst = std::max (worst, run);
     }
-    return worst;
+    return absenceWeight * worst;
 }
 
 float HumEvidence::forOnset() const noexcept
@@ -114,10 +114,10 @@ float HumEvidence::forOnset() const noexcept
     return worst;
 }
 
-float HumEvidence::forHum() const noexcept
+float HumEvidence::forHumWhilePresent() const noexcept
 {
     return baseLogOdds + lineVotes + meanSteadinessWeight * steadinessSum / std::max (lineCount, 1.0f)
-           - durationWeight * std::log (std::max (viewSeconds, 1.0f)) - absenceWeight * forAbsence();
+           - durationWeight * std::log (std::max (viewSeconds, 1.0f));
 }
 
 void HumEvidence::finish() noexcept

@@ -22,8 +22,9 @@ public:
     /// After the last line.
     void finish() noexcept;
 
-    /// For hum, against both chance and notes.
-    float forHum() const noexcept;
+    /// For hum, against both chance and notes. The second overlooks any stretch in which the lines are absent.
+    float forHum() const noexcept { return forHumWhilePresent() - againstUnbroken(); }
+    float forHumWhilePresent() const noexcept;
 
     /// For the lines having begun within the view, as a note does however steady it then is.
     float forOnset() const noexcept;
@@ -39,7 +40,7 @@ public:
 private:
     /// For a line being hum rather than a note, from how its amplitude changes.
     float steadinessOf (LineMeter::Trend) const noexcept;
-    float forAbsence() const noexcept;
+    float againstUnbroken() const noexcept;
 
     float frameSeconds, viewSeconds = 0.0f, lineEvidence = 0.0f, lineVotes = 0.0f, steadinessSum = 0.0f,
                         lineCount = 0.0f;

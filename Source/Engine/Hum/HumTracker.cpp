@@ -160,7 +160,12 @@ HumTracker::Task HumTracker::beginSearch() noexcept
     firstTried = std::max (firstFrame, spectrogram.oldestFrame() + firstIndex);
     search.begin (static_cast<int> (firstTried - spectrogram.oldestFrame()), lastHz);
     trialsBegun = 0;
-    oddsToBeat = isLocked ? std::max (lockOdds, logOddsOf (fit) + replacingMargin) : lockOdds;
+
+    // An edit that lies ahead is no reason to give up the hum in hand.
+    oddsToBeat = lockOdds;
+    if (isLocked)
+        oddsToBeat = std::max (lockOdds, fit.evidence().forHumWhilePresent() + mainsLogPrior (fit.frequencyHz(), lastHz)
+                                             + replacingMargin);
     hasWinner = false;
     return Task::searching;
 }

@@ -139,7 +139,7 @@ TEST_CASE ("Without hum nothing changes, even under a bass note on the mains' pi
     const auto pitchHz = GENERATE (49.0, 50.0, 60.0);
     const auto [startSeconds, seconds, decayPerSecond] =
         GENERATE (std::tuple { 0.0, 4.0, 0.7 }, std::tuple { 1.0, 3.0, 0.0 }, std::tuple { 0.0, 0.0, 0.0 });
-    const auto window = GENERATE (Window::live, Window::master);
+    const auto window = GENERATE (Window::live, Window::master, Window::whole);
     CAPTURE (pitchHz, startSeconds, window);
 
     auto clean = melody (5.0, static_cast<unsigned> (pitchHz));
@@ -183,11 +183,19 @@ TEST_CASE ("Hum is taken up again after an edit, and is not put into silence or 
     for (auto* part : { &clean, &hum })
         std::fill_n (part->begin() + samplesAt (8.0), samplesAt (0.5), 0.0f);
 
-    const auto output = withoutHum (sumOf (clean, hum), Window::master);
+    const auto output = withoutHum (sumOf (clean, hum), GENERATE (Window::master, Window::whole));
     CHECK (humGainDb (output, clean, hum, 0.0, 4.8) > 37.0);
     CHECK (humGainDb (output, clean, hum, 5.3, 9.8) > 35.0);
     CHECK (peakOf (std::span (output).subspan (samplesAt (8.01), samplesAt (0.48))) == 0.0);
     CHECK (std::equal (output.begin() + samplesAt (10.3), output.end(), clean.begin() + samplesAt (10.3)));
+}
+
+TEST_CASE ("A hum that comes back is taken up again sooner than a new one")
+{
+    const auto clean = melody (11.0);
+    auto hum = Mains().play (11.0);
+    std::fill_n (hum.begin() + samplesAt (5.0), samplesAt (3.0), 0.0f);
+    CHECK (humGainDb (withoutHum (sumOf (clean, hum), Window::master), clean, hum, 8.8, 11.0) > 35.0);
 }
 
 TEST_CASE ("Damage that is yet to be repaired does not derail the hum")
