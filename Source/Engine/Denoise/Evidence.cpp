@@ -4,6 +4,7 @@
 #include "Engine/Dsp/Vectorised.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace sincere
 {
@@ -12,7 +13,8 @@ namespace
 // clang-format off
 enum RatioRow { noisyRow, cappedRow, pilotRow, crossRow, threesRow,
                 noisyNines, cappedNines, pilotNines, crossNines, cappedWide, pilotWide, crossWide, ratioRowCount };
-enum MemoryRow { previousRow, recentRow, sustainedRow, lastingRow, regionRow, decidedRow, pilotMeanRow, memoryRowCount };
+enum MemoryRow { previousRow, recentRow, sustainedRow, lastingRow, regionRow, decidedRow, pilotMeanRow,
+                 noiseRow, memoryRowCount };
 // clang-format on
 
 /// Beyond 50 dB there is nothing left to decide, and a higher ratio would linger in the running means.
@@ -46,6 +48,32 @@ SINCERE_VECTORISED void divideByNoise (const FramePowers& powers, float* ratios,
         ratios[pilotRow * stride + bin] = z[bin] * scale;
         ratios[crossRow * stride + bin] = cross[bin] * scale;
     }
+}
+
+/// Makes the remembered ratios relative to a new noise. Otherwise a floor that has risen would be taken for signal
+/// for seconds. Where the last noise is unknown they stay.
+SINCERE_VECTORISED void restateMemory (const float* noise, float* memory, std::ptrdiff_t width) noexcept
+{
+    auto* changes = memory + noiseRow * width;
+#pragma omp simd
+    for (std::ptrdiff_t bin = 0; bin < width; ++bin)
+        changes[bin] = changes[bin] / (noise[bin] + 1e-30f) + (changes[bin] > 0.0f ? 0.0f : 1.0f);
+
+    for (int row = 0; row < noiseRow; ++row)
+    {
+        // A capped ratio may have been far higher, so none of the input's is brought below that of noise alone.
+        const auto least = row < decidedRow ? 1.0f : 0.0f;
+        const auto most = row == lastingRow || row == regionRow ? cappedRatio : largestRatio;
+        auto* ratios = memory + row * width;
+#pragma omp simd
+        for (std::ptrdiff_t bin = 0; bin < width; ++bin)
+        {
+            const auto scaled = changes[bin] * ratios[bin], bottom = ratios[bin] < least ? ratios[bin] : least;
+            const auto raised = scaled > bottom ? scaled : bottom;
+            ratios[bin] = raised < most ? raised : most;
+        }
+    }
+    std::copy_n (noise, width, changes);
 }
 
 SINCERE_VECTORISED void addSpacedNeighbours (const float* row, int spacing, float* sums, int count) noexcept
@@ -121,6 +149,9 @@ Evidence::Evidence (int binCount)
 
 void Evidence::gather (const FramePowers& powers, Memory& memory) noexcept
 {
+    if (std::memcmp (powers.noise.data(), &memory.rows[noiseRow * width], width * sizeof (float)) != 0)
+        restateMemory (powers.noise.data(), memory.rows.data(), width);
+
     divideByNoise (powers, row (0), width);
     for (int ratio = noisyRow; ratio <= crossRow; ++ratio)
     {

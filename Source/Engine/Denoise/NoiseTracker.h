@@ -1,20 +1,16 @@
 #pragma once
 
-#include "Engine/Dsp/Ring.h"
-#include "Engine/Prior/Periodogram.h"
-#include "Engine/Timing.h"
+#include "Engine/Denoise/FloorNetwork.h"
 
 namespace sincere
 {
-/// Follows the noise floor under programme, for `auto`. In each third of an octave it keeps a histogram of the
-/// recent levels of single bins. Noise makes its lowest peak, from the gaps between partials as well as between
-/// notes, so a steady tone is never taken for noise. Bands that show little floor lean on their neighbours.
+/// Follows the noise floor under programme, for `auto`: a smooth spectrum, and the steady lines that are noise too.
 class NoiseTracker
 {
 public:
     NoiseTracker (const Timing&, int channelCount);
 
-    int frameSamples() const noexcept { return periodogram.size(); }
+    int frameSamples() const noexcept { return channels.front().features.frameSamples(); }
 
     void reset() noexcept;
 
@@ -28,49 +24,27 @@ public:
     void fillLevels (int channel, std::span<float> levels) const noexcept;
 
 private:
-    struct BandOfBins
-    {
-        int first, count;
-    };
-
-    /// What one band's histogram says.
-    struct Reading
-    {
-        /// The floor, its weight among the bands, and how far it can stand alone.
-        float step, weight, belief;
-
-        /// What sampling error allows the floor to be.
-        float highestStep;
-    };
-
     struct Channel
     {
-        /// The levels of the last few frames, and how many of them in a row held audio.
-        Buffer<float> frames;
-        int usableFrames = 0;
+        explicit Channel (const Timing&);
 
-        /// One histogram for each band, and its lowest step in use.
-        Buffer<float> counts;
-        std::vector<int> lowestSteps;
-        float framesCounted = 0.0f;
+        FloorFeatures features;
+        FloorNetwork network;
 
-        std::vector<float> floor;
+        /// As logarithms by band, and as levels by bin of the features' frames.
+        Buffer<float> bandFloors, floor;
+
+        /// The running mean of the features' lines.
+        Buffer<float> meanLines;
         int revision = 0;
     };
 
-    bool measure (Channel&, const Ring<float>& input, std::int64_t end) noexcept;
-    void count (Channel&) const noexcept;
-    Reading read (Channel&, int band) const noexcept;
-    void joinBands (Channel&) noexcept;
-    void fitCurve() noexcept;
+    static void stateFloor (Channel&) noexcept;
 
     int tick;
-    Periodogram periodogram;
-    float retainedPerFrame;
-    Buffer<float> taper, frame;
-    std::vector<BandOfBins> bands;
-    std::vector<Reading> readings;
-    std::vector<float> weights, pivots, curve;
     std::vector<Channel> channels;
+
+    /// Between the floor's bins, from 0 to 1 at the Nyquist frequency.
+    std::vector<float> binEdges;
 };
 } // namespace sincere
