@@ -11,7 +11,7 @@ git ls-files -z '*.sh' run .ci/run | xargs -0 shellcheck --external-sources
 cmake -S . -B build-lint -G Ninja --log-level=WARNING -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 cmake --build build-lint --target SincereFonts
 run-clang-tidy -p build-lint -quiet -j "$(getconf _NPROCESSORS_ONLN)" -extra-arg=-Wno-unknown-warning-option \
-    '/build-lint/(?!.*juce_).*/Unity/' '/Source/Formats/[^/]*\.cpp$'
+    '/build-lint/(?!.*juce_).*/Unity/' '/Source/Wrappers/[^/]*\.cpp$'
 
 # These are not part of the ordinary build.
 git ls-files -z 'Examples/*.cpp' 'Tests/Fuzz/*.cpp' | xargs -0 -P 2 -I {} clang-tidy --quiet {} -- -std=c++20 -ISource

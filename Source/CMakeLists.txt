@@ -1,7 +1,7 @@
-set(layers Gp Engine State Live Files Series Trials)
+set(layers Gp Engine State Handoff Files Bounce Series Trials)
 if(SINCERE_WITH_JUCE)
     include(${PROJECT_SOURCE_DIR}/cmake/Juce.cmake)
-    list(APPEND layers Plugin Plots Editor Formats App)
+    list(APPEND layers Plugin Plots Editor Wrappers App)
 endif()
 
 foreach(layer IN LISTS layers ITEMS Cli)

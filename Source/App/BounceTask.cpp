@@ -1,6 +1,6 @@
 #include "App/BounceTask.h"
 
-#include "Files/Bounce/Bounce.h"
+#include "Bounce/Bounce.h"
 #include "Files/FileError.h"
 
 namespace sincere

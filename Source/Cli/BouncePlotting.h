@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Files/Bounce/BounceJob.h"
+#include "Bounce/BounceJob.h"
 
 namespace sincere
 {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Bounce/BounceJob.h"
 #include "Cli/BounceArguments.h"
-#include "Files/Bounce/BounceJob.h"
 
 namespace sincere
 {

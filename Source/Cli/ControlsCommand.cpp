@@ -1,6 +1,6 @@
 #include "Cli/ControlsCommand.h"
 
-#include "Files/Bounce/BounceJob.h"
+#include "Bounce/BounceJob.h"
 #include "Files/Text.h"
 
 namespace sincere

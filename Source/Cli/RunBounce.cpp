@@ -1,9 +1,9 @@
+#include "Bounce/Bounce.h"
+#include "Bounce/BouncePlan.h"
 #include "Cli/BouncePaths.h"
 #include "Cli/BouncePlotting.h"
 #include "Cli/BounceSettings.h"
 #include "Engine/Controls/Controls.h"
-#include "Files/Bounce/Bounce.h"
-#include "Files/Bounce/BouncePlan.h"
 #include "Files/FileError.h"
 #include "Files/Text.h"
 

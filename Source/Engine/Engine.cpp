@@ -69,6 +69,11 @@ void Engine::limitRepairsTo (SampleRange range) noexcept
     chain->repairs.limitTo (range);
 }
 
+void Engine::setRails (std::span<const ChannelRails> rails) noexcept
+{
+    chain->repairs.resume (rails);
+}
+
 void Engine::fixFlatLevels (std::optional<FlatLevels> levels) noexcept
 {
     chain->model.fixedLevels = levels;

@@ -3,6 +3,7 @@
 #include "Engine/Model.h"
 #include "Engine/Output/Reduction.h"
 #include "Engine/Radio/RadioStatus.h"
+#include "Engine/Repair/Detectors/Clips/RailFinder.h"
 #include "Engine/Repair/RepairEvent.h"
 #include "Engine/StreamFormat.h"
 
@@ -58,6 +59,9 @@ public:
     /// Outside this range, counted from the last reset, damage gets only a first answer: for audio that is only
     /// context.
     void limitRepairsTo (SampleRange) noexcept;
+
+    /// After a reset: what a survey found of each input channel's rails.
+    void setRails (std::span<const ChannelRails>) noexcept;
 
     /// For comparing with an exact posterior, whose prior must be known.
     void fixFlatLevels (std::optional<FlatLevels>) noexcept;

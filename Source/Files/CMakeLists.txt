@@ -1,6 +1,4 @@
-find_package(nlohmann_json 3 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(TBB CONFIG REQUIRED)
 pkg_check_modules(SincereCodecs REQUIRED IMPORTED_TARGET GLOBAL sndfile flac libmpg123)
 
 # It installs no pkg-config file on Windows.
@@ -11,4 +9,4 @@ add_library(SincereFiles STATIC)
 sincere_add_sources(SincereFiles RECURSE)
 target_include_directories(SincereFiles SYSTEM PRIVATE ${SOXR_INCLUDE_DIR})
 target_link_libraries(SincereFiles PUBLIC SincereEngine SincereState
-                      PRIVATE PkgConfig::SincereCodecs ${SOXR_LIBRARY} nlohmann_json::nlohmann_json TBB::tbb)
+                      PRIVATE PkgConfig::SincereCodecs ${SOXR_LIBRARY})

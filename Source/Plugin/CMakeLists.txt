@@ -1,3 +1,3 @@
 add_library(SincerePlugin STATIC)
 sincere_add_sources(SincerePlugin)
-target_link_libraries(SincerePlugin PUBLIC SincereJuce SincereLive SincereState)
+target_link_libraries(SincerePlugin PUBLIC SincereJuce SincereHandoff SincereState)

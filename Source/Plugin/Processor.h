@@ -1,13 +1,13 @@
 #pragma once
 
-#include "Live/LiveEngine.h"
+#include "Handoff/LiveEngine.h"
 #include "Plugin/AutomaticClock.h"
 #include "Plugin/Document.h"
 #include "Plugin/Ticker.h"
 
 namespace sincere
 {
-/// The engine as a host sees it. It has no editor of its own: Source/Formats adds one.
+/// The engine as a host sees it. It has no editor of its own: Source/Wrappers adds one.
 class Processor : public juce::AudioProcessor
 {
 public:

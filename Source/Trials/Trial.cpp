@@ -1,6 +1,6 @@
 #include "Trials/Trial.h"
 
-#include "Files/Bounce/Bounce.h"
+#include "Bounce/Bounce.h"
 
 #include <cmath>
 #include <ctime>

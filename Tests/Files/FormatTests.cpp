@@ -1,6 +1,6 @@
+#include "Bounce/BounceFixture.h"
 #include "Files/Audio/AudioReader.h"
 #include "Files/Audio/AudioWriter.h"
-#include "Files/BounceFixture.h"
 
 #include <FLAC/stream_encoder.h>
 #include <bit>
@@ -224,13 +224,13 @@ TEST_CASE_METHOD (BounceFixture, "A WAV whose size has wrapped past 4 GB is read
 TEST_CASE_METHOD (BounceFixture, "A WAV becomes RF64 once it passes 4 GB")
 {
     const auto frames = GENERATE (std::int64_t { 1000 }, std::int64_t { 600000000 });
-    const auto header = envelopeFor ({}, frames).before;
+    const auto header = headerFor ({}, frames).before;
     writeBytes (job.input, header);
     std::filesystem::resize_file (job.input, header.size() + 8 * frames);
 
     SF_INFO info {};
     sf_close (sf_open (job.input.string().c_str(), SFM_READ, &info));
-    CHECK (header.size() == envelopeFor ({}, 0).before.size());
+    CHECK (header.size() == headerFor ({}, 0).before.size());
     CHECK (info.format == ((frames > 1000 ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | SF_FORMAT_FLOAT));
     CHECK (info.frames == frames);
     CHECK (AudioReader (job.input).info().frames == frames);

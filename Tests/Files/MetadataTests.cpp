@@ -1,5 +1,5 @@
+#include "Bounce/BounceFixture.h"
 #include "Files/Audio/AudioReader.h"
-#include "Files/BounceFixture.h"
 #include "Files/Containers/Positions.h"
 
 namespace sincere::test

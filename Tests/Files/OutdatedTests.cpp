@@ -1,4 +1,4 @@
-#include "Files/BounceFixture.h"
+#include "Bounce/BounceFixture.h"
 
 namespace sincere::test
 {

@@ -1,4 +1,4 @@
-#include "Files/Containers/Envelope.h"
+#include "Files/Containers/Header.h"
 
 #include <cstdlib>
 #include <sstream>
@@ -19,10 +19,10 @@ void checkRoundTrip (const Metadata& metadata, Container container, bool isProce
         return;
 
     const OutputFormat format { container, SampleFormat::pcm24, 48000, 1, frames, kept.speakers, kept.chunks };
-    const auto envelope = envelopeFor (format, frames);
-    std::istringstream written (envelope.before + std::string (frames * format.frameBytes(), '\1') + envelope.after);
+    const auto header = headerFor (format, frames);
+    std::istringstream written (header.before + std::string (frames * format.frameBytes(), '\1') + header.after);
     const auto survey = surveyOf (written);
-    if (survey.audioOffset != envelope.before.size() || survey.audioBytes != frames * format.frameBytes())
+    if (survey.audioOffset != header.before.size() || survey.audioBytes != frames * format.frameBytes())
         std::abort();
 }
 } // namespace

@@ -1,6 +1,6 @@
+#include "Bounce/Bounce.h"
 #include "Files/Audio/AudioReader.h"
 #include "Files/Audio/AudioWriter.h"
-#include "Files/Bounce/Bounce.h"
 #include "Plugin/TestHost.h"
 #include "State/PresetLibrary.h"
 #include "Support/ScratchFolder.h"

@@ -1,1 +1,1 @@
-sincere_add_tests(PluginTests SincerePlugin SincereFiles)
+sincere_add_tests(PluginTests SincerePlugin SincereBounce)

@@ -130,7 +130,7 @@ TEST_CASE ("Damaged state is refused with its cause")
         Fault { "sincere-session", "sincere-preset", "format" }, Fault { "\"gain\":-3.25", "\"gain\":400", "gain" },
         Fault { "\"gain\":-3.25", "\"gain\":null", "gain" }, Fault { "\"gain\":-3.25", "\"gain\":1e999", "overflow" },
         Fault { "\"gain\"", "\"ga\\nn\"", "no control named" },
-        Fault { "\"master\"", "\"huge\"", "live, mix or master" }, Fault { "[[0.5,", "[[", "noise spectrum" },
+        Fault { "\"master\"", "\"huge\"", "live, mix, master or whole" }, Fault { "[[0.5,", "[[", "noise spectrum" },
         Fault { "[[0.5,", "[[-0.5,", "noise power" }, Fault { "[1.5,1.52]", "[1.5,1.4]", "marked range" },
         Fault { "[1200,760]", "[1e12,760]", "width" }, Fault { "\"side-b\"", "\"side-c\"", "side-b" },
         Fault { "[1200,760]", std::string (100000, '['), "nested" },

@@ -2,7 +2,7 @@
 
 #include "App/Audio/Source.h"
 #include "Files/Audio/AudioWriter.h"
-#include "Live/Queue.h"
+#include "Handoff/Queue.h"
 
 #include <optional>
 #include <thread>

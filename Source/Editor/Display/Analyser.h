@@ -2,7 +2,7 @@
 
 #include "Engine/Dsp/Ring.h"
 #include "Engine/Prior/Periodogram.h"
-#include "Live/DisplayFeed.h"
+#include "Handoff/DisplayFeed.h"
 
 namespace sincere
 {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Dsp/Ring.h"
-#include "Live/DisplayFeed.h"
+#include "Handoff/DisplayFeed.h"
 #include "Plots/Waveform.h"
 
 #include <deque>

@@ -118,7 +118,7 @@ void BandFilter::design (Kernel& kernel, Band band) noexcept
         return;
 
     designer.design (band, taps);
-    auto scale = 1.0f / static_cast<float> (fft.bins());
+    auto scale = 1.0f / static_cast<float> (fft.size());
     if (weights == Weights::spread)
     {
         std::transform (taps.begin(), taps.end(), taps.begin(), [] (float tap) { return tap * tap; });

@@ -17,12 +17,12 @@ constexpr float cascadeCalibration = 0.9f;
 DenoisingPass::DenoisingPass (const Timing& streamTiming, FrameShape frameShape, int channelCount,
                               const PriorRegression& fitted, const DenoisingPass* earlier, bool isLastPass)
     : timing (streamTiming), shape (frameShape), regression (&fitted), pilotPass (earlier), isLast (isLastPass),
-      startLag (earlier != nullptr ? earlier->latencySamples() : 0), framing (shape), evidence (shape.bins()),
+      startLag (earlier != nullptr ? earlier->latencySamples() : 0), stft (shape), evidence (shape.bins()),
       stationary (shape.bins(), timing.sampleRateHz), powers (shape.bins()), weights (shape.bins()),
       signal (powers.noisy), scratch (signal)
 {
     // The estimate must stay readable for one frame of the next pass, which is shorter, or for the spare latency.
-    const Framing::Spectrum spectrum (signal.size());
+    const Stft::Spectrum spectrum (signal.size());
     const auto keptSamples = isLast ? timing.denoiseSamples - latencySamples() : shape.size / 4;
     lanes.assign (channelCount,
                   { .estimate = Ring<float> (shape.synthesis + keptSamples + timing.tickSamples),
@@ -90,7 +90,7 @@ void DenoisingPass::followControls (const Inputs& inputs) noexcept
             else
                 statedNoiseLevels (inputs.model, channel, timing.sampleRateHz, noise);
             if (settings.noise != NoiseSource::level)
-                framing.addLeakage (noise, lane.noisy);
+                stft.addLeakage (noise, lane.noisy);
             lane.trackerRevision = inputs.tracker.revision (channel);
         }
 
@@ -114,11 +114,11 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
     for (int member = 0; member < channelCount; ++member)
     {
         auto& lane = group[member];
-        framing.analyse (inputs.noisy[firstChannel + member], frameEnd, lane.noisy);
+        stft.analyse (inputs.noisy[firstChannel + member], frameEnd, lane.noisy);
         if (lane.extrapolator)
             lane.extrapolator->extrapolate (lane.noisy, lane.pilot);
         else
-            framing.analyse (pilotPass->estimate (firstChannel + member), frameEnd, lane.pilot);
+            stft.analyse (pilotPass->estimate (firstChannel + member), frameEnd, lane.pilot);
 
         const auto standInGain = standInGainOf (inputs, firstChannel + member, frameEnd);
         powers.include (lane.noisy, lane.pilot, { lane.noise, standInGain }, share, member == 0);
@@ -139,7 +139,7 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
     for (auto& lane : group)
     {
         applyWeights (belief.weights, lane.pilot, lane.noisy);
-        framing.synthesise (lane.noisy, frameEnd, lane.estimate);
+        stft.synthesise (lane.noisy, frameEnd, lane.estimate);
     }
 }
 

@@ -66,7 +66,7 @@ private:
     struct Lane
     {
         Ring<float> estimate;
-        Framing::Spectrum noisy, pilot;
+        Stft::Spectrum noisy, pilot;
         std::optional<Extrapolator> extrapolator;
         Buffer<float> noise;
         int trackerRevision = 0;
@@ -101,7 +101,7 @@ private:
     bool isLast;
     int startLag;
 
-    Framing framing;
+    Stft stft;
     Evidence evidence;
     StationaryPriors stationary;
     FramePowers powers;

@@ -57,7 +57,7 @@ void Extrapolator::reset() noexcept
     std::fill (rows.begin(), rows.end(), 0.0f);
 }
 
-void Extrapolator::extrapolate (const Framing::Spectrum& noisy, Framing::Spectrum& pilot) noexcept
+void Extrapolator::extrapolate (const Stft::Spectrum& noisy, Stft::Spectrum& pilot) noexcept
 {
     extrapolateBins (reinterpret_cast<const float*> (noisy.data()), reinterpret_cast<float*> (pilot.data()),
                      rows.data(), noisy.size(), newShare, retainedTurn);

@@ -14,7 +14,7 @@ public:
     void reset() noexcept;
 
     /// What the earlier frames expect of this one, which it then takes in. Both rows are padded.
-    void extrapolate (const Framing::Spectrum& noisy, Framing::Spectrum& pilot) noexcept;
+    void extrapolate (const Stft::Spectrum& noisy, Stft::Spectrum& pilot) noexcept;
 
 private:
     float newShare, retainedTurn;

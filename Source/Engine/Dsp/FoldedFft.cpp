@@ -22,10 +22,10 @@ SINCERE_VECTORISED void unfoldHalves (const float* folded, const float* cosines,
 {
     if (first != nullptr)
         for (std::size_t n = 0; n < count; ++n)
-            first[n] = folded[2 * n] * cosines[n] - folded[2 * n + 1] * sines[n];
+            first[n] = 2.0f * (folded[2 * n] * cosines[n] - folded[2 * n + 1] * sines[n]);
 
     for (std::size_t n = 0; n < count; ++n)
-        second[n] = -folded[2 * n] * sines[n] - folded[2 * n + 1] * cosines[n];
+        second[n] = -2.0f * (folded[2 * n] * sines[n] + folded[2 * n + 1] * cosines[n]);
 }
 } // namespace
 

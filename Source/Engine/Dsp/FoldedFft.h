@@ -9,7 +9,7 @@ namespace sincere
 /// sample, of which those above one half mirror the ones in between. Folding the frame as
 /// (x[n] - i x[n + N/2]) exp (-i pi n / N) leaves one complex transform of half the size, which is about twice as
 /// fast as a real one. Products of such spectra convolve, with the wrapped part negated.
-/// Unscaled: forward then inverse multiplies by N / 2.
+/// Unscaled: forward then inverse multiplies by N.
 class FoldedFft
 {
 public:

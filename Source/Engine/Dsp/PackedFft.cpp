@@ -9,10 +9,10 @@ namespace sincere
 {
 namespace
 {
-/// result[k] = R + twiddle * (values[k] - R), with R the conjugate of values[count - k]. A sign of -1 conjugates
+/// result[k] = scale (R + twiddle (values[k] - R)), with R the conjugate of values[count - k]. A sign of -1 conjugates
 /// the twiddles, which turns unpacking into packing.
 SINCERE_VECTORISED void mixWithMirror (const std::complex<float>* values, const std::complex<float>* twiddles,
-                                       float sign, std::complex<float>* __restrict reversed,
+                                       float sign, float scale, std::complex<float>* __restrict reversed,
                                        std::complex<float>* result, std::ptrdiff_t count) noexcept
 {
     // Moved as whole words, since compilers do not vectorise a backward walk over pairs.
@@ -27,8 +27,8 @@ SINCERE_VECTORISED void mixWithMirror (const std::complex<float>* values, const 
     {
         const auto re = v[2 * k] - r[2 * k], im = v[2 * k + 1] + r[2 * k + 1];
         const auto cosine = w[2 * k], sine = sign * w[2 * k + 1];
-        out[2 * k] = r[2 * k] + cosine * re - sine * im;
-        out[2 * k + 1] = cosine * im + sine * re - r[2 * k + 1];
+        out[2 * k] = scale * (r[2 * k] + cosine * re - sine * im);
+        out[2 * k + 1] = scale * (cosine * im + sine * re - r[2 * k + 1]);
     }
 }
 } // namespace
@@ -44,13 +44,13 @@ void PackedFft::forward (const float* samples, std::complex<float>* spectrum) no
 {
     fft.forward (reinterpret_cast<const std::complex<float>*> (samples), packed.data());
     packed[half] = packed[0];
-    mixWithMirror (packed.data(), twiddles.data(), 1.0f, reversed.data(), spectrum, half);
+    mixWithMirror (packed.data(), twiddles.data(), 1.0f, 1.0f, reversed.data(), spectrum, half);
     spectrum[half] = packed[0].real() - packed[0].imag();
 }
 
 void PackedFft::inverse (const std::complex<float>* spectrum, float* samples) noexcept
 {
-    mixWithMirror (spectrum, twiddles.data(), -1.0f, reversed.data(), packed.data(), half);
+    mixWithMirror (spectrum, twiddles.data(), -1.0f, 2.0f, reversed.data(), packed.data(), half);
     fft.inverse (packed.data(), reinterpret_cast<std::complex<float>*> (samples));
 }
 } // namespace sincere

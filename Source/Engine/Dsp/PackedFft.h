@@ -15,7 +15,7 @@ public:
     int size() const noexcept { return 2 * half; }
     int bins() const noexcept { return half + 1; }
 
-    /// All arrays must be aligned as a Buffer is. Forward then inverse multiplies by half the size.
+    /// All arrays must be aligned as a Buffer is. Forward then inverse multiplies by the size.
     void forward (const float* samples, std::complex<float>* spectrum) noexcept;
     void inverse (const std::complex<float>* spectrum, float* samples) noexcept;
 

@@ -44,11 +44,10 @@ RepairStage::RepairStage (const Timing& timing, int channels, Pace pace)
       scheduler (plan, channels, pace)
 {
     const auto capacity = region.channels.front().mean.capacity();
+    lanes.reserve (channels);
     for (int channel = 0; channel < channels; ++channel)
-        lanes.push_back ({ makeDetectors (timing), Ring<Outcome> (capacity), Ring<TickNotes> (capacity >> tickShift),
-                           EventCollector (plan.rate, channel) }),
-            lanes.back().detectors.insert (lanes.back().detectors.end() - 1,
-                                           std::make_unique<EdgeDetector> (plan.rate, plan.edges));
+        lanes.push_back ({ Detectors (plan.scanFormat(), plan.edges), Ring<Outcome> (capacity),
+                           Ring<TickNotes> (capacity >> tickShift), EventCollector (plan.rate, channel) });
     for (int channel = 0; channel + 1 < channels; channel += 2)
         images.emplace_back (plan.rate, channel);
 }
@@ -65,8 +64,7 @@ void RepairStage::reset() noexcept
 
     for (auto& lane : lanes)
     {
-        for (auto& detector : lane.detectors)
-            detector->reset();
+        lane.detectors.reset();
         lane.outcomes.clear();
         lane.notes.clear();
         lane.events.reset();
@@ -74,6 +72,12 @@ void RepairStage::reset() noexcept
     for (auto& image : images)
         image.reset();
     scheduler.reset();
+}
+
+void RepairStage::resume (std::span<const ChannelRails> rails) noexcept
+{
+    for (std::size_t channel = 0; channel < std::min (rails.size(), lanes.size()); ++channel)
+        lanes[channel].detectors.resume (rails[channel]);
 }
 
 SampleRange RepairStage::pending() const noexcept
@@ -94,10 +98,11 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
     for (int channel = 0; channel < channels; ++channel)
     {
         receive (channel, input[channel], timelinePosition, marked, model.settings.keepPercent);
-        Track track (region.channels[channel], pending(), plan.tickSamples);
-        for (auto& detector : lanes[channel].detectors)
-            detector->advance (track, model);
-        isDamaged = isDamaged || track.lastMarked (Damage::any) > pending().start - plan.historySamples;
+        auto& data = region.channels[channel];
+        Scan scan (data.observed, data.mean, data.damage, plan.scanFormat(), region.extent.end);
+        lanes[channel].detectors.detect (scan, model.settings);
+        restoreUndamaged (channel, scan.takenBack);
+        isDamaged = isDamaged || data.damage.lastMarked (Damage::any) > pending().start - plan.historySamples;
     }
 
     if (isDamaged)
@@ -188,6 +193,18 @@ void RepairStage::take (int index, const Posterior& posterior) noexcept
         lane.notes[position >> tickShift].noise = *posterior.noise;
 }
 
+void RepairStage::restoreUndamaged (int index, SampleRange range) noexcept
+{
+    auto& channel = region.channels[index];
+    for (auto position = range.start; position < range.end; ++position)
+        if (channel.damage[position] == Damage::none)
+        {
+            channel.mean[position] = channel.observed[position];
+            channel.variance[position] = 0.0f;
+            lanes[index].outcomes[position] = Outcome::unsolved;
+        }
+}
+
 /// The soft edges of a dropout are part of it. Beside a range that the user marked or a NaN, the input stays.
 void RepairStage::settleUntrusted (int index) noexcept
 {
@@ -197,7 +214,13 @@ void RepairStage::settleUntrusted (int index) noexcept
     {
         const auto whole = channel.damage.extended (run, Damage::untrusted, region.extent);
         const auto isInDropout = isAmong (channel.damage[whole.start - 1] | channel.damage[whole.end], Damage::dropout);
-        Track (channel, pending(), plan.tickSamples).mark (run, isInDropout ? Damage::dropout : Damage::none);
+
+        // With its end out of sight a dropout may be a mute or the end of the recording, so a whole fade into it stays.
+        const auto mayBeMute = whole.length() > plan.edges.reachSamples
+                               && channel.damage[whole.start - 1] != Damage::dropout
+                               && channel.damage.is (region.extent.end - 1, Damage::dropout);
+        channel.damage.mark (run, isInDropout && ! mayBeMute ? Damage::dropout : Damage::none);
+        restoreUndamaged (index, run);
     }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "Engine/Dsp/Ticks.h"
+#include "Engine/Repair/Detectors/Detectors.h"
 #include "Engine/Repair/EventCollector.h"
-#include "Engine/Repair/RepairStep.h"
 #include "Engine/Repair/Schedule/Scheduler.h"
 #include "Engine/Repair/StereoImage.h"
 
@@ -20,6 +20,9 @@ public:
 
     /// Outside this range, counted from the last reset, damage gets only a first answer.
     void limitTo (SampleRange range) noexcept { scheduler.wanted = range; }
+
+    /// For each channel, after a reset.
+    void resume (std::span<const ChannelRails>) noexcept;
 
     /// Takes a tick that starts at `timelinePosition`, and zeroes in it the samples that are not numbers. Puts out the
     /// oldest pending tick. `marked` is sorted, does not overlap, and is on the timeline.
@@ -44,7 +47,7 @@ private:
     /// What the stage keeps for a channel beside the region.
     struct Lane
     {
-        RepairSteps detectors;
+        Detectors detectors;
         Ring<Outcome> outcomes;
         Ring<TickNotes> notes;
         EventCollector events;
@@ -56,6 +59,7 @@ private:
     void receive (int channel, std::span<float> tick, std::int64_t timelinePosition,
                   std::span<const SampleRange> marked, double keepPercent) noexcept;
     void take (int channel, const Posterior&) noexcept override;
+    void restoreUndamaged (int channel, SampleRange) noexcept;
     void settleUntrusted (int channel) noexcept;
 
     const RepairPlan plan;

@@ -47,14 +47,13 @@ VoicePass::VoicePass (const Timing& streamTiming, int channelCount)
       lagSamples (timing.window == Window::live ? 0
                                                 : VoiceNetwork::framesAhead (timing.window) * shape.hop
                                                       + (VoiceNetwork::thinkingSteps + 1) * timing.tickSamples),
-      longFraming (longShape), framing (shape),
-      rectangles (voice::rectangles * shape.size / longShape.size, shape.bins()),
+      longStft (longShape), stft (shape), rectangles (voice::rectangles * shape.size / longShape.size, shape.bins()),
       longSpectrum (Rectangles (voice::rectangles, longShape.bins()).paddedBins()), jointShares (rectangles.size()),
       gains (jointShares), scratch (jointShares), perBin (rectangles.paddedBins()), signal (perBin)
 {
     const auto keptSamples = timing.denoiseSamples + shape.hop + timing.tickSamples;
     lanes.assign (channelCount, { .network = VoiceNetwork (timing.window),
-                                  .spectrum = Framing::Spectrum (perBin.size()),
+                                  .spectrum = Stft::Spectrum (perBin.size()),
                                   .levels = gains,
                                   .shares = gains,
                                   .meanSignal = gains,
@@ -105,7 +104,7 @@ void VoicePass::hearLongFrame (const Inputs& inputs, std::int64_t end) noexcept
     for (std::size_t channel = 0; channel < lanes.size(); ++channel)
     {
         auto& lane = lanes[channel];
-        longFraming.analyse (inputs.noisy[channel], end, longSpectrum);
+        longStft.analyse (inputs.noisy[channel], end, longSpectrum);
         lane.network.hear (longSpectrum);
         rectangles.spread (lane.meanNoise, lane.noise);
     }
@@ -116,7 +115,7 @@ void VoicePass::filterFrame (const Inputs& inputs, std::int64_t frameEnd) noexce
 {
     for (std::size_t channel = 0; channel < lanes.size(); ++channel)
     {
-        framing.analyse (inputs.noisy[channel], frameEnd, lanes[channel].spectrum);
+        stft.analyse (inputs.noisy[channel], frameEnd, lanes[channel].spectrum);
         findHeights (lanes[channel]);
     }
     findJointShares();
@@ -134,7 +133,7 @@ void VoicePass::filterFrame (const Inputs& inputs, std::int64_t frameEnd) noexce
         rectangles.spread (gains, perBin);
         for (int bin = 0; bin < shape.bins(); ++bin)
             lane.spectrum[bin] *= perBin[bin];
-        framing.synthesise (lane.spectrum, frameEnd, lane.estimate);
+        stft.synthesise (lane.spectrum, frameEnd, lane.estimate);
     }
 }
 

@@ -44,7 +44,7 @@ private:
     struct Lane
     {
         VoiceNetwork network;
-        Framing::Spectrum spectrum;
+        Stft::Spectrum spectrum;
 
         /// By rectangle: S + N, S / (S + N), and the running means of S and N.
         Buffer<float> levels, shares, meanSignal, meanNoise;
@@ -77,11 +77,11 @@ private:
 
     /// From the end of a filtered frame until it is filtered.
     int lagSamples;
-    Framing longFraming, framing;
+    Stft longStft, stft;
     Rectangles rectangles;
     std::vector<Lane> lanes;
 
-    Framing::Spectrum longSpectrum;
+    Stft::Spectrum longSpectrum;
     Buffer<float> jointShares, gains, scratch, perBin, signal;
 
     /// Counted only as far as it matters.

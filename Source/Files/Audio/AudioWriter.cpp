@@ -40,7 +40,7 @@ AudioWriter::AudioWriter (const PendingFile& target, OutputFormat wanted)
     SF_INFO info { .samplerate = format.sampleRateHz,
                    .channels = format.channels,
                    .format = sndfileFormatFor (format) };
-    file.write (isFlac ? flacBlocks() : envelope (format.expectedFrames.value_or (0)).before);
+    file.write (isFlac ? flacBlocks() : header (format.expectedFrames.value_or (0)).before);
     sound = std::make_unique<SoundFile> (file, file.position(), SFM_WRITE, info);
 }
 
@@ -94,11 +94,11 @@ void AudioWriter::writeExactly (std::span<const double> samples)
     encode (samples);
 }
 
-Envelope AudioWriter::envelope (std::int64_t frames) const
+HeaderAndTrailer AudioWriter::header (std::int64_t frames) const
 {
     try
     {
-        return envelopeFor (format, frames);
+        return headerFor (format, frames);
     }
     catch (const std::length_error& error)
     {
@@ -142,7 +142,7 @@ void AudioWriter::close()
     }
     else
     {
-        const auto bytes = envelope (framesWritten);
+        const auto bytes = header (framesWritten);
         file.writeAt (static_cast<std::int64_t> (bytes.before.size() + framesWritten * format.frameBytes()),
                       bytes.after);
         file.writeAt (0, bytes.before);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Files/Audio/BinaryFile.h"
-#include "Files/Containers/Envelope.h"
+#include "Files/Containers/Header.h"
 #include "Files/PendingFile.h"
 
 #include <memory>
@@ -33,7 +33,7 @@ private:
     void encode (std::span<const Sample> samples);
     std::int64_t writeIntegers (std::span<const std::int32_t> samples);
 
-    Envelope envelope (std::int64_t frames) const;
+    HeaderAndTrailer header (std::int64_t frames) const;
     std::string flacBlocks() const;
     void insertFlacBlocks();
 

@@ -16,7 +16,7 @@ struct Survey
     // clang-format off
     enum class Ending
     {
-        sound,
+        intact,
         unstated,  ///< The audio is all there, but the file does not say where it ends.
         overrun,   ///< The audio is all there, and goes on past where the header says that it ends.
         truncated
@@ -29,7 +29,7 @@ struct Survey
     std::vector<Chunk> chunks;
     bool hasDamagedChunks = false;
 
-    Ending ending = Ending::sound;
+    Ending ending = Ending::intact;
 
     /// Where the samples really lie, in WAV, W64, AIFF and CAF.
     std::uint64_t audioOffset = 0, audioBytes = 0;

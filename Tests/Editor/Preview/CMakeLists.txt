@@ -1,7 +1,7 @@
 add_executable(EditorPreview)
 sincere_add_sources(EditorPreview)
 target_include_directories(EditorPreview PRIVATE ${PROJECT_SOURCE_DIR}/Tests)
-target_link_libraries(EditorPreview PRIVATE SincereEditor SincereFiles SincereTestSupport)
+target_link_libraries(EditorPreview PRIVATE SincereEditor SincereBounce SincereTestSupport)
 set_target_properties(EditorPreview PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 if(NOT MSVC)
     target_compile_options(EditorPreview PRIVATE -O0)

@@ -10,10 +10,10 @@ using Spectrum = std::vector<std::complex<double>>;
 
 constexpr int oracleHop = 16, oracleFrames = 4;
 
-/// The sine-tapered sinusoid of a frame at (bin + 1/2) / length cycles a sample.
+/// The sine-tapered sinusoid of a frame at bin / length cycles a sample.
 std::complex<double> atom (int bin, int n)
 {
-    return std::polar (std::sin (twoPi * (n + 0.5) / (4 * oracleHop)), -twoPi * (bin + 0.5) * n / (2 * oracleHop));
+    return std::polar (std::sin (twoPi * (n + 0.5) / (4 * oracleHop)), -twoPi * bin * n / (2 * oracleHop));
 }
 
 /// FramePrior's noise part, summed straight from its definition.
@@ -21,7 +21,7 @@ Signal directNoisePart (const Signal& samples, double noise)
 {
     const auto inside = [] (int frame) { return std::clamp (frame, 0, oracleFrames - 1); };
     Signal part (samples.size());
-    for (int bin = 0; bin < oracleHop; ++bin)
+    for (int bin = 0; bin <= oracleHop; ++bin)
     {
         Spectrum values (oracleFrames);
         for (int frame = 0; frame < oracleFrames; ++frame)
@@ -33,7 +33,9 @@ Signal directNoisePart (const Signal& samples, double noise)
         { return noise / (noise + (0.5 * power (frame - 1) + power (frame) + 1.5 * power (frame + 1)) / 3.0); };
         for (int frame = 0; frame < oracleFrames; ++frame)
         {
-            const auto gain = (share (inside (frame - 1)) + 2.0 * share (frame) + share (inside (frame + 1))) / 4.0;
+            const auto mirrorShare = bin % oracleHop == 0 ? 0.5 : 1.0;
+            const auto gain =
+                mirrorShare * (share (inside (frame - 1)) + 2.0 * share (frame) + share (inside (frame + 1))) / 4.0;
             for (int n = 0; n < 2 * oracleHop; ++n)
                 part[frame * oracleHop + n] +=
                     static_cast<float> (gain * std::real (values[frame] * std::conj (atom (bin, n))) / oracleHop);
@@ -63,7 +65,7 @@ int topAfter (const Signal& signal, int start)
 }
 } // namespace
 
-TEST_CASE ("The folded transform gives the noise part of a direct sum")
+TEST_CASE ("A frame prior's noise part is that of a direct sum")
 {
     const auto samples = seededNoise ((oracleFrames + 1) * oracleHop);
     FramePrior prior (2 * oracleHop, static_cast<int> (samples.size()));

@@ -1,5 +1,5 @@
 #include "../Sparse/DensePosterior.h"
-#include "Engine/Repair/Gaps/BandedPosterior.h"
+#include "Engine/Prior/BandedPosterior.h"
 #include "Engine/Repair/Solvers/Gaps/SpanPosterior.h"
 #include "Programme.h"
 

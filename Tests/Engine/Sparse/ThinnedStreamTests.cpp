@@ -92,8 +92,8 @@ TEST_CASE ("Missing samples among clipped ones follow the repaired peaks")
 TEST_CASE ("A dropout that is found after it arrives is repaired under the flat prior")
 {
     const auto window = GENERATE (Window::live, Window::mix);
-    const auto start = GENERATE (3001, 3006);
-    const auto truth = lowTones (6000);
+    const auto start = GENERATE (5001, 5006); // Past the first 240 ms, in which silence may be the rest after a burst.
+    const auto truth = lowTones (8000);
     auto input = truth;
     std::fill_n (input.begin() + start, 16, 0.0f);
     auto settings = settingsFor (Mode::reconstruct, Prior::flat, window, { 0.0, 1500.0 });

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "Engine/Repair/Gaps/ShortPrior.h"
-#include "Engine/Repair/RepairStep.h"
+#include "Engine/Prior/ShortPrior.h"
+#include "Engine/Repair/Detectors/Scan.h"
 
 namespace sincere
 {
 /// Marks as untrusted the samples beside a gap that the audio beyond them does not predict: a short fade, what a filter
 /// made of the step, or the rest of damage that was marked too tightly. Taken as exact, one such sample has a solver
 /// swing wildly to meet it.
-class EdgeDetector final : public RepairStep
+class EdgeDetector
 {
 public:
     struct Config
@@ -22,21 +22,21 @@ public:
 
     EdgeDetector (SampleRate, Config);
 
-    void advance (Track&, const Model&) noexcept override;
-    void reset() noexcept override;
+    void detect (Scan&, const Settings&) noexcept;
+    void reset() noexcept;
 
 private:
-    void judgeStart (Track&, SampleRange gap) noexcept;
-    void judgeEnd (Track&, SampleRange gap) noexcept;
+    void judgeStart (Scan&, SampleRange gap) noexcept;
+    void judgeEnd (Scan&, SampleRange gap) noexcept;
 
-    bool isFaded (const Track&, std::int64_t nearest, int direction) const noexcept;
+    bool isFaded (const Scan&, std::int64_t nearest, int direction) const noexcept;
 
     /// Predicts the `count` samples that lead up to an edge, in the given direction of time. Returns how many of the
     /// last `reach` of them lie from the first outlier on.
-    int samplesInEdge (const Track&, std::int64_t nearest, int direction, int count, int reach) noexcept;
+    int samplesInEdge (const Scan&, std::int64_t nearest, int direction, int count, int reach) noexcept;
 
     Config config;
-    int fadeSamples;
+    int fadeSamples, longestDropoutSamples;
     ShortPrior prior;
     Buffer<double> samples, errors;
 

@@ -4,16 +4,16 @@ namespace sincere
 {
 namespace
 {
-void markMissingAsThinned (Track& track, SampleRange range) noexcept
+void markMissingAsThinned (Scan& scan, SampleRange range) noexcept
 {
-    for (auto run = track.findRun (range, Damage::missing); ! run.isEmpty();
-         run = track.findRun ({ run.end, range.end }, Damage::missing))
-        track.mark (run, Damage::thinned);
+    for (auto run = scan.damage.findRun (range, Damage::missing); ! run.isEmpty();
+         run = scan.damage.findRun ({ run.end, range.end }, Damage::missing))
+        scan.mark (run, Damage::thinned);
 }
 } // namespace
 
-ThinningDetector::ThinningDetector (const Timing& timing) noexcept
-    : denseWithinSamples (std::max (2048, timing.samplesIn (40.0)))
+ThinningDetector::ThinningDetector (ScanFormat format) noexcept
+    : denseWithinSamples (std::max (2048, format.rate.samplesIn (40.0)))
 {
     reset();
 }
@@ -25,24 +25,25 @@ void ThinningDetector::reset() noexcept
     isDense = false;
 }
 
-void ThinningDetector::advance (Track& track, const Model&) noexcept
+void ThinningDetector::detect (Scan& scan, const Settings&) noexcept
 {
     constexpr auto absent = Damage::missing | Damage::thinned;
-    const auto tick = track.newestTick();
-    if (! track.hasDamage (tick, absent))
+    const auto step = scan.newest;
+    if (! scan.damage.has (step, absent))
         return;
 
-    for (auto run = track.findRun (tick, absent); ! run.isEmpty(); run = track.findRun ({ run.end, tick.end }, absent))
+    for (auto run = scan.damage.findRun (step, absent); ! run.isEmpty();
+         run = scan.damage.findRun ({ run.end, step.end }, absent))
     {
         if (run.start > lastRunEnd)
-            noteRun (track, run.start);
+            noteRun (scan, run.start);
         if (isDense)
-            markMissingAsThinned (track, run);
+            markMissingAsThinned (scan, run);
         lastRunEnd = run.end;
     }
 }
 
-void ThinningDetector::noteRun (Track& track, std::int64_t start) noexcept
+void ThinningDetector::noteRun (Scan& scan, std::int64_t start) noexcept
 {
     runStarts[runCount++ % runsToBegin] = start;
     const auto earliest = runStarts[runCount % runsToBegin];
@@ -52,6 +53,6 @@ void ThinningDetector::noteRun (Track& track, std::int64_t start) noexcept
     if (isDense || runCount < runsToBegin || start - earliest > denseWithinSamples)
         return;
     isDense = true;
-    markMissingAsThinned (track, track.pending().within ({ earliest, start }));
+    markMissingAsThinned (scan, scan.pending.within ({ earliest, start }));
 }
 } // namespace sincere

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Repair/RepairStep.h"
+#include "Engine/Repair/Detectors/Scan.h"
 
 #include <array>
 
@@ -8,18 +8,18 @@ namespace sincere
 {
 /// Re-marks missing samples as thinned where they come in many separate runs, so that they are solved for together.
 /// A longer gap that begins among such runs goes with them, as it has no clean context of its own.
-class ThinningDetector final : public RepairStep
+class ThinningDetector
 {
 public:
-    explicit ThinningDetector (const Timing&) noexcept;
+    explicit ThinningDetector (ScanFormat) noexcept;
 
-    void advance (Track&, const Model&) noexcept override;
-    void reset() noexcept override;
+    void detect (Scan&, const Settings&) noexcept;
+    void reset() noexcept;
 
 private:
     static constexpr int runsToBegin = 8;
 
-    void noteRun (Track&, std::int64_t start) noexcept;
+    void noteRun (Scan&, std::int64_t start) noexcept;
 
     int denseWithinSamples;
     std::array<std::int64_t, runsToBegin> runStarts {};

@@ -1,7 +1,7 @@
 #include "Engine/Repair/Schedule/RepairPlan.h"
 
 #include "Engine/Denoise/Framing.h"
-#include "Engine/Repair/Gaps/ShortPrior.h"
+#include "Engine/Repair/Detectors/Clicks/ClickJudge.h"
 
 namespace sincere
 {
@@ -183,7 +183,7 @@ RepairPlan::RepairPlan (const Timing& timing, int channels)
 
     // The first answer's window reaches beyond a click of the longest, and the prior's order beyond that.
     constexpr double firstAnswerMs = 2.5;
-    markedLagSamples = rate.samplesIn (9.0) + tickSamples + 2 * ShortPrior::mostTaps;
+    markedLagSamples = rate.samplesIn (clickLookAheadMs) + tickSamples + 2 * ShortPrior::mostTaps;
     filledLagSamples = markedLagSamples + rate.samplesIn (firstAnswerMs) + ShortPrior::mostTaps;
     longestGapSamples = rate.samplesIn (row.longestGapMs);
     leadInFromSamples = rate.samplesIn (row.leadInFromMs);

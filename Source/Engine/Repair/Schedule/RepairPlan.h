@@ -30,6 +30,8 @@ struct RepairPlan
 {
     RepairPlan (const Timing&, int channels);
 
+    ScanFormat scanFormat() const noexcept { return { rate, tickSamples, lookAheadSamples }; }
+
     SampleRate rate;
     int tickSamples;
 

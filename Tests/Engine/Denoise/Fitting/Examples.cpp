@@ -66,7 +66,7 @@ public:
         const Model model { .settings = { .noise = NoiseSource::learnt }, .noiseProfile = { &lesson.profile, 1 } };
         estimates = estimatesOf (lesson, timing, model, fitted);
         statedNoiseLevels (model, 0, lesson.sampleRateHz, std::span (noise).first (shape.bins()));
-        framing.addLeakage (std::span (noise).first (shape.bins()), noisy);
+        stft.addLeakage (std::span (noise).first (shape.bins()), noisy);
     }
 
     /// Systematic sampling, with a chance in proportion to the bin's interest.
@@ -98,7 +98,7 @@ private:
         double idealError = 0.0, totalInterest = 0.0;
         for (std::int64_t end = shape.hop; end <= length; end += shape.hop)
         {
-            framing.analyse (cleanStream, end, clean);
+            stft.analyse (cleanStream, end, clean);
             for (int bin = 0; bin < shape.bins(); ++bin)
             {
                 const auto ratio = std::norm (clean[bin]) / noise[bin];
@@ -111,18 +111,18 @@ private:
 
     void analyse (std::int64_t end)
     {
-        framing.analyse (noisyStream, end, noisy);
-        framing.analyse (cleanStream, end, clean);
+        stft.analyse (noisyStream, end, noisy);
+        stft.analyse (cleanStream, end, clean);
         if (pass == 0)
             extrapolator.extrapolate (noisy, pilot);
         else
-            framing.analyse (estimates[pass - 1], end, pilot);
+            stft.analyse (estimates[pass - 1], end, pilot);
         powers.include (noisy, pilot, { noise }, 1.0f, true);
         evidence.gather (powers, memory);
 
         if (regression != nullptr)
         {
-            framing.analyse (estimates[pass], end, output);
+            stft.analyse (estimates[pass], end, output);
             weighAdaptively (*regression, evidence, powers, weights);
         }
     }
@@ -151,14 +151,14 @@ private:
     Ring<float> noisyStream, cleanStream;
     std::vector<Ring<float>> estimates;
 
-    Framing framing { shape };
+    Stft stft { shape };
     Extrapolator extrapolator { shape };
     Evidence evidence { shape.bins() };
     Evidence::Memory memory { shape.bins() };
     FramePowers powers { shape.bins() };
     BinWeights weights { shape.bins() };
     Buffer<float> noise = powers.noise;
-    Framing::Spectrum noisy = Framing::Spectrum (noise.size()), pilot = noisy, clean = noisy, output = noisy;
+    Stft::Spectrum noisy = Stft::Spectrum (noise.size()), pilot = noisy, clean = noisy, output = noisy;
 };
 } // namespace
 

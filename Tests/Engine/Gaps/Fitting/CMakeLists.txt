@@ -1,4 +1,4 @@
-# Not a test: it writes Source/Engine/Repair/Clicks/FittedClickNetwork.cpp. See docs/gaps-and-clicks.md.
+# Not a test: it writes Source/Engine/Repair/Detectors/Clicks/FittedClickNetwork.cpp. See docs/gaps-and-clicks.md.
 add_executable(FitClicks)
 sincere_add_sources(FitClicks)
 target_link_libraries(FitClicks PRIVATE SincereFiles)

@@ -1,5 +1,6 @@
 #include "Engine/Dsp/FlushDenormals.h"
-#include "Engine/Repair/Clicks/ClickDetector.h"
+#include "Engine/Repair/Detectors/Clicks/ClickDetector.h"
+#include "Engine/Repair/Schedule/RepairPlan.h"
 #include "Material.h"
 
 #include <cstdio>
@@ -35,18 +36,20 @@ class Collector final : public ClickDetector
 {
 public:
     Collector (const Timing& timing, const Take& source, const ClickNetwork* answers)
-        : ClickDetector (timing), take (source), network (answers), isClean (take.input == take.clean),
+        : ClickDetector (RepairPlan (timing, 1).scanFormat()), take (source), network (answers),
+          isClean (take.input == take.clean),
           energyPerMs (std::transform_reduce (take.clean.begin(), take.clean.end(), take.clean.begin(), 1e-20)
                        / static_cast<double> (take.clean.size()) * timing.samplesIn (1.0))
     {
         examples.reserve (take.input.size());
         Region::Channel channel (2 * static_cast<int> (take.input.size()));
         channel.observed.write (0, take.input);
-        const Model model { .settings = { .repairClicks = true } };
+        const auto format = RepairPlan (timing, 1).scanFormat();
+        const Settings settings { .repairClicks = true };
         for (std::int64_t end = timing.tickSamples; end <= std::ssize (take.input); end += timing.tickSamples)
         {
-            Track track (channel, { end - timing.repairSamples - timing.tickSamples, end }, timing.tickSamples);
-            advance (track, model);
+            Scan scan (channel.observed, channel.mean, channel.damage, format, end);
+            detect (scan, settings);
         }
     }
 
@@ -169,7 +172,7 @@ ClickNetwork fitNetwork (std::vector<Example> examples, int batches, Dice& dice)
 void printSource (const ClickNetwork& network)
 {
     std::puts ("// Written by FitClicks. Fit again after changing the features: see docs/gaps-and-clicks.md.\n"
-               "#include \"Engine/Repair/Clicks/ClickNetwork.h\"\n\n"
+               "#include \"Engine/Repair/Detectors/Clicks/ClickNetwork.h\"\n\n"
                "namespace sincere\n{\n// clang-format off\nconst ClickNetwork fittedClickNetwork { { {");
     for (const auto& unit : network.units)
     {

@@ -4,6 +4,9 @@ namespace sincere
 {
 namespace
 {
+/// A peak that the model knows no better than it knows the programme as a whole is drawn most of the way to the rail.
+constexpr double distrustPerVariance = 1.5;
+
 constexpr std::int64_t longAgo = std::numeric_limits<int>::min();
 
 /// The model is fitted to this many samples for each order.
@@ -153,8 +156,11 @@ double AutoregressiveSolver::restrainedMean (int i, double usualPeak) const noex
 void AutoregressiveSolver::writeClipped (const Region::Channel& channel, std::int64_t position, double mean,
                                          double variance) noexcept
 {
-    const auto bounded = channel.beyondRail (position, static_cast<float> (mean));
-    const auto doubt = doubtPerOvershoot * (bounded - channel.observed[position]);
+    const double rail = channel.observed[position];
+    const auto trust = model.signalVariance() / (model.signalVariance() + distrustPerVariance * variance + 1e-60);
+    const auto bounded =
+        static_cast<float> (rail + trust * (channel.beyondRail (position, static_cast<float> (mean)) - rail));
+    const auto doubt = doubtPerOvershoot * (bounded - rail);
     answer.set (position, bounded, clipVarianceFactor * variance + doubt * doubt);
 }
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -15,38 +14,10 @@ namespace sincere
 namespace
 {
 /// Two transforms, and the work on their bins.
-constexpr Cost costPerHopSample = 2.5;
+constexpr Cost costPerHopSample = 2.7;
 
 /// A tone at a band's edge spreads this far beyond it.
 constexpr double leakageBins = 6.0;
-
-// FoldedFft's fold, with the taper merged in. With t = pi (n + 1/2) / length, the sine taper is sin t on a frame's
-// first half and cos t on its second, and the fold turns by t, so together they need only sin^2 t and sin t cos t.
-// The bins come out of order, which does not matter, since each is treated alone.
-
-SINCERE_VECTORISED void foldFrame (const float* frame, const float* sineSquared, const float* sineCosine, int hop,
-                                   float* folded) noexcept
-{
-#pragma omp simd
-    for (std::ptrdiff_t n = 0; n < hop; ++n)
-    {
-        const auto second = frame[n + hop], difference = frame[n] - second;
-        folded[2 * n] = sineCosine[n] * difference;
-        folded[2 * n + 1] = -second - sineSquared[n] * difference;
-    }
-}
-
-SINCERE_VECTORISED void addUnfolded (const float* folded, const float* sineSquared, const float* sineCosine, int hop,
-                                     float* frame) noexcept
-{
-#pragma omp simd
-    for (std::ptrdiff_t n = 0; n < hop; ++n)
-    {
-        const auto first = sineCosine[n] * folded[2 * n] - sineSquared[n] * folded[2 * n + 1];
-        frame[n] += first;
-        frame[n + hop] -= first + folded[2 * n + 1];
-    }
-}
 
 /// Rows of bins for the frame before, the frame itself and the frame after.
 struct AdjacentRows
@@ -90,17 +61,10 @@ float* partsOf (Buffer<std::complex<float>>& values) noexcept
 } // namespace
 
 FramePrior::FramePrior (int frameSamples, int stretchSamples)
-    : hopSamples (frameSamples / 2), frameCount (stretchSamples / hopSamples - 1), fft (hopSamples),
-      sineSquared (hopSamples), sineCosine (hopSamples), binWeights (hopSamples, 1.0f),
-      powers (frameCount * hopSamples), noiseShares (powers), folded (hopSamples), spectrum (hopSamples),
-      hopHasUnknown (frameCount + 1)
+    : hopSamples (frameSamples / 2), bins (hopSamples + 1), frameCount (stretchSamples / hopSamples - 1),
+      stft ({ frameSamples, frameSamples, hopSamples }), binWeights (bins, 1.0f), powers (frameCount * bins),
+      noiseShares (powers), spectrum (bins), hopHasUnknown (frameCount + 1)
 {
-    for (int n = 0; n < hopSamples; ++n)
-    {
-        const auto doubledAngle = std::numbers::pi * (n + 0.5) / hopSamples;
-        sineSquared[n] = static_cast<float> (0.5 - 0.5 * std::cos (doubledAngle));
-        sineCosine[n] = static_cast<float> (0.5 * std::sin (doubledAngle));
-    }
 }
 
 double FramePrior::leakage() const noexcept
@@ -123,9 +87,9 @@ void FramePrior::setSupport (Support wanted) noexcept
 {
     if (std::exchange (support, wanted) == wanted)
         return;
-    for (int bin = 0; bin < hopSamples; ++bin)
+    for (int bin = 0; bin < bins; ++bin)
     {
-        const auto turns = (bin + 0.25) / hopSamples, cycles = std::min (turns, 1.0 - turns);
+        const auto cycles = bin / (2.0 * hopSamples);
         const auto isBetween = cycles >= support.low - leakage() && cycles <= support.high + leakage();
         binWeights[bin] = (isBetween ? support.inside : support.outside)
                           / static_cast<float> (1.0 + std::pow (cycles / support.corner, 2.0));
@@ -140,8 +104,8 @@ Cost FramePrior::cost() const noexcept
 float FramePrior::meanGainAt (std::int64_t n) const noexcept
 {
     const auto frame = std::clamp<std::int64_t> ((n - hopSamples / 2) / hopSamples, 0, frameCount - 1);
-    const auto shares = std::span (noiseShares).subspan (frame * hopSamples, hopSamples);
-    return std::max (0.0f, 1.0f - std::reduce (shares.begin(), shares.end()) / static_cast<float> (hopSamples));
+    const auto shares = std::span (noiseShares).subspan (frame * bins, bins);
+    return std::max (0.0f, 1.0f - std::reduce (shares.begin(), shares.end()) / static_cast<float> (bins));
 }
 
 float FramePrior::meanLogPower (std::span<const float> samples, SampleRange range, float noiseVariance) noexcept
@@ -157,7 +121,7 @@ float FramePrior::meanLogPower (std::span<const float> samples, SampleRange rang
         sum +=
             static_cast<float> (middle.length()) * sumOfRoughLog2 ({ powerOf (frame), spectrum.size() }, noiseVariance);
     }
-    return sum / static_cast<float> (range.length() * hopSamples);
+    return sum / static_cast<float> (range.length() * bins);
 }
 
 void FramePrior::start (std::span<const float> samples, float leanAhead) noexcept
@@ -171,20 +135,18 @@ void FramePrior::start (std::span<const float> samples, float leanAhead) noexcep
 
 void FramePrior::addPart (std::span<const float> samples, Weighting weighting, std::span<float> sum) noexcept
 {
-    weighting.weight /= static_cast<float> (hopSamples);
     for (int frame = 0; frame < frameCount; ++frame)
     {
         if (! holdsUnknown (frame))
             continue;
 
         analyse (samples, frame);
-        auto* share = &noiseShares[frame * hopSamples];
+        auto* share = &noiseShares[frame * bins];
         keepNoisePart ({ powerOf (frame - 1), powerOf (frame), powerOf (frame + 1) },
-                       { holdsUnknown (frame - 1) ? share - hopSamples : share, share,
-                         hasShares && holdsUnknown (frame + 1) ? share + hopSamples : share },
-                       lean, weighting, hopSamples, partsOf (spectrum));
-        fft.inverse (spectrum.data(), folded.data());
-        addUnfolded (partsOf (folded), sineSquared.data(), sineCosine.data(), hopSamples, &sum[frame * hopSamples]);
+                       { holdsUnknown (frame - 1) ? share - bins : share, share,
+                         hasShares && holdsUnknown (frame + 1) ? share + bins : share },
+                       lean, weighting, bins, partsOf (spectrum));
+        stft.synthesise (spectrum, sum.subspan (frame * hopSamples));
     }
     hasShares = true;
 }
@@ -196,16 +158,15 @@ bool FramePrior::holdsUnknown (int frame) const noexcept
 
 void FramePrior::analyse (std::span<const float> samples, int frame) noexcept
 {
-    foldFrame (&samples[frame * hopSamples], sineSquared.data(), sineCosine.data(), hopSamples, partsOf (folded));
-    fft.forward (folded.data(), spectrum.data());
+    stft.analyse (samples.subspan (frame * hopSamples), spectrum);
     const std::span power (powerOf (frame), spectrum.size());
-    setPower (spectrum, 1.0f / static_cast<float> (hopSamples), power);
+    setPower (spectrum, 1.0f, power);
     if (support != Support {})
         std::transform (power.begin(), power.end(), binWeights.begin(), power.begin(), std::multiplies {});
 }
 
 float* FramePrior::powerOf (int frame) noexcept
 {
-    return &powers[std::clamp (frame, 0, frameCount - 1) * hopSamples];
+    return &powers[std::clamp (frame, 0, frameCount - 1) * bins];
 }
 } // namespace sincere

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "Engine/Dsp/Buffer.h"
-#include "Engine/Dsp/ComplexFft.h"
+#include "Engine/Dsp/Stft.h"
 #include "Engine/Repair/Solvers/Cost.h"
 #include "Engine/SampleRange.h"
 
@@ -77,19 +76,18 @@ private:
     void analyse (std::span<const float> samples, int frame) noexcept;
     float* powerOf (int frame) noexcept;
 
-    int hopSamples, frameCount;
+    int hopSamples, bins, frameCount;
     float lean = 0.0f;
-    ComplexFft fft;
-    Buffer<float> sineSquared, sineCosine;
+    Stft stft;
 
     Support support;
     Buffer<float> binWeights;
 
-    /// A row of hopSamples bins for each frame: its power, and noise / (S + noise) when it was last worked on.
+    /// A row of bins for each frame: its power, and noise / (S + noise) when it was last worked on.
     Buffer<float> powers, noiseShares;
     bool hasShares = false;
 
-    Buffer<std::complex<float>> folded, spectrum;
+    Stft::Spectrum spectrum;
     std::vector<bool> hopHasUnknown;
     int framesWithUnknowns = 0;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Repair/Gaps/BandedPosterior.h"
+#include "Engine/Prior/BandedPosterior.h"
 #include "Engine/Repair/Solvers/Solver.h"
 
 namespace sincere

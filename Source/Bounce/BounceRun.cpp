@@ -1,0 +1,161 @@
+#include "Bounce/BounceRun.h"
+
+#include "Bounce/Delivery.h"
+#include "Files/Audio/Planes.h"
+#include "Files/FileError.h"
+#include "Files/Text.h"
+
+#include <cmath>
+#include <iomanip>
+
+namespace sincere
+{
+namespace
+{
+std::unique_ptr<PendingFile> pendingIfNamed (const std::filesystem::path& path, bool replace)
+{
+    return path.empty() ? nullptr : std::make_unique<PendingFile> (path, replace);
+}
+
+void writePlot (BouncePlotter& plotter, const PendingFile& file, const std::string& title)
+{
+    try
+    {
+        plotter.write (file.temporaryPath(), title);
+    }
+    catch (const std::runtime_error&)
+    {
+        // Its own message names the temporary file.
+        throw FileError (file.destination(), "cannot be written: " + systemCause());
+    }
+}
+
+std::string decibelText (double db)
+{
+    return textOf (std::setprecision (3), db, " dB");
+}
+} // namespace
+
+struct BounceRun::Overflow : std::exception
+{
+};
+
+BounceRun::BounceRun (const BounceJob& wanted)
+    : job (wanted), plan (job, AudioReader (job.input, job.damagedFile).info()), output (job.output, job.replace),
+      deviation (pendingIfNamed (job.deviationFile, job.replace)),
+      report (pendingIfNamed (job.reportFile, job.replace)), labels (pendingIfNamed (job.labelsFile, job.replace)),
+      plot (pendingIfNamed (job.plotFile, job.replace))
+{
+}
+
+BounceResult BounceRun::run (const BounceProgress& progress)
+{
+    render (progress);
+    BounceResult result { .notes = plan.notes };
+    if (scratch)
+        deliverFromScratch (makeRoom (result));
+    result.format = plan.output.samples;
+    result.notes.insert (result.notes.end(), plan.metadataNotes.begin(), plan.metadataNotes.end());
+
+    findings->conclude (job, result);
+    for (auto* file : { deviation.get(), report.get(), labels.get(), plot.get(), &output })
+        if (file != nullptr)
+            file->commit();
+    return result;
+}
+
+void BounceRun::render (const BounceProgress& progress)
+{
+    // Rebuilt peaks often overflow and are slow to render twice.
+    if (plan.settings.repairClips && ! isFloat (plan.output.samples))
+        return renderToScratch (progress);
+    try
+    {
+        renderDirectly (progress);
+    }
+    catch (const Overflow&)
+    {
+        renderToScratch (progress);
+    }
+}
+
+void BounceRun::renderInto (const RenderSink& sink, const BounceProgress& progress)
+{
+    const auto measureFirst = [&] (const float* const* planes, int frames)
+    {
+        if (! isFloat (plan.output.samples))
+            for (int channel = 0; channel < plan.output.channels; ++channel)
+                peaks.include ({ planes[channel], static_cast<std::size_t> (frames) });
+        sink (planes, frames);
+    };
+
+    // The earlier attempt's files must be closed before they are opened again.
+    findings.reset();
+    findings = std::make_unique<Findings> (plan, report.get(), labels.get());
+    const auto plotter = plot ? job.makePlotter (plan.stream.sampleRateHz, plan.output.channels) : nullptr;
+    sincere::render (job, plan, { measureFirst, *findings, plotter.get(), progress });
+    findings->closeFiles();
+    if (plotter)
+        writePlot (*plotter, *plot, pathText (job.input.filename()));
+}
+
+void BounceRun::renderDirectly (const BounceProgress& progress)
+{
+    Delivery delivery (job, plan, output, deviation.get());
+    const auto writeIfItFits = [&] (const float* const* planes, int frames)
+    {
+        if (peaks.gainToFit (plan.output.samples) < 1.0f)
+            throw Overflow();
+        delivery.write (planes, frames);
+    };
+    renderInto (writeIfItFits, progress);
+    delivery.close();
+}
+
+void BounceRun::renderToScratch (const BounceProgress& progress)
+{
+    // An output that cannot be written should fail now, not after the work.
+    {
+        const Delivery trial (job, plan, output, deviation.get());
+    }
+
+    scratch = std::make_unique<PendingFile> (job.output, true);
+    AudioWriter writer (
+        *scratch, { Container::w64, SampleFormat::float32, plan.output.sampleRateHz, renderedPlanes (job, plan) });
+    renderInto ([&] (const float* const* planes, int frames) { writer.write (planes, frames); }, progress);
+    writer.close();
+}
+
+float BounceRun::makeRoom (BounceResult& result)
+{
+    const auto gain = peaks.gainToFit (plan.output.samples);
+    if (gain == 1.0f)
+        return gain;
+
+    result.excessDb = -20.0 * std::log10 (gain);
+    if (plan.roomierFormat)
+        result.notes.push_back (textOf ("the result is ", decibelText (result.excessDb), " too loud for ",
+                                        nameOf (plan.output.samples), ", so it was written as ",
+                                        nameOf (*plan.roomierFormat)));
+    else
+        result.notes.push_back ("turned down by " + decibelText (result.excessDb) + " so that nothing clips");
+    result.gainDb = plan.roomierFormat ? 0.0 : -result.excessDb;
+    plan.deliverAs (plan.roomierFormat.value_or (plan.output.samples), result.gainDb);
+    return plan.roomierFormat ? 1.0f : gain;
+}
+
+void BounceRun::deliverFromScratch (float gain)
+{
+    AudioReader reader (scratch->temporaryPath());
+    Delivery delivery (job, plan, output, deviation.get());
+    Planes block (reader.info().channels, bounceBlockFrames);
+    while (const auto frames = reader.read (block.from(), bounceBlockFrames))
+    {
+        for (int plane = 0; plane < block.channels(); ++plane)
+            std::transform (block[plane], block[plane] + frames, block[plane],
+                            [gain] (float sample) { return sample * gain; });
+        delivery.write (block.from(), frames);
+    }
+    delivery.close();
+}
+} // namespace sincere

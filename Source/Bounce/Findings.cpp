@@ -1,0 +1,191 @@
+#include "Bounce/Findings.h"
+
+#include "Engine/Controls/Controls.h"
+#include "Engine/Dsp/Decibels.h"
+#include "Files/FileError.h"
+#include "Files/Text.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace sincere
+{
+namespace
+{
+using ReportJson = nlohmann::ordered_json;
+
+/// File names need not be valid UTF-8.
+std::string dumped (const ReportJson& value, int indent)
+{
+    return value.dump (indent, ' ', false, ReportJson::error_handler_t::replace);
+}
+
+ReportJson controlsAsJson (const Settings& settings)
+{
+    ReportJson controls;
+    for (const auto& control : allControls())
+    {
+        const auto value = control.get (settings);
+        const auto isWord =
+            control.kind != Control::Kind::number || (! control.maximumWord.empty() && value == control.maximum);
+        controls[std::string (control.id)] = isWord ? ReportJson (control.toText (value)) : ReportJson (value);
+    }
+    return controls;
+}
+
+/// Less than this, taken off by the denoiser, is only the rounding of its transforms.
+constexpr double faintestRemovedDb = -130.0;
+
+/// To a tenth of a decibel.
+double roundedDb (double powerRatio)
+{
+    return std::round (100.0 * std::log10 (powerRatio)) / 10.0 + 0.0;
+}
+
+std::unique_ptr<BinaryFile> openedIfWanted (const PendingFile* file)
+{
+    return file == nullptr
+               ? nullptr
+               : std::make_unique<BinaryFile> (file->temporaryPath(), BinaryFile::Access::write, file->destination());
+}
+} // namespace
+
+Findings::Findings (const BouncePlan& bouncePlan, const PendingFile* reportFile, const PendingFile* labelsFile)
+    : plan (bouncePlan), pendingReport (reportFile), report (openedIfWanted (reportFile)),
+      labels (openedIfWanted (labelsFile))
+{
+    if (report)
+        report->write ("{\n  \"version\": 1,\n  \"repairs\": [");
+}
+
+void Findings::add (const RepairEvent& event)
+{
+    const auto rateHz = plan.stream.sampleRateHz;
+    const TimeRange time { static_cast<double> (event.range.start) / rateHz,
+                           static_cast<double> (event.range.end) / rateHz };
+    if (report)
+    {
+        const ReportJson entry { { "kind", event.kindName() },
+                                 { "channel", event.channel + 1 },
+                                 { "start", framesAtRate (event.range.start, rateHz, plan.output.sampleRateHz) },
+                                 { "end", framesAtRate (event.range.end, rateHz, plan.output.sampleRateHz) },
+                                 { "startSeconds", time.startSeconds },
+                                 { "endSeconds", time.endSeconds },
+                                 { "std", event.standardDeviation },
+                                 { "tooLong", event.tooLong },
+                                 { "withdrawn", event.withdrawn } };
+        report->write ((counts.empty() ? "\n    " : ",\n    ") + dumped (entry, -1));
+    }
+    if (labels)
+        labels->write (
+            labelLine (time, textOf (event.kindName(), ", channel ", event.channel + 1,
+                                     event.tooLong ? ", too long" : "", event.withdrawn ? ", withdrawn" : "")));
+
+    ++counts[std::string (event.kindName())];
+    tooLong += event.tooLong ? 1 : 0;
+    withdrawn += event.withdrawn ? 1 : 0;
+}
+
+void Findings::add (const RadioStatus& status, int frames)
+{
+    lockedFrames += status.locked ? frames : 0;
+    pilotFrames += status.pilot ? frames : 0;
+    lowestLimiterGain = std::min (lowestLimiterGain, status.limiterGain);
+    radio = status;
+}
+
+void Findings::closeFiles()
+{
+    for (auto* file : { &report, &labels })
+        if (const auto open = std::move (*file))
+            open->close();
+}
+
+bool Findings::receivesBroadcast() const noexcept
+{
+    return plan.settings.mode == Mode::demodulate && plan.settings.scheme == Scheme::cquam;
+}
+
+void Findings::sayWhatWasTakenOff (BounceResult& result) const
+{
+    const auto samples = static_cast<double> (plan.engineFrames) * plan.stream.inputChannels;
+    if (reduction.humEnergy > 0.0)
+        result.hum = { roundedDb (reduction.humEnergy / samples),
+                       std::round (100.0 * reduction.humEnergyTimesHz / reduction.humEnergy) / 100.0 };
+    if (reduction.noiseEnergy > samples * powerFromDb (faintestRemovedDb))
+        result.noise = { roundedDb (reduction.noiseEnergy / samples),
+                         reduction.floorEnergyAfter > 0.0
+                             ? roundedDb (reduction.floorEnergyBefore / reduction.floorEnergyAfter)
+                             : 0.0 };
+
+    std::string words;
+    if (result.hum)
+        words = textOf ("took off ", result.hum->levelDb, " dBFS of hum at ", result.hum->frequencyHz, " Hz");
+    else if (plan.settings.hum != Hum::off && plan.settings.mode != Mode::demodulate)
+        words = "found no hum";
+
+    if (plan.settings.noise != NoiseSource::off)
+        words += (words.empty() ? "" : "; ")
+                 + (result.noise ? textOf ("took off ", result.noise->levelDb,
+                                           " dBFS of noise, which lowers the quietest passages by ",
+                                           result.noise->floorReductionDb, " dB")
+                                 : "found no noise");
+    result.takenOff = words;
+}
+
+void Findings::conclude (const BounceJob& job, BounceResult& result) const
+{
+    sayWhatWasTakenOff (result);
+    result.repairs = counts;
+    result.wasIdle = plan.isIdle && counts.empty();
+    if (tooLong > 0)
+        result.notes.push_back (counted (tooLong, "gap") + " too long to repair"
+                                + (job.settings.prior == Prior::adaptive ? "" : " without the adaptive prior")
+                                + ", and faded instead");
+    if (withdrawn > 0)
+        result.notes.push_back (counted (withdrawn, "repair") + " withdrawn, as less plausible than the input");
+    if (receivesBroadcast() && ! hasLocked())
+        result.notes.emplace_back ("unlocked: no carrier was found within 200 Hz of where it was tuned");
+    else if (receivesBroadcast() && pilotFrames == 0)
+        result.notes.emplace_back ("no stereo pilot was found, so the output is mono");
+    if (lowestLimiterGain < 1.0)
+        result.notes.push_back (textOf ("the programme would overmodulate, so it was limited by up to ",
+                                        std::ceil (-200.0 * std::log10 (lowestLimiterGain)) / 10.0, " dB"));
+    if (pendingReport != nullptr)
+        writeSummary (job, result);
+}
+
+void Findings::writeSummary (const BounceJob& job, const BounceResult& result) const
+{
+    auto settings = job.settings;
+    settings.noise = plan.settings.noise;
+    ReportJson summary { { "counts", counts },
+                         { "tooLong", tooLong },
+                         { "withdrawn", withdrawn },
+                         { "input", pathText (job.input) },
+                         { "output", pathText (job.output) },
+                         { "sampleRateHz", plan.output.sampleRateHz },
+                         { "channels", plan.output.channels },
+                         { "frames", plan.outputFrames() },
+                         { "format", nameOf (result.format) },
+                         { "gainDb", result.gainDb },
+                         { "notes", result.notes },
+                         { "controls", controlsAsJson (settings) } };
+    if (result.hum)
+        summary["hum"] = { { "levelDb", result.hum->levelDb }, { "frequencyHz", result.hum->frequencyHz } };
+    if (result.noise)
+        summary["noise"] = { { "levelDb", result.noise->levelDb },
+                             { "floorReductionDb", result.noise->floorReductionDb } };
+    if (receivesBroadcast())
+        summary["radio"] = { { "locked", radio.locked },
+                             { "offsetHz", radio.offsetHz },
+                             { "pilot", radio.pilot },
+                             { "lockedSeconds", static_cast<double> (lockedFrames) / plan.stream.sampleRateHz },
+                             { "pilotSeconds", static_cast<double> (pilotFrames) / plan.stream.sampleRateHz } };
+
+    // The summary's members carry on the object that the repairs opened.
+    BinaryFile file (pendingReport->temporaryPath(), BinaryFile::Access::append, pendingReport->destination());
+    file.write ("\n  ]," + dumped (summary, 2).substr (1) + '\n');
+    file.close();
+}
+} // namespace sincere

@@ -1,0 +1,245 @@
+#include "Bounce/Cores.h"
+#include "Bounce/Drivers.h"
+#include "Bounce/RailSurvey.h"
+
+#include <cmath>
+#include <mutex>
+#include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+#include <utility>
+
+namespace sincere
+{
+namespace
+{
+/// One piece on its way. Its result replaces its input, and lies a latency later.
+struct Piece
+{
+    Piece (int planes, int frames) : audio (planes, frames) {}
+
+    std::int64_t index = 0;
+    Planes audio;
+    std::vector<RepairEvent> events;
+
+    /// After each block of what is kept.
+    std::vector<RadioStatus> radio;
+    Reduction reduction;
+};
+
+void copyFrames (const Planes& from, std::int64_t fromFrame, const Planes& to, std::int64_t frames)
+{
+    for (int plane = 0; plane < std::min (from.channels(), to.channels()); ++plane)
+        std::copy_n (from[plane] + fromFrame, frames, to[plane]);
+}
+
+/// Joins the events that the ends of pieces have cut.
+class EventJoiner
+{
+public:
+    EventJoiner (double rateHz, DriverOutput& driverOutput)
+        : thinnedJoinFrames (std::llround (RepairEvent::thinnedJoinMs * rateHz / 1000.0)), output (driverOutput)
+    {
+    }
+
+    /// A piece's events, and where it ends.
+    void add (std::vector<RepairEvent> events, std::int64_t end)
+    {
+        for (const auto& earlier : std::exchange (open, {}))
+        {
+            const auto later = std::ranges::find (events, earlier.channel, &RepairEvent::channel);
+            if (later != events.end() && later->kind == earlier.kind && reaches (earlier, later->range.start))
+                *later = joined (earlier, *later);
+            else
+                output.add (earlier);
+        }
+        for (const auto& event : events)
+            reaches (event, end) ? open.push_back (event) : output.add (event);
+    }
+
+    void finish() { add ({}, 0); }
+
+private:
+    bool reaches (const RepairEvent& event, std::int64_t position) const
+    {
+        return position - event.range.end <= (event.kind == RepairEvent::Kind::thinned ? thinnedJoinFrames : 0);
+    }
+
+    static RepairEvent joined (RepairEvent first, const RepairEvent& second)
+    {
+        const auto share = static_cast<double> (second.range.length())
+                           / static_cast<double> (first.range.length() + second.range.length());
+        first.standardDeviation = static_cast<float> (std::sqrt (
+            std::lerp (std::pow (first.standardDeviation, 2.0), std::pow (second.standardDeviation, 2.0), share)));
+        first.range.end = second.range.end;
+        first.tooLong = first.tooLong || second.tooLong;
+        first.withdrawn = first.withdrawn || second.withdrawn;
+        return first;
+    }
+
+    std::int64_t thinnedJoinFrames;
+    DriverOutput& output;
+    std::vector<RepairEvent> open;
+};
+
+class PieceDriver
+{
+public:
+    PieceDriver (const BounceJob& job, const BouncePlan& bouncePlan, SampleRange wanted, DriverOutput& driverOutput)
+        : plan (bouncePlan), range (wanted), output (driverOutput), pieces (plan), indices (pieces.covering (range)),
+          cores (coresWithin (job.threads)), profile (noiseProfileFor (job, plan)),
+          rails (surveyRails (job, plan, pieces)), feed (job, plan), nextIndex (indices.start),
+          overlap (plan.stream.inputChannels, indices.length() > 1 ? pieces.longestHeard() - pieces.pieceFrames : 0),
+          fadeOut (output.planeCount, pieces.fadeFrames), events (plan.nominalRateHz(), output)
+    {
+        feed.skip (pieces.heard (indices.start).start);
+    }
+
+    void run()
+    {
+        // Reading and writing are in order, so one piece more than there are cores keeps them all at work.
+        using tbb::filter_mode;
+        inFlight.resize (cores == 1 ? 1 : cores + 1);
+        const auto stages =
+            tbb::make_filter<void, Piece*> (filter_mode::serial_in_order,
+                                            [this] (tbb::flow_control& flow) { return read (flow); })
+            & tbb::make_filter<Piece*, Piece*> (filter_mode::parallel, [this] (Piece* piece) { return solve (piece); })
+            & tbb::make_filter<Piece*, void> (filter_mode::serial_in_order, [this] (Piece* piece) { passOn (*piece); });
+        tbb::task_arena (indices.length() > 1 ? cores : 1)
+            .execute ([&] { tbb::parallel_pipeline (inFlight.size(), stages); });
+        events.finish();
+    }
+
+private:
+    Piece* read (tbb::flow_control& flow)
+    {
+        if (nextIndex == indices.end)
+        {
+            flow.stop();
+            return nullptr;
+        }
+
+        auto& piece = inFlight[nextIndex % std::ssize (inFlight)];
+        if (! piece)
+            piece = std::make_unique<Piece> (std::max (output.planeCount, plan.stream.inputChannels),
+                                             pieces.longestHeard());
+        piece->index = nextIndex++;
+
+        const auto heard = pieces.heard (piece->index);
+        copyFrames (overlap, 0, piece->audio, overlapFrames);
+        for (auto done = overlapFrames; done < heard.length(); done += bounceBlockFrames)
+            feed.read (piece->audio.from (static_cast<int> (done)), blockWithin (heard.length() - done));
+
+        overlapFrames = nextIndex < indices.end ? heard.end - pieces.heard (nextIndex).start : 0;
+        copyFrames (piece->audio, heard.length() - overlapFrames, overlap, overlapFrames);
+        return piece.get();
+    }
+
+    Piece* solve (Piece* piece)
+    {
+        auto& engine = engines.local();
+        if (engine)
+            engine->reset();
+        else
+            engine = engineFor (plan, profile);
+
+        const auto heard = pieces.heard (piece->index), kept = pieces.kept (piece->index);
+        const auto repaired = pieces.repaired (piece->index);
+        EventQueue queue;
+        engine->setRepairListener (&queue);
+        if (! rails.empty())
+            engine->setRails (rails[piece->index]);
+        engine->limitRepairsTo ({ repaired.start - heard.start, repaired.end - heard.start });
+
+        auto processUntil = [&, position = heard.start] (std::int64_t end) mutable
+        {
+            for (; position < end; position = std::min (position + bounceBlockFrames, end))
+            {
+                const auto frames = blockWithin (end - position);
+                engine->process (blockInPlace (piece->audio.from (static_cast<int> (position - heard.start)), frames,
+                                               position, plan.output.channels, output.planeCount));
+                noteProgress (static_cast<double> (frames) / static_cast<double> (heard.length()));
+            }
+        };
+
+        // What is taken off the lead-in has been counted with the piece before.
+        if (kept.start > 0)
+        {
+            processUntil (kept.start + pieces.latencyFrames);
+            engine->takeReduction();
+        }
+
+        piece->radio.clear();
+        for (auto start = kept.start; start < kept.end; start += bounceBlockFrames)
+        {
+            processUntil (start + blockWithin (kept.end - start) + pieces.latencyFrames);
+            piece->radio.push_back (engine->radioStatus());
+        }
+        piece->reduction = engine->takeReduction();
+        processUntil (heard.end);
+        engine->finishEvents();
+        piece->events = queue.take (kept.within (range));
+        return piece;
+    }
+
+    void noteProgress (double shareOfPiece)
+    {
+        const std::scoped_lock lock (reporting);
+        piecesDone += shareOfPiece;
+        const auto share = std::min (1.0, piecesDone / static_cast<double> (indices.length()));
+        isCancelled = isCancelled || (output.progress && ! output.progress (share));
+        if (isCancelled)
+            throw BounceCancelled();
+    }
+
+    void passOn (Piece& piece)
+    {
+        const auto kept = pieces.kept (piece.index);
+        const auto first = static_cast<int> (kept.start - pieces.heard (piece.index).start) + pieces.latencyFrames;
+        for (int plane = 0; plane < output.planeCount && piece.index > indices.start; ++plane)
+            for (int n = 0; n < pieces.fadeFrames; ++n)
+            {
+                auto& sample = piece.audio[plane][first + n];
+                sample = std::lerp (fadeOut[plane][n], sample,
+                                    static_cast<float> (n) / static_cast<float> (pieces.fadeFrames));
+            }
+        copyFrames (piece.audio, first + kept.length(), fadeOut, pieces.fadeFrames);
+
+        events.add (std::move (piece.events), kept.end);
+        output.add (piece.reduction);
+        auto status = piece.radio.begin();
+        for (auto start = kept.start; start < kept.end; start += bounceBlockFrames, ++status)
+            if (const auto block = kept.within (range).within ({ start, start + bounceBlockFrames }); ! block.isEmpty())
+                output.add (piece.audio.from (first + static_cast<int> (block.start - kept.start)),
+                            static_cast<int> (block.length()), *status);
+    }
+
+    const BouncePlan& plan;
+    SampleRange range;
+    DriverOutput& output;
+    Pieces pieces;
+    SampleRange indices;
+    int cores;
+    NoiseProfile profile;
+    std::vector<std::vector<ChannelRails>> rails;
+
+    EngineFeed feed;
+    std::int64_t nextIndex, overlapFrames = 0;
+
+    /// The input that the next piece shares with the last, and the last one's result beyond its end.
+    Planes overlap, fadeOut;
+    std::vector<std::unique_ptr<Piece>> inFlight;
+    tbb::enumerable_thread_specific<std::unique_ptr<Engine>> engines;
+    EventJoiner events;
+
+    std::mutex reporting;
+    double piecesDone = 0.0;
+    bool isCancelled = false;
+};
+} // namespace
+
+void driveInPieces (const BounceJob& job, const BouncePlan& plan, SampleRange range, DriverOutput& output)
+{
+    PieceDriver (job, plan, range, output).run();
+}
+} // namespace sincere

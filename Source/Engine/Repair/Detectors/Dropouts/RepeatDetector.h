@@ -1,0 +1,41 @@
+#pragma once
+
+#include "Engine/Prior/ShortPrior.h"
+#include "Engine/Repair/Detectors/Dropouts/Activity.h"
+#include "Engine/Repair/Detectors/Scan.h"
+
+namespace sincere
+{
+/// Finds dropouts that arrive as an exact copy of a recent buffer, of any size.
+///
+/// A synthetic tone repeats exactly too. What gives a stale buffer away is its seam: the copy breaks from the
+/// sample before it, where the original went on smoothly.
+class RepeatDetector
+{
+public:
+    explicit RepeatDetector (ScanFormat);
+
+    void detect (Scan&, const Settings&) noexcept;
+    void reset() noexcept;
+
+private:
+    struct Repeat
+    {
+        SampleRange copy;
+        int lag = 0;
+        bool isDropout = false;
+    };
+
+    void search (const Scan&, double sensitivity) noexcept;
+    void tryLag (const Scan&, std::int64_t position, int lag, double sensitivity) noexcept;
+    bool hasSeam (const Ring<float>& input, std::int64_t start, int lag, double sensitivity) noexcept;
+    void follow (Scan&) noexcept;
+
+    int longestSamples, lookupMask;
+    ShortPrior prior;
+
+    /// By the hash of four samples, the low bits of the latest position at which they ended.
+    std::vector<std::uint32_t> latestByHash;
+    std::optional<Repeat> repeat;
+};
+} // namespace sincere

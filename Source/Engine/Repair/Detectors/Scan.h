@@ -1,0 +1,53 @@
+#pragma once
+
+#include "Engine/Controls/Settings.h"
+#include "Engine/Repair/Region.h"
+
+#include <optional>
+
+namespace sincere
+{
+/// Audio is scanned a step at a time, and a sample's verdict may change until the look-ahead beyond it has arrived.
+struct ScanFormat
+{
+    SampleRate rate;
+    int stepSamples = 0, lookAheadSamples = 0;
+};
+
+/// One step through one channel: the audio goes in, and its damage comes out.
+class Scan
+{
+public:
+    /// `estimate` is the input as repaired so far. The map holds what was found before, and takes what is found now.
+    Scan (const Ring<float>& observed, const Ring<float>& repaired, DamageMap& found, ScanFormat format,
+          std::int64_t newestEnd) noexcept
+        : audio (observed), estimate (repaired), damage (found),
+          end (newestEnd), newest { end - format.stepSamples, end }, pending { newest.start - format.lookAheadSamples,
+                                                                               end },
+          map (found)
+    {
+    }
+
+    /// Ignores whatever lies outside the pending range. Damage::none takes a mark back.
+    void mark (SampleRange range, Damage kind) noexcept
+    {
+        range = range.within (pending).within ({ 0, end });
+        map.mark (range, kind);
+        if (kind == Damage::none && ! range.isEmpty())
+            takenBack = takenBack.isEmpty() ? range
+                                            : SampleRange { std::min (takenBack.start, range.start),
+                                                            std::max (takenBack.end, range.end) };
+    }
+
+    const Ring<float>&audio, &estimate;
+    const DamageMap& damage;
+    const std::int64_t end;
+    const SampleRange newest, pending;
+
+    /// Holds every mark that was taken back.
+    SampleRange takenBack;
+
+private:
+    DamageMap& map;
+};
+} // namespace sincere

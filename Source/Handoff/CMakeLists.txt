@@ -1,0 +1,3 @@
+add_library(SincereHandoff STATIC)
+sincere_add_sources(SincereHandoff)
+target_link_libraries(SincereHandoff PUBLIC SincereEngine)

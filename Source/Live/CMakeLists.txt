@@ -1,3 +1,0 @@
-add_library(SincereLive STATIC)
-sincere_add_sources(SincereLive)
-target_link_libraries(SincereLive PUBLIC SincereEngine)

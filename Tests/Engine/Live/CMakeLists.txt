@@ -1,3 +1,0 @@
-find_package(Eigen3 3.4 CONFIG REQUIRED)
-
-sincere_add_tests(LiveRepairTests SincereEngine Eigen3::Eigen)

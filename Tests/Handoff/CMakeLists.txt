@@ -1,0 +1,1 @@
+sincere_add_tests(HandoffTests SincereHandoff)

@@ -1,1 +1,0 @@
-sincere_add_tests(LiveTests SincereLive)
