@@ -9,7 +9,7 @@ build_packages=(
     libcli11-dev libcsv-dev libfast-float-dev libhowardhinnant-date-dev nlohmann-json3-dev
 )
 
-test_packages=(ardour catch2 jackd2 libzita-convolver-dev sox xauth xdotool xvfb)
+test_packages=(alsa-utils ardour catch2 jackd2 libzita-convolver-dev sonic-pi-samples sox xauth xdotool xvfb)
 
 install_missing() {
     if ! command -v apt-get > /dev/null; then

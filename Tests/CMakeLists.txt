@@ -12,7 +12,13 @@ function(sincere_add_tests name)
         # Test code is compiled far more often than it is hot.
         target_compile_options(${name} PRIVATE -O1)
     endif()
-    add_test(NAME ${name} COMMAND ${name})
+    add_test(NAME ${name} COMMAND ${name} "~[data]")
+endfunction()
+
+# An entry of its own for a program's cases that need recordings, so that CTest shows them as skipped without.
+function(sincere_add_data_tests name)
+    add_test(NAME ${name}WithData COMMAND ${name} "[data]")
+    set_tests_properties(${name}WithData PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: this test needs")
 endfunction()
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

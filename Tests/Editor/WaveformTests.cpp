@@ -73,7 +73,7 @@ TEST_CASE ("A repair is counted, flagged where it happened, and shown close up w
     Rig rig ({ .window = GENERATE (Window::live, Window::mix, Window::master), .repairDropouts = true });
     CAPTURE (rig.settings().window);
     auto damaged = music();
-    std::fill_n (damaged.begin() + 30000, 96, 0.0f);
+    std::fill_n (damaged.begin() + 30005, 96, 0.0f);
     rig.play ({ music(), damaged });
     CHECK (rig.find ("Repairs").getDescription() == "0 clips, 1 dropouts, 0 clicks");
 

@@ -1,1 +1,2 @@
 sincere_add_tests(SeriesTests SincereSeries)
+sincere_add_data_tests(SeriesTests)

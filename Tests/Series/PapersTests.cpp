@@ -38,7 +38,7 @@ TEST_CASE ("The papers command prints its table, and names missing data before i
     CHECK_THROWS (runPapers ({ .dataFolder = "absent" }, table));
 }
 
-TEST_CASE ("The experiments on real data reach the papers' conclusions")
+TEST_CASE ("The experiments on real data reach the papers' conclusions", "[data]")
 {
     const auto data = sincere::test::dataFolder();
     if (! data)

@@ -79,7 +79,7 @@ private:
     PackedFft fft;
     int width;
     Buffer<float> taper, frame, tapered;
-    Framing::Spectrum spectrum;
+    Stft::Spectrum spectrum;
     Buffer<float> binRows;
 
     std::vector<int> edges;

@@ -69,7 +69,7 @@ TEST_CASE ("Denoising gains as much at every sample rate")
     CHECK (gainDb - dbOf (rms / 0.02) > std::array { 4.0, 7.0, 9.0 }[static_cast<std::size_t> (window)]);
 }
 
-TEST_CASE ("The same noisy speech improves alike at very different levels, and keeps its level")
+TEST_CASE ("The same noisy speech improves alike at very different levels, and keeps its level", "[data]")
 {
     const auto folder = dataFolder();
     if (! folder)

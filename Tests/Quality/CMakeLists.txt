@@ -1,0 +1,2 @@
+sincere_add_tests(QualityTests SincereBounce PkgConfig::SincereCodecs)
+sincere_add_data_tests(QualityTests)
