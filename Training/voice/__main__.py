@@ -18,7 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m voice", description=__doc__)
     parser.add_argument("recordings", type=Path, help="the folder that holds the sources listed in README.md")
     parser.add_argument("work", type=Path, help="a folder for the decoded audio and the checkpoints")
-    parser.add_argument("--minutes", type=float, default=30, help="CPU time to train for (default: %(default)s)")
+    parser.add_argument("--minutes", type=float, default=50, help="CPU time to train for (default: %(default)s)")
     arguments = parser.parse_args()
 
     # The layers are too small to gain from threads, and the schedule counts CPU time.

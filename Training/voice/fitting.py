@@ -64,7 +64,7 @@ class Stage:
 
 
 WINDOWS = ("live", "mix", "master")
-STAGES = Stage("trunk", ("trunk", "mix", "master"), ("mix", "master"), 0.88), Stage("live", ("live",), ("live",), 0.12)
+STAGES = Stage("trunk", ("trunk", "mix", "master"), ("mix", "master"), 0.92), Stage("live", ("live",), ("live",), 0.08)
 
 
 def optimisers_for(parameters: dict[str, nn.Parameter]) -> list[torch.optim.Optimizer]:

@@ -19,7 +19,7 @@ constexpr int airGuideDivisor = 8;
 
 /// The heights are themselves estimates, so S N / (S + N) understates the error. With this factor the 95% intervals
 /// cover 95% of the samples on held-out speakers and noises.
-constexpr float voiceVarianceCalibration = 1.0f;
+constexpr float voiceVarianceCalibration = 1.4f;
 
 constexpr float silentLevel = 1e-30f;
 

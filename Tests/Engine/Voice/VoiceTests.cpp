@@ -94,7 +94,7 @@ TEST_CASE ("A voice comes out of noise at every rate")
     CAPTURE (window, rateHz);
     const auto clean = trainedAt (cleanSong, rateHz), noisy = trainedAt (noisySong, rateHz);
     const auto output = denoised (noisy, voiceIn (window), rateHz);
-    CHECK (relativeErrorDb (noisy, clean) - relativeErrorDb (output, clean) > 2.0);
+    CHECK (relativeErrorDb (noisy, clean) - relativeErrorDb (output, clean) > (window == Window::live ? 2.3 : 3.6));
 }
 
 TEST_CASE ("With no reduction, voice is an exact delay at any rate")
@@ -135,7 +135,7 @@ TEST_CASE ("Without a voice, the room is turned down by max-reduction and keeps 
     const auto noise = darkNoise (64000, 1, 0.05);
     const auto output = denoised (noise, voiceIn (window, 20.0), 32000.0);
     CHECK (relativeErrorDb (std::span (output).last (48000), scaled ({ noise.end() - 48000, noise.end() }, 0.1))
-           < -10.0);
+           < (window == Window::live ? -17.0 : -30.0));
 }
 
 TEST_CASE ("Linked channels get the same gains, so a voice keeps its place")
@@ -151,7 +151,7 @@ TEST_CASE ("Linked channels get the same gains, so a voice keeps its place")
     const auto output =
         render ({ left, right, sumOf (left, right) }, settings, { .sampleRateHz = trainedRateHz }).output;
     CHECK (relativeErrorDb (sumOf (output[0], output[1]), output[2]) < -110.0);
-    CHECK (relativeErrorDb (output[0], trained (cleanSong)) < -9.0);
+    CHECK (relativeErrorDb (output[0], trained (cleanSong)) < -9.5);
 }
 
 TEST_CASE ("Switching to and from voice makes no click")
@@ -181,20 +181,24 @@ TEST_CASE ("Real speech keeps its air, loses a whine up there, and lies within i
     CAPTURE (window);
     const auto path = *folder / "speech" / "p232.wav";
     const double rateHz = AudioReader (path).info().sampleRateHz;
-    const auto speech = readChannel (path, 0, 4.0);
+
+    // The recording has a rumble of its own, which is no part of the voice.
+    const auto aboveRumble = bandSettings (70.0, rateHz / 2.0, Window::master);
+    const auto speech = render ({ readChannel (path, 0, 4.0) }, aboveRumble, { .sampleRateHz = rateHz }).output[0];
     const auto length = int (speech.size());
     const auto airOf = [&] (const Signal& samples)
     { return render ({ samples }, bandSettings (9000.0, 14000.0, Window::mix), { .sampleRateHz = rateHz }).output[0]; };
-    CHECK (relativeErrorDb (airOf (denoised (speech, voiceIn (window), rateHz)), airOf (speech)) < -17.0);
+    CHECK (relativeErrorDb (airOf (denoised (speech, voiceIn (window), rateHz)), airOf (speech)) < -22.0);
 
     const auto noise = sumOf (darkNoise (length, 1, 0.3 * rmsOf (speech)), tone (length, 15625.0, rateHz, 0.01));
     const auto result =
         render ({ sumOf (speech, noise) }, voiceIn (window), { .sampleRateHz = rateHz, .withDeviation = true });
-    CHECK (relativeErrorDb (result.output[0], speech) < -12.0);
-    CHECK (dbOf (toneAmplitude (result.output[0], 15625.0, rateHz) / 0.01) < -25.0);
+    CHECK (relativeErrorDb (result.output[0], speech) < -13.5);
+    CHECK (dbOf (toneAmplitude (result.output[0], 15625.0, rateHz) / 0.01) < -26.0);
 
     auto covered = 0;
     for (int n = 0; n < length; ++n)
         covered += std::abs (result.output[0][n] - speech[n]) < 1.96f * result.deviation[0][n] ? 1 : 0;
-    CHECK (covered > 0.92 * length);
+    CHECK (covered > 0.94 * length);
+    CHECK (covered < 0.985 * length);
 }
