@@ -44,7 +44,7 @@ TEST_CASE_METHOD (BounceFixture, "Every container keeps every sample format bit 
     CHECK (haveSameSamples (job.output, folder / "in.wav"));
 }
 
-TEST_CASE_METHOD (BounceFixture, "Codecs come out as libsndfile decodes them", "[data]")
+TEST_CASE_METHOD (BounceFixture, "Codecs come out as libsndfile decodes them")
 {
     const auto format = GENERATE (SF_FORMAT_OGG | SF_FORMAT_VORBIS, SF_FORMAT_OGG | SF_FORMAT_OPUS,
                                   SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, SF_FORMAT_WAV | SF_FORMAT_ULAW,
@@ -255,7 +255,7 @@ TEST_CASE_METHOD (BounceFixture, "A reader seeks to the sample, also after reach
     }
 }
 
-TEST_CASE_METHOD (BounceFixture, "Public files come out as libsndfile decodes them")
+TEST_CASE_METHOD (BounceFixture, "Public files come out as libsndfile decodes them", "[data]")
 {
     const auto data = dataFolder();
     if (! data)

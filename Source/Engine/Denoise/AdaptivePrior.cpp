@@ -20,16 +20,16 @@ SINCERE_VECTORISED void regress (const PriorRegression& regression, const float*
     {
         auto ratioSum = regression.signalToNoise.back(), trustSum = regression.trust.back();
 #pragma GCC unroll 16
-        for (int hinge = 0; hinge < PriorRegression::hinges; ++hinge)
+        for (int unit = 0; unit < PriorRegression::unitCount; ++unit)
         {
-            auto height = regression.hinge[hinge].back();
+            auto height = regression.hidden[unit].back();
 #pragma GCC unroll 32
-            for (int clue = 0; clue < Evidence::clueCount; ++clue)
-                height += regression.hinge[hinge][clue] * logs[clue * width + bin];
+            for (int feature = 0; feature < Evidence::featureCount; ++feature)
+                height += regression.hidden[unit][feature] * logs[feature * width + bin];
             height = height > 0.0f ? height : 0.0f;
-            ratioSum += regression.signalToNoise[hinge] * height;
+            ratioSum += regression.signalToNoise[unit] * height;
 
-            trustSum += regression.trust[hinge] * height;
+            trustSum += regression.trust[unit] * height;
         }
         signalToNoise[bin] = ratioSum;
         trust[bin] = trustSum;

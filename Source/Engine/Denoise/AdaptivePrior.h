@@ -8,17 +8,18 @@
 
 namespace sincere
 {
-/// A piecewise-linear function from a bin's clues to its prior, which has mean m Z and variance S.
-/// Each hinge is max (0, bias + slopes . clues), and each output is a bias plus a weighted sum of the hinges.
+/// A piecewise-linear function from a bin's features to its prior, which has mean m Z and variance S.
+/// Each hidden unit is a ReLU, max (0, bias + slopes . features), and each output is a bias plus a weighted sum of the
+/// units.
 struct PriorRegression
 {
-    static constexpr int hinges = 12;
+    static constexpr int unitCount = 12;
 
     /// Biases come last.
-    std::array<std::array<float, Evidence::clueCount + 1>, hinges> hinge {};
+    std::array<std::array<float, Evidence::featureCount + 1>, unitCount> hidden {};
 
     /// log2 (S / N) and log2 (m / (1 - m)).
-    std::array<float, hinges + 1> signalToNoise {}, trust {};
+    std::array<float, unitCount + 1> signalToNoise {}, trust {};
 };
 
 /// One for each pass (see denoisingShapes): `live` has one, `mix` the next two and `master` the last three.

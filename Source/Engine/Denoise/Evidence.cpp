@@ -83,7 +83,7 @@ SINCERE_VECTORISED void addSpacedNeighbours (const float* row, int spacing, floa
         sums[bin] = row[bin - spacing] + row[bin] + row[bin + spacing];
 }
 
-SINCERE_VECTORISED void noteClues (const float* ratios, float* memory, float* logs, std::ptrdiff_t width) noexcept
+SINCERE_VECTORISED void noteFeatures (const float* ratios, float* memory, float* logs, std::ptrdiff_t width) noexcept
 {
     constexpr auto ninth = 1.0f / 9.0f, twentySeventh = 1.0f / 27.0f;
     const auto stride = width + ratioMargins;
@@ -94,7 +94,8 @@ SINCERE_VECTORISED void noteClues (const float* ratios, float* memory, float* lo
         const auto remembered = [&] (MemoryRow row) -> float& { return memory[row * width + bin]; };
         const auto follow = [&] (MemoryRow row, float ratio, float share)
         { return remembered (row) += share * (ratio - remembered (row)); };
-        const auto note = [&] (Evidence::Clue clue, float ratio) { logs[clue * width + bin] = roughLog2 (ratio); };
+        const auto note = [&] (Evidence::Feature feature, float ratio)
+        { logs[feature * width + bin] = roughLog2 (ratio); };
 
         const auto ratio = at (noisyRow), region = twentySeventh * at (cappedWide);
         note (Evidence::now, noisyFloor + ratio);
@@ -143,7 +144,7 @@ void Evidence::Memory::reset() noexcept
 
 Evidence::Evidence (int binCount)
     : bins (binCount), width (paddedBinCount (bins)), ratioRows (ratioRowCount * (width + ratioMargins)),
-      logs (clueCount * width)
+      logs (featureCount * width)
 {
 }
 
@@ -160,7 +161,7 @@ void Evidence::gather (const FramePowers& powers, Memory& memory) noexcept
     }
     for (int nines = cappedNines; nines <= crossNines; ++nines)
         sumOfThree (nines, 9, cappedWide + nines - cappedNines);
-    noteClues (row (0), memory.rows.data(), logs.data(), width);
+    noteFeatures (row (0), memory.rows.data(), logs.data(), width);
 }
 
 float* Evidence::row (int index) noexcept

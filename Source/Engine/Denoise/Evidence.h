@@ -12,7 +12,7 @@ class Evidence
 public:
     /// `now` is the bin, `beside` its two neighbours, `nearby` 9 bins and `region` 27. `recent`, `sustained` and
     /// `lasting` remember 3, 20 and 100 frames. `unexplained` is |Y - Z|^2, and `agreement` Re (Y* Z) / |Z|^2.
-    enum Clue
+    enum Feature
     {
         now,
         beside,
@@ -31,7 +31,7 @@ public:
         unexplainedNearby,
         agreementNearby,
         agreementInRegion,
-        clueCount
+        featureCount
     };
 
     /// What one channel, or one set of linked channels, remembers of earlier frames.
@@ -47,7 +47,7 @@ public:
 
     void gather (const FramePowers&, Memory&) noexcept;
 
-    /// The clues as base-2 logarithms: one padded row of bins after another.
+    /// The features as base-2 logarithms: one padded row of bins after another.
     const float* logarithms() const noexcept { return logs.data(); }
 
 private:

@@ -1,4 +1,4 @@
-// Written by FitDenoiser. Fit again after changing the clues or the frames: see docs/denoising.md.
+// Written by FitDenoiser. Fit again after changing the features or the frames: see docs/denoising.md.
 #include "Engine/Denoise/AdaptivePrior.h"
 
 namespace sincere

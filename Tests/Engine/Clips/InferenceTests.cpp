@@ -88,7 +88,8 @@ TEST_CASE ("Every window restores a clipped chord at 16, 48 and 96 kHz")
         render ({ damaged }, declipping (window), { .sampleRateHz = sampleRateHz, .withDeviation = true });
 
     CAPTURE (window, sampleRateHz);
-    CHECK (improvementDb (clean, damaged, result.output[0]) > (window == Window::live ? 10.0 : 28.0));
+    const auto leastDb = sampleRateHz > 16000.0 ? std::array { 38.0, 41.5, 39.5 } : std::array { 10.0, 28.0, 32.5 };
+    CHECK (improvementDb (clean, damaged, result.output[0]) > leastDb[static_cast<std::size_t> (window)]);
     CHECK (coverageOf (result, clean, damaged) > 0.9);
     CHECK (rmsOf (result.deviation[0]) < 0.5 * rmsOf (sumOf (scaled (damaged, -1.0), clean)));
     CHECK (isExactOutsideEvents (result, damaged));
@@ -102,7 +103,7 @@ TEST_CASE ("Clipped drum hits are improved")
 
     // `live` meets each hit with no model of it, and cannot see across its first peak.
     CHECK (improvementDb (clean, damaged, repairOf (damaged, declipping (window)))
-           > (window == Window::live ? 1.0 : 6.0));
+           > (window == Window::live ? 1.5 : 16.5));
 }
 
 TEST_CASE ("Clipped noise gets intervals that hold most of it and are no wider than the noise")
@@ -193,8 +194,8 @@ TEST_CASE ("live does not swing wildly in the first peaks of a drum hit")
 
     const auto damaged = clipped (clean, -0.15f, 0.15f);
     const auto repaired = repairOf (damaged, declipping (Window::live), sampleRateHz);
-    CHECK (peakOf (repaired) < 1.3 * peakOf (clean));
-    CHECK (improvementDb (clean, damaged, repaired) > 1.0);
+    CHECK (peakOf (repaired) < peakOf (clean));
+    CHECK (improvementDb (clean, damaged, repaired) > 1.7);
 }
 
 TEST_CASE ("master restores a clipped chord at 192 kHz")

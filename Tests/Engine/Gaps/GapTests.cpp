@@ -39,7 +39,9 @@ TEST_CASE ("mix finds time for a gap at 384 kHz")
 TEST_CASE ("Gaps of up to 100 ms are repaired, with intervals that hold the truth")
 {
     const auto window = GENERATE (Window::mix, Window::master);
-    const auto length = samplesIn (GENERATE (30.0, 70.0, 100.0));
+    const auto [lengthMs, mixErrorDb] =
+        GENERATE (table<double, double> ({ { 30, -37 }, { 70, -10.5 }, { 100, -6.2 } }));
+    const auto length = samplesIn (lengthMs);
     CAPTURE (window, length);
 
     const auto clean = chord (48000);
@@ -47,7 +49,7 @@ TEST_CASE ("Gaps of up to 100 ms are repaired, with intervals that hold the trut
     const auto result = render ({ input }, { .window = window }, { .withDeviation = true });
     REQUIRE (result.events.size() == 1);
     CHECK_FALSE (result.events[0].tooLong);
-    CHECK (errorDbIn (result.output[0], clean, 20000, length) < (window == Window::master ? -25.0 : -2.0));
+    CHECK (errorDbIn (result.output[0], clean, 20000, length) < (window == Window::master ? -47.0 : mixErrorDb));
     CHECK (coverageOf (result, clean, input, 0) > 0.9);
 }
 

@@ -81,7 +81,9 @@ TEST_CASE ("A learnt prior's error and error bars are near those of the dense po
                < (isHampered ? 4.0 : 1.5));
 
         const auto deviationRatio = rmsOf (inner (result.deviation[0], learntMargin)) / rmsOf (denseDeviation);
-        CHECK (std::abs (20.0 * std::log10 (deviationRatio)) < (isHampered ? 8.0 : 2.5));
+        CHECK (std::abs (20.0 * std::log10 (deviationRatio)) < (isHampered                 ? 7.0
+                                                                : prior == Prior::adaptive ? 2.2
+                                                                                           : 1.2));
         CHECK (coverageOf (result, process.path, input, learntMargin) > 0.9);
     }
 }

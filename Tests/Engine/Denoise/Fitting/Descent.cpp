@@ -10,21 +10,21 @@ namespace sincere::fitting
 namespace
 {
 
-constexpr int columns = Evidence::clueCount + 1, hinges = PriorRegression::hinges;
+constexpr int columns = Evidence::featureCount + 1, unitCount = PriorRegression::unitCount;
 constexpr int batchSize = 1024, stepCount = 7000;
 constexpr float peakStepSize = 0.02f;
 
 using Row = std::array<float, columns>;
 using Coefficients = std::array<float, sizeof (PriorRegression) / sizeof (float)>;
 
-/// Makes the clues uncorrelated and of unit variance, by Gram-Schmidt. Returns each new clue in terms of the old.
+/// Makes the features uncorrelated and of unit variance, by Gram-Schmidt. Returns each new feature in terms of the old.
 std::array<Row, columns> whiten (std::vector<Example>& examples)
 {
     const auto meanProduct = [&] (int first, int second)
     {
         double sum = 0.0;
         for (const auto& example : examples)
-            sum += example.clues[first] * example.clues[second];
+            sum += example.features[first] * example.features[second];
         return static_cast<float> (sum / static_cast<double> (examples.size()));
     };
 
@@ -35,7 +35,7 @@ std::array<Row, columns> whiten (std::vector<Example>& examples)
         const auto addColumn = [&] (int other, float factor)
         {
             for (auto& example : examples)
-                example.clues[column] += factor * example.clues[other];
+                example.features[column] += factor * example.features[other];
             for (int term = 0; term < columns; ++term)
                 basis[column][term] += factor * basis[other][term];
         };
@@ -60,9 +60,9 @@ float fromLogOdds (float logOdds)
 
 void addGradient (const PriorRegression& regression, const Example& example, PriorRegression& gradient)
 {
-    std::array<float, hinges + 1> heights {};
-    for (int hinge = 0; hinge < hinges; ++hinge)
-        heights[hinge] = std::max (0.0f, dotProduct (regression.hinge[hinge], example.clues));
+    std::array<float, unitCount + 1> heights {};
+    for (int unit = 0; unit < unitCount; ++unit)
+        heights[unit] = std::max (0.0f, dotProduct (regression.hidden[unit], example.features));
     heights.back() = 1.0f;
 
     const auto gain = fromLogOdds (dotProduct (regression.signalToNoise, heights));
@@ -75,18 +75,17 @@ void addGradient (const PriorRegression& regression, const Example& example, Pri
     const auto byRatio = along (surprise) * gain * (1.0f - gain);
     const auto byTrust = along (example.pilot) * (1.0f - gain) * trust * (1.0f - trust);
 
-    for (int hinge = 0; hinge <= hinges; ++hinge)
+    for (int unit = 0; unit <= unitCount; ++unit)
     {
-        gradient.signalToNoise[hinge] += byRatio * heights[hinge];
-        gradient.trust[hinge] += byTrust * heights[hinge];
+        gradient.signalToNoise[unit] += byRatio * heights[unit];
+        gradient.trust[unit] += byTrust * heights[unit];
     }
-    for (int hinge = 0; hinge < hinges; ++hinge)
+    for (int unit = 0; unit < unitCount; ++unit)
     {
-        const auto isActive = static_cast<float> (heights[hinge] > 0.0f);
-        const auto byHeight =
-            isActive * (byRatio * regression.signalToNoise[hinge] + byTrust * regression.trust[hinge]);
+        const auto isActive = static_cast<float> (heights[unit] > 0.0f);
+        const auto byHeight = isActive * (byRatio * regression.signalToNoise[unit] + byTrust * regression.trust[unit]);
         for (int column = 0; column < columns; ++column)
-            gradient.hinge[hinge][column] += byHeight * example.clues[column];
+            gradient.hidden[unit][column] += byHeight * example.features[column];
     }
 }
 
@@ -121,13 +120,13 @@ PriorRegression fitRegression (std::vector<Example> examples, Random& random)
 {
     const auto basis = whiten (examples);
     auto regression = descend (examples, random);
-    for (auto& hinge : regression.hinge)
+    for (auto& unit : regression.hidden)
     {
         Row original {};
         for (int column = 0; column < columns; ++column)
             for (int term = 0; term < columns; ++term)
-                original[term] += hinge[column] * basis[column][term];
-        hinge = original;
+                original[term] += unit[column] * basis[column][term];
+        unit = original;
     }
 
     return regression;

@@ -138,9 +138,9 @@ private:
         Example example {
             .noisy = scale * noisy[bin], .pilot = scale * pilot[bin], .target = scale * target, .weight = weight
         };
-        for (int clue = 0; clue < Evidence::clueCount; ++clue)
-            example.clues[clue] = evidence.logarithms()[clue * noise.size() + bin];
-        example.clues.back() = 1.0f;
+        for (int feature = 0; feature < Evidence::featureCount; ++feature)
+            example.features[feature] = evidence.logarithms()[feature * noise.size() + bin];
+        example.features.back() = 1.0f;
         return example;
     }
 

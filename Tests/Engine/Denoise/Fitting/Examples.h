@@ -8,8 +8,8 @@ namespace sincere::fitting
 /// One bin of one frame. The spectra are in units of the noise's standard deviation.
 struct Example
 {
-    /// The clues, then a 1 for the bias.
-    std::array<float, Evidence::clueCount + 1> clues {};
+    /// The features, then a 1 for the bias.
+    std::array<float, Evidence::featureCount + 1> features {};
     std::complex<float> noisy, pilot, target;
 
     /// What its squared error counts for. Weights add up so that every lesson counts alike in dB.

@@ -28,10 +28,10 @@ void fitAndPrint (Window window, std::span<const Lesson> lessons, Random& random
         // The correction takes synthesis for the transpose of analysis, which needs nearly symmetric frames.
         if (2 * shapes[pass].synthesis > shapes[pass].size)
             fitted.back() = fitRegression (collectExamples (lessons, window, pass, fitted, random), random);
-        const auto& rows = fitted.back().hinge;
-        for (const auto& hinge : rows)
-            printRow (&hinge == &rows.front() ? "    { { { " : "          ", hinge,
-                      &hinge == &rows.back() ? " } }," : ",");
+        const auto& rows = fitted.back().hidden;
+        for (const auto& unit : rows)
+            printRow (&unit == &rows.front() ? "    { { { " : "          ", unit,
+                      &unit == &rows.back() ? " } }," : ",");
         printRow ("      ", fitted.back().signalToNoise, ",");
         printRow ("      ", fitted.back().trust, " },");
     }
@@ -42,10 +42,11 @@ void printSource (std::span<const std::string> recordings)
     Random random (1);
     const auto lessons = makeLessons (recordings, random);
 
-    std::puts ("// Written by FitDenoiser. Fit again after changing the clues or the frames: see docs/denoising.md.\n"
-               "#include \"Engine/Denoise/AdaptivePrior.h\"\n\n"
-               "namespace sincere\n{\n// clang-format off\n"
-               "const std::array<PriorRegression, 6> everyFittedRegression { {");
+    std::puts (
+        "// Written by FitDenoiser. Fit again after changing the features or the frames: see docs/denoising.md.\n"
+        "#include \"Engine/Denoise/AdaptivePrior.h\"\n\n"
+        "namespace sincere\n{\n// clang-format off\n"
+        "const std::array<PriorRegression, 6> everyFittedRegression { {");
     for (const auto window : { Window::live, Window::mix, Window::master })
         fitAndPrint (window, lessons, random);
     std::puts ("} };\n// clang-format on\n} // namespace sincere");
