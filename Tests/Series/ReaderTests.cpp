@@ -44,11 +44,13 @@ TEST_CASE ("Thousands may be grouped by any space or by an apostrophe")
     const std::array<std::string, 3> cells { "1" + mark + "200,00", "-1" + mark + "234" + mark + "567,25",
                                              "2" + mark + "001,50" };
     const std::vector expected { 1200.0, -1234567.25, 2001.5 };
-    for (const std::string separator : { ";", "\t", "|" })
+    const auto table = "temps;valeur\n0,00;" + cells[0] + "\n0,25;" + cells[1] + "\n0,50;" + cells[2] + '\n';
+    for (const auto separator : { ';', '\t', '|' })
     {
         CAPTURE (mark, separator);
-        const auto series = readText ("temps" + separator + "valeur\n0,00" + separator + cells[0] + "\n0,25" + separator
-                                      + cells[1] + "\n0,50" + separator + cells[2] + '\n');
+        auto text = table;
+        std::ranges::replace (text, ';', separator);
+        const auto series = readText (text);
         CHECK (series.times == std::vector { 0.0, 0.25, 0.5 });
         CHECK (series.values == expected);
     }

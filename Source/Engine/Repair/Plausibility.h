@@ -14,7 +14,7 @@ namespace sincere
 class Plausibility
 {
 public:
-    Plausibility (const Region&, int channel, const Posterior&, int longestGapSamples) noexcept;
+    Plausibility (const Region&, int channelIndex, const Posterior&, int longestGapSamples) noexcept;
 
     /// For a run of solved samples. Runs are quickest to judge in order.
     bool admits (SampleRange run) noexcept;

@@ -39,7 +39,7 @@ struct Region
 
     /// The first run of digital silence in the range; empty if there is none. It is no observation of the sound beside
     /// it, which was cut off there: by the start or end of a recording, by an edit, or by a host that stopped.
-    SampleRange findSilence (int channel, SampleRange) const noexcept;
+    SampleRange findSilence (int channelIndex, SampleRange) const noexcept;
 
     /// The part of `limits` around `range` that no digital silence parts from it.
     SampleRange soundAround (int channel, SampleRange range, SampleRange limits) const noexcept;

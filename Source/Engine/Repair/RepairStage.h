@@ -32,7 +32,7 @@ public:
     // These describe the tick that was just put out.
     void readVariance (int channel, std::span<float> tick) const noexcept;
     SolvedNoise solvedNoise (int channel) const noexcept;
-    void readStandIn (int channel, std::span<float> tick) const noexcept;
+    void readStandIn (int channelIndex, std::span<float> tick) const noexcept;
     void reportEvents (std::int64_t timelineOffset, RepairListener&) noexcept;
 
     void finishEvents (RepairListener&) noexcept;
@@ -56,11 +56,11 @@ private:
     SampleRange pending() const noexcept;
     SampleRange released() const noexcept { return { pending().start, pending().start + plan.tickSamples }; }
 
-    void receive (int channel, std::span<float> tick, std::int64_t timelinePosition,
+    void receive (int channelIndex, std::span<float> tick, std::int64_t timelinePosition,
                   std::span<const SampleRange> marked, double keepPercent) noexcept;
-    void take (int channel, const Posterior&) noexcept override;
-    void restoreUndamaged (int channel, SampleRange) noexcept;
-    void settleUntrusted (int channel) noexcept;
+    void take (int channelIndex, const Posterior&) noexcept override;
+    void restoreUndamaged (int channelIndex, SampleRange) noexcept;
+    void settleUntrusted (int channelIndex) noexcept;
 
     const RepairPlan plan;
     int tickShift;

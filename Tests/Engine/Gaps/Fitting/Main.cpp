@@ -190,6 +190,7 @@ ClickNetwork fitInRounds (std::span<char*> paths)
     for (const std::filesystem::path path : paths)
         byFolder[path.parent_path()].push_back (path.string());
     std::vector<std::vector<std::string>> folders;
+    folders.reserve (byFolder.size());
     for (const auto& folder : byFolder)
         folders.push_back (folder.second);
 

@@ -46,7 +46,7 @@ public:
     std::span<float> gradient() noexcept { return gradients; }
 
 private:
-    void findCuts (const Region&, int channel) noexcept;
+    void findCuts (const Region&, int channelIndex) noexcept;
     void guess (const Region::Channel&, SampleRange part) noexcept;
 
     SampleRange whole;

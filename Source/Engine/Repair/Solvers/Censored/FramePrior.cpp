@@ -47,10 +47,9 @@ SINCERE_VECTORISED float sumOfRoughLog2 (std::span<const float> powers, float fl
 {
     auto sum = 0.0f;
 #pragma omp simd reduction(+ : sum)
-    for (std::size_t bin = 0; bin < powers.size(); ++bin)
+    for (const auto power : powers)
         sum += 0x1p-23f
-               * static_cast<float> (std::bit_cast<std::int32_t> (powers[bin] + floor)
-                                     - std::bit_cast<std::int32_t> (floor));
+               * static_cast<float> (std::bit_cast<std::int32_t> (power + floor) - std::bit_cast<std::int32_t> (floor));
     return sum;
 }
 
