@@ -171,7 +171,7 @@ TEST_CASE ("Switching to and from voice makes no click")
         CHECK (std::equal (&output[50000], &output[54000], &drone[50000]));
 }
 
-TEST_CASE ("Real speech keeps its air, loses a whine up there, and lies within its error bars")
+TEST_CASE ("Real speech keeps its air, loses a whine up there, and lies within its error bars", "[data]")
 {
     const auto folder = dataFolder();
     if (! folder)

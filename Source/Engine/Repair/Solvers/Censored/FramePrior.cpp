@@ -45,11 +45,13 @@ SINCERE_VECTORISED void keepNoisePart (AdjacentRows powers, AdjacentRows shares,
 /// The bits of a float are its logarithm, to within a constant and 0.09.
 SINCERE_VECTORISED float sumOfRoughLog2 (std::span<const float> powers, float floor) noexcept
 {
+    const auto count = powers.size();
     auto sum = 0.0f;
 #pragma omp simd reduction(+ : sum)
-    for (const auto power : powers)
+    for (std::size_t bin = 0; bin < count; ++bin)
         sum += 0x1p-23f
-               * static_cast<float> (std::bit_cast<std::int32_t> (power + floor) - std::bit_cast<std::int32_t> (floor));
+               * static_cast<float> (std::bit_cast<std::int32_t> (powers[bin] + floor)
+                                     - std::bit_cast<std::int32_t> (floor));
     return sum;
 }
 
