@@ -11,7 +11,7 @@ namespace sincere
 class BounceTask
 {
 public:
-    /// With the session's sound and marked ranges, in the `master` window and never bypassed.
+    /// With the session's sound and marked ranges, in the `whole` window and never bypassed.
     BounceTask (const Session&, const std::filesystem::path& input, const std::filesystem::path& output, bool replace);
     ~BounceTask() { cancel(); }
 

@@ -143,7 +143,8 @@ void Findings::conclude (const BounceJob& job, BounceResult& result) const
                                 + (job.settings.prior == Prior::adaptive ? "" : " without the adaptive prior")
                                 + ", and faded instead");
     if (withdrawn > 0)
-        result.notes.push_back (counted (withdrawn, "repair") + " withdrawn, as less plausible than the input");
+        result.notes.push_back (counted (withdrawn, "repair")
+                                + " withdrawn in whole or part, as less plausible than the input");
     if (receivesBroadcast() && ! hasLocked())
         result.notes.emplace_back ("unlocked: no carrier was found within 200 Hz of where it was tuned");
     else if (receivesBroadcast() && pilotFrames == 0)

@@ -33,6 +33,15 @@ void copyFrames (const Planes& from, std::int64_t fromFrame, const Planes& to, s
         std::copy_n (from[plane] + fromFrame, frames, to[plane]);
 }
 
+/// Pieces of many channels are large, so on a machine with many cores they share a gigabyte, though never among
+/// fewer than two.
+int coresFor (const BounceJob& job, std::int64_t samplesInPiece)
+{
+    constexpr std::int64_t mostSamplesInFlight = 1 << 28;
+    return std::min (coresWithin (job.threads),
+                     std::max (2, static_cast<int> (mostSamplesInFlight / samplesInPiece) - 1));
+}
+
 /// Joins the events that the ends of pieces have cut.
 class EventJoiner
 {
@@ -87,8 +96,10 @@ class PieceDriver
 public:
     PieceDriver (const BounceJob& job, const BouncePlan& bouncePlan, SampleRange wanted, DriverOutput& driverOutput)
         : plan (bouncePlan), range (wanted), output (driverOutput), pieces (plan), indices (pieces.covering (range)),
-          cores (coresWithin (job.threads)), profile (noiseProfileFor (job, plan)),
-          rails (surveyRails (job, plan, pieces)), feed (job, plan), nextIndex (indices.start),
+          planesInPiece (std::max (output.planeCount, plan.stream.inputChannels)),
+          cores (coresFor (job, std::int64_t { planesInPiece } * pieces.longestHeard())),
+          profile (noiseProfileFor (job, plan)), rails (surveyRails (job, plan, pieces)), feed (job, plan),
+          nextIndex (indices.start),
           overlap (plan.stream.inputChannels, indices.length() > 1 ? pieces.longestHeard() - pieces.pieceFrames : 0),
           fadeOut (output.planeCount, pieces.fadeFrames), events (plan.nominalRateHz(), output)
     {
@@ -121,8 +132,7 @@ private:
 
         auto& piece = inFlight[nextIndex % std::ssize (inFlight)];
         if (! piece)
-            piece = std::make_unique<Piece> (std::max (output.planeCount, plan.stream.inputChannels),
-                                             pieces.longestHeard());
+            piece = std::make_unique<Piece> (planesInPiece, pieces.longestHeard());
         piece->index = nextIndex++;
 
         const auto heard = pieces.heard (piece->index);
@@ -219,7 +229,7 @@ private:
     DriverOutput& output;
     Pieces pieces;
     SampleRange indices;
-    int cores;
+    int planesInPiece, cores;
     NoiseProfile profile;
     std::vector<std::vector<ChannelRails>> rails;
 

@@ -46,7 +46,7 @@ fir='sinc=r=48000:hp=300:lp=3400:hptaps=4095:lptaps=4095:att=140[k];[0][k]afir=g
 for file in second.wav long.wav hour.wav; do
     echo "Band filter, $(soxi -D "$file" 2> /dev/null | cut -d. -f1) s of stereo"
     race "sincere mix" ours "$file" --band 300:3400 --window mix
-    race "sincere master" ours "$file" --band 300:3400
+    race "sincere whole" ours "$file" --band 300:3400
     race "sox sinc" sox "$file" out.wav sinc -a 140 -n 4095 300-3400
     race "ffmpeg afir" theirs "$file" "$fir"
     race "dd" dd if="$file" of=out.wav bs=256K
@@ -54,9 +54,11 @@ done
 
 echo "Denoising, 300 s of stereo"
 race "sincere mix" ours long.wav --noise -50 --window mix
-race "sincere master" ours long.wav --noise -50
+race "sincere whole" ours long.wav --noise -50
 race "auto, mix" ours long.wav --noise auto --window mix
-race "auto, master" ours long.wav --noise auto
+race "auto, whole" ours long.wav --noise auto
+race "voice, whole" ours long.wav --noise voice
+race "hum, whole" ours long.wav --hum auto
 race "ffmpeg afftdn, tn" theirs long.wav afftdn=tn=1
 race "ffmpeg afftdn" theirs long.wav afftdn
 
@@ -65,5 +67,5 @@ race "sincere mix" ours clipped.wav --repair clips --window mix
 race "ffmpeg adeclip" theirs clipped.wav adeclip
 
 echo "Clicks, 30 s of stereo"
-race "sincere master" ours clicks.wav --repair clicks
+race "sincere whole" ours clicks.wav --repair clicks
 race "ffmpeg adeclick" theirs clicks.wav adeclick

@@ -15,6 +15,6 @@ function(sincere_add_fuzzer name)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endfunction()
 
-sincere_add_fuzzer(FuzzLabels Files/Labels.cpp)
+sincere_add_fuzzer(FuzzLabels Files/Labels/*.cpp)
 sincere_add_fuzzer(FuzzChunks Files/AudioFormat.cpp Files/Containers/*.cpp)
 sincere_add_fuzzer(FuzzState State/StateFormat.cpp State/Session.cpp State/Preset.cpp Engine/Controls/*.cpp)

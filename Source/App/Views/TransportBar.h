@@ -15,7 +15,8 @@ public:
 
     /// The window gives these their dialogs and its panel.
     juce::TextButton open { "Open...", "Open a recording, or drop one on the window." };
-    juce::TextButton bounce { "Bounce...", "Process the whole recording into a new file, in the master window." };
+    juce::TextButton bounce { "Bounce...",
+                              "Process the whole recording into a new file, with the whole file in view." };
     juce::TextButton audio { "Audio", "Choose the devices, the sample rate and the buffer." };
 
     /// Space plays, L loops, M mutes and R records.
