@@ -17,4 +17,4 @@ endfunction()
 
 sincere_add_fuzzer(FuzzLabels Files/Labels/*.cpp)
 sincere_add_fuzzer(FuzzChunks Files/AudioFormat.cpp Files/Containers/*.cpp)
-sincere_add_fuzzer(FuzzState State/StateFormat.cpp State/Session.cpp State/Preset.cpp Engine/Controls/*.cpp)
+sincere_add_fuzzer(FuzzState State/StateFormat.cpp State/Session.cpp State/Preset.cpp State/Migration.cpp State/Implications.cpp Engine/Controls/*.cpp)
