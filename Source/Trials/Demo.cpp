@@ -87,8 +87,10 @@ void demonstrateRestoration (const Recording& clean, const std::filesystem::path
         printStep (job, snrDb (clean, damaged, clean.whole()), snrDb (clean, bounced.output, clean.whole()), bounced);
     };
 
-    restore ("denoise: hiss, found blind", "denoise", withNoise (clean, 0.1 * clean.rms(), 1),
-             { .noise = NoiseSource::automatic });
+    // `auto` would also take a recording's own noise, such as the hum under the guitar, which would count as error.
+    const auto hissRms = 0.1 * clean.rms();
+    restore ("denoise: hiss of a given level", "denoise", withNoise (clean, hissRms, 1),
+             { .noise = NoiseSource::level, .noiseLevelDb = 20.0 * std::log10 (hissRms) });
     restore ("clips: found blind and repaired", "clips", clipped (clean, 15.0), { .repairClips = true });
     restore ("dropouts: 20 ms, found blind and repaired", "dropouts", punctured (clean, 20.0, 1).damaged,
              { .repairDropouts = true });
