@@ -2,6 +2,7 @@
 
 #include "Engine/Dsp/Vectorised.h"
 
+#include <limits>
 #include <numbers>
 
 namespace sincere
@@ -29,6 +30,10 @@ constexpr float driftShare = 0.003f;
 constexpr float negligibleDrift = 0.3f;
 constexpr float negligibleLine = 3e-4f;
 
+/// A tone that is one, two or three frame rates from a harmonic looks steady there, with at most these shares of its
+/// power.
+constexpr std::array aliasedShares { 1e-2f, 1e-4f, 1e-5f };
+
 SINCERE_VECTORISED void raiseByOne (FrameSeries carrier, FrameSeries fundamental) noexcept
 {
 #pragma omp simd
@@ -43,8 +48,9 @@ SINCERE_VECTORISED void raiseByOne (FrameSeries carrier, FrameSeries fundamental
 
 HarmonicFit::HarmonicFit (const HumSpectrogram& source, int mostHarmonics, const NarrowBand* narrowBand)
     : spectrogram (source), band (narrowBand), frames (source.viewFrames), mains (frames, source.hopSeconds),
-      meter (frames), weighed (frames, source.hopSeconds), rows (2 * frames * (carrierRow + 1 + mostHarmonics)),
-      phasePrecisions (frames), weightedPhaseErrors (frames), lines (mostHarmonics), amplitudes (mostHarmonics)
+      meter (frames), screen (mostHarmonics), weighed (frames, source.hopSeconds),
+      rows (2 * frames * (carrierRow + 1 + mostHarmonics)), phasePrecisions (frames), weightedPhaseErrors (frames),
+      lines (mostHarmonics), amplitudes (mostHarmonics), lastSounding (mostHarmonics)
 {
 }
 
@@ -52,6 +58,7 @@ void HarmonicFit::start (double frequencyHz, std::int64_t firstFrame, int rounds
 {
     mains.start (frequencyHz);
     std::fill (lines.begin(), lines.end(), LineMeter::Line {});
+    screen.forget();
     firstCounted = firstFrame;
     begin (frames, rounds);
 }
@@ -60,6 +67,7 @@ void HarmonicFit::startFrom (const HarmonicFit& other, int rounds) noexcept
 {
     mains.copy (other.mains);
     std::fill (std::copy (other.lines.begin(), other.lines.end(), lines.begin()), lines.end(), LineMeter::Line {});
+    screen.forget();
     firstCounted = other.firstCounted;
     begin (frames, rounds);
 }
@@ -115,6 +123,7 @@ void HarmonicFit::beginRound() noexcept
         carrier.imaginary[index] = fundamental.imaginary[index] = phasor.imag();
         phasePrecisions[index] = weightedPhaseErrors[index] = 0.0f;
     }
+    screen.beginRound();
     weighed.begin (usableFrames);
     harmonicsDone = 0;
     strongestPower = 0.0f;
@@ -143,14 +152,41 @@ FrameSeries HarmonicFit::observe (int harmonic) noexcept
     return observed;
 }
 
+bool HarmonicFit::isAlias (int harmonic) noexcept
+{
+    const auto carrier = row (carrierRow);
+    const auto steadyPowerAt = [&] (double offsetHz)
+    {
+        const auto toneHz = static_cast<float> (harmonic * frequencyHz() + offsetHz);
+        std::complex<float> sum;
+        for (int index = 0; index < frames; ++index)
+            sum += meter.mask()[index] * spectrogram.amplitudeAt (index, toneHz)
+                   * std::complex (carrier.real[index], -carrier.imaginary[index]);
+        return std::norm (sum / static_cast<float> (std::max (usableFrames, 1)));
+    };
+
+    auto offsetHz = 0.0;
+    auto aliasedPower = 0.0f;
+    for (const auto share : aliasedShares)
+    {
+        offsetHz += 1.0 / spectrogram.hopSeconds;
+        aliasedPower += share * (steadyPowerAt (offsetHz) + steadyPowerAt (-offsetHz));
+    }
+    return lines[harmonic - 1].power() < aliasedPower;
+}
+
 bool HarmonicFit::step() noexcept
 {
     auto& line = lines[harmonicsDone];
     const auto harmonic = ++harmonicsDone;
     line = meter.measure (observe (harmonic), row (carrierRow), line.mean);
+    const auto isOnTrialAlone = band == nullptr && roundsLeft == 1 && harmonic <= ToneScreen::highestLoneHarmonic;
+    const auto isAliased = isOnTrialAlone && isAlias (harmonic);
     raiseByOne (row (carrierRow), row (fundamentalRow));
 
-    const auto ratio = line.power() / line.variance, doubt = lonelyRatio * absentShare * absentShare;
+    // The hum under a tone cannot be seen.
+    const auto isHum = ! isAliased && screen.isHum (std::span (lines).first (harmonics), harmonic);
+    const auto ratio = isHum ? line.power() / line.variance : 0.0f, doubt = lonelyRatio * absentShare * absentShare;
     const auto absence = std::clamp ((presentRatio - ratio) / (presentRatio - removedRatio), 0.0f, 1.0f);
     absentShare += neighbourShare * (absence - absentShare);
 
@@ -158,10 +194,18 @@ bool HarmonicFit::step() noexcept
         meter.addPhaseErrors (line, harmonic, 1.0f - steeringRatio / ratio, phasePrecisions, weightedPhaseErrors);
     if (roundsLeft == 1)
     {
-        weighed.add (harmonic, line, meter);
         if (band != nullptr)
+        {
             amplitudes[harmonic - 1] = ratio > removedRatio + doubt ? posteriorOf (line) : unseen (line);
-        strongestPower = std::max (strongestPower, line.power() - removedRatio * line.variance);
+            lastSounding[harmonic - 1] = ratio > presentRatio ? meter.lastSounding (static_cast<int> (targetIndex))
+                                                              : std::numeric_limits<float>::max();
+        }
+        if (isHum)
+        {
+            weighed.add (harmonic, line, meter);
+            screen.remember (line, harmonic);
+            strongestPower = std::max (strongestPower, line.power() - removedRatio * line.variance);
+        }
     }
 
     if (harmonic == harmonics && --roundsLeft > 0)

@@ -3,6 +3,7 @@
 #include "Engine/Hum/HumEvidence.h"
 #include "Engine/Hum/HumSpectrogram.h"
 #include "Engine/Hum/MainsPhase.h"
+#include "Engine/Hum/ToneScreen.h"
 
 namespace sincere
 {
@@ -37,11 +38,15 @@ public:
     }
     double targetIndex = 0.0;
 
+    /// Whether a harmonic has fallen silent by this index, at or soon after the target, though the rest may go on.
+    bool hasStopped (int harmonic, double index) const noexcept { return index > lastSounding[harmonic - 1]; }
+
 private:
     void begin (int newFrames, int rounds) noexcept;
     void beginRound() noexcept;
     FrameSeries row (int index) noexcept;
     FrameSeries observe (int harmonic) noexcept;
+    bool isAlias (int harmonic) noexcept;
     NarrowBand::Posterior unseen (const LineMeter::Line&) const noexcept;
     NarrowBand::Posterior posteriorOf (const LineMeter::Line&) const noexcept;
 
@@ -50,6 +55,7 @@ private:
     int frames;
     MainsPhase mains;
     LineMeter meter;
+    ToneScreen screen;
     HumEvidence weighed;
 
     /// The fundamental's carrier, the current harmonic's, and then each harmonic's observations.
@@ -57,6 +63,7 @@ private:
     Buffer<float> phasePrecisions, weightedPhaseErrors;
     std::vector<LineMeter::Line> lines;
     std::vector<NarrowBand::Posterior> amplitudes;
+    std::vector<float> lastSounding;
     NarrowBand::Basis targetBasis {};
 
     std::int64_t viewStart = 0, firstCounted = 0;

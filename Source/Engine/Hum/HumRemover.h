@@ -29,6 +29,7 @@ public:
 
 private:
     void work() noexcept;
+    void fadeIfUnheard (std::span<const float> delayed) noexcept;
 
     HumSpectrogram spectrogram;
     NarrowBand band;
@@ -37,6 +38,10 @@ private:
     SilenceDetector silence;
     Buffer<float> hum;
     int stepsInTick;
+
+    /// The weight of a sample in the running powers of the input and of the hum that is played against it.
+    float powerShare;
+    float heardPower = 0.0f, playedPower = 0.0f, unmeasuredShare = 1.0f, humGain = 1.0f;
 
     bool isRunning = false, isWorking = false;
     HumStage::Removed removed;

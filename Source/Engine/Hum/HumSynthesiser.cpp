@@ -74,7 +74,8 @@ void HumSynthesiser::prepare (const HarmonicFit* fit, double index) noexcept
             continue;
 
         // The mean of a phasor shrinks as its phase grows uncertain.
-        const auto gain = presence * std::exp (static_cast<float> (-0.5 * harmonic * harmonic * mains.phaseVariance));
+        const auto shrinkage = std::exp (static_cast<float> (-0.5 * harmonic * harmonic * mains.phaseVariance));
+        const auto gain = fit->hasStopped (harmonic, index) ? 0.0f : presence * shrinkage;
         const auto amplitude = posterior.meanAt (basis);
         const auto power = 0.5f * std::norm (amplitude);
         spectrum[harmonic] = 0.5f * gain * amplitude;

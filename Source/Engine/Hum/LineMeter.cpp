@@ -4,6 +4,7 @@
 #include "Engine/Dsp/Vectorised.h"
 
 #include <algorithm>
+#include <limits>
 #include <numbers>
 
 namespace sincere
@@ -24,6 +25,11 @@ constexpr float faintestLevel = 1e-16f;
 constexpr std::size_t colourBlockFrames = 4;
 /// The belief that the noise is white counts as this many of those sums.
 constexpr float whiteBlocks = 2.0f;
+
+/// The log of how much likelier a run of frames must be without a line, beyond an allowance for each, to show it
+/// absent.
+constexpr float absentEvidence = 6.0f;
+constexpr float absenceAllowance = 0.05f;
 
 inline float withNeighbours (const float* value) noexcept
 {
@@ -138,6 +144,26 @@ SINCERE_VECTORISED std::span<const float> LineMeter::logRatios() noexcept
         ratios[n] = frameWorth * std::numbers::ln2_v<float> * padded[margin + n]
                     * (roughLog2 (ratios[n]) - roughLog2 (levels[n]));
     return ratios;
+}
+
+float LineMeter::lastSounding (int frame) noexcept
+{
+    // Page's cumulative sum.
+    const auto forLine = logRatios();
+    const auto frames = static_cast<int> (forLine.size());
+    auto against = 0.0f;
+    auto last = -1;
+    auto isAbsent = false;
+    for (int n = 0; n < frames; ++n)
+    {
+        against = std::clamp (against - forLine[n] - absenceAllowance, 0.0f, absentEvidence);
+        isAbsent = against == absentEvidence || (isAbsent && against > 0.0f);
+        if (against == 0.0f)
+            last = n;
+        if (isAbsent && n >= std::min (frame, frames - 1))
+            return static_cast<float> (last);
+    }
+    return std::numeric_limits<float>::max();
 }
 
 SINCERE_VECTORISED void LineMeter::addPhaseErrors (const Line& line, int harmonic, float weight,

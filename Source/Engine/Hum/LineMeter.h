@@ -51,6 +51,9 @@ public:
     /// Gives, for each frame, the log of how much likelier it is with the line in it than without.
     std::span<const float> logRatios() noexcept;
 
+    /// The frame after which the line is plainly absent, if it is so at `frame` or later. Otherwise the largest float.
+    float lastSounding (int frame) noexcept;
+
     /// Adds, with a weight, what this harmonic says of the phase of the mains in each frame.
     void addPhaseErrors (const Line&, int harmonic, float weight, std::span<float> phasePrecisions,
                          std::span<float> weightedErrors) const noexcept;

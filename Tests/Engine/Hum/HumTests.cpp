@@ -1,6 +1,7 @@
 #include "Engine/Fixtures.h"
 #include "Support/AllocationCounter.h"
 
+#include <numeric>
 #include <random>
 
 using namespace sincere;
@@ -148,6 +149,55 @@ TEST_CASE ("Without hum nothing changes, even under a bass note on the mains' pi
         clean[samplesAt (startSeconds) + n] +=
             static_cast<float> (8.0 * note[n] * std::exp (-decayPerSecond * n / humRateHz));
     CHECK ((withoutHum (clean, window) == clean));
+}
+
+TEST_CASE ("A line-up tone is not hum")
+{
+    // The last two lie between harmonics, where the frames' rate folds them on to one.
+    const auto [toneHz, hum] = GENERATE (std::pair { 1000.0, Hum::automatic }, std::pair { 400.0, Hum::mains50 },
+                                         std::pair { 600.0, Hum::mains60 }, std::pair { 150.0, Hum::automatic },
+                                         std::pair { 75.0, Hum::automatic }, std::pair { 110.0, Hum::automatic });
+    const auto window = GENERATE (Window::live, Window::mix, Window::master, Window::whole);
+    CAPTURE (toneHz, window);
+
+    const auto clean = sumOf (seededNoise (samplesAt (5.0), 1, 1e-4), tone (samplesAt (5.0), toneHz, humRateHz, 0.1));
+    CHECK ((withoutHum (clean, window, humRateHz, hum) == clean));
+}
+
+TEST_CASE ("Hum is taken from under a steady tone on one of its harmonics, and the tone is left")
+{
+    // The first stands far above the comb, and the second only above its harmonic's past.
+    const auto [toneHz, amplitude, startSeconds] =
+        GENERATE (std::tuple { 1000.0, 0.1, 0.0 }, std::tuple { 550.0, 0.015, 3.0 });
+    const auto window = GENERATE (Window::live, Window::master, Window::whole);
+    CAPTURE (toneHz, window);
+
+    auto steady = tone (samplesAt (9.0), toneHz, humRateHz, amplitude);
+    std::fill_n (steady.begin(), samplesAt (startSeconds), 0.0f);
+    const auto clean = sumOf (seededNoise (samplesAt (9.0), 1, 1e-4), steady);
+    const auto hum = Mains { 50.0, 12, 1, 0.0 }.play (9.0);
+    CHECK (humGainDb (withoutHum (sumOf (clean, hum), window), clean, hum, 2.0, 9.0) > 20.0);
+}
+
+TEST_CASE ("A line that stops is not played on in antiphase")
+{
+    // Either the whole hum stops, or its fundamental alone, which takes a few frames to notice without look-ahead.
+    const auto restGoesOn = GENERATE (false, true);
+    const auto window = GENERATE (Window::live, Window::mix, Window::master, Window::whole);
+    CAPTURE (restGoesOn, window);
+
+    auto hum = Mains().play (6.0);
+    const auto stopping = restGoesOn ? Mains { 50.0, 1 }.play (6.0) : hum;
+    for (auto n = samplesAt (5.0); n < samplesAt (6.0); ++n)
+        hum[n] -= stopping[n];
+    const auto clean = seededNoise (samplesAt (6.0), 1, 2e-4);
+    const auto goneSeconds = restGoesOn && (window == Window::live || window == Window::mix) ? 5.3 : 5.04;
+    const auto output = withoutHum (sumOf (clean, hum), window);
+    const auto after = [=] (const Signal& signal)
+    { return std::span (signal).subspan (samplesAt (goneSeconds), samplesAt (0.1)); };
+    const auto along = [&] (const Signal& signal)
+    { return std::inner_product (after (signal).begin(), after (signal).end(), after (stopping).begin(), 0.0); };
+    CHECK (std::abs (along (output) / along (stopping)) < 0.02);
 }
 
 TEST_CASE ("The whole window's longer look-ahead moves neither the audio nor its marks")
