@@ -150,7 +150,7 @@ TEST_CASE ("Denoising of real recordings keeps its quality", "[data]")
     SECTION ("voice")
     {
         checkGains ({ speech (length) }, adding (recordedHiss, { .noise = NoiseSource::voice }),
-                    { 5.0, 12.5, 12.5, 12.4 });
+                    { 6.6, 13.4, 13.4, 13.4 });
     }
     SECTION ("hum")
     {

@@ -14,6 +14,9 @@ constexpr double voiceLongHopMs = 16.0, voiceShortHopMs = 2.0;
 
 constexpr double meanHeightMs = 100.0;
 
+/// The rectangles of a long frame that lie below 80 Hz. A short frame has half as many, rounded up.
+constexpr int longBassRectangles = 3;
+
 /// The air follows the top eighth of the modelled rectangles, from 5.25 kHz.
 constexpr int airGuideDivisor = 8;
 
@@ -52,7 +55,10 @@ VoicePass::VoicePass (const Timing& streamTiming, int channelCount)
       gains (jointShares), scratch (jointShares), perBin (rectangles.paddedBins()), signal (perBin)
 {
     const auto keptSamples = timing.denoiseSamples + shape.hop + timing.tickSamples;
+    const QuietRoom room (1000.0 * shape.hop / timing.sampleRateHz,
+                          (longBassRectangles * shape.size + longShape.size - 1) / longShape.size);
     lanes.assign (channelCount, { .network = VoiceNetwork (timing.window),
+                                  .room = room,
                                   .spectrum = Stft::Spectrum (perBin.size()),
                                   .levels = gains,
                                   .shares = gains,
@@ -68,6 +74,7 @@ void VoicePass::reset() noexcept
     for (auto& lane : lanes)
     {
         lane.network.reset();
+        lane.room.reset();
         for (auto* row : { &lane.meanSignal, &lane.meanNoise, &lane.noise })
             writableArray (*row).setZero();
         lane.estimate.clear();
@@ -153,6 +160,7 @@ void VoicePass::findHeights (Lane& lane) noexcept
     const auto modelled = rectangles.modelled(), guides = modelled / airGuideDivisor;
     rectangles.pool (lane.spectrum, lane.levels);
     lane.network.findShares (std::span (lane.levels).first (modelled), std::span (lane.shares).first (modelled));
+    lane.room.correct (std::span (lane.levels).first (modelled), std::span (lane.shares).first (modelled));
 
     // The air holds voice when the top of the network's range does, unless it has been just as loud without.
     const auto levels = readOnlyArray (lane.levels);

@@ -2,6 +2,7 @@
 
 #include "Engine/Denoise/Framing.h"
 #include "Engine/Model.h"
+#include "Engine/Voice/QuietRoom.h"
 #include "Engine/Voice/VoiceNetwork.h"
 
 namespace sincere
@@ -44,6 +45,7 @@ private:
     struct Lane
     {
         VoiceNetwork network;
+        QuietRoom room;
         Stft::Spectrum spectrum;
 
         /// By rectangle: S + N, S / (S + N), and the running means of S and N.

@@ -1,8 +1,11 @@
 #include "Engine/Denoise/Denoiser.h"
 #include "Engine/Denoise/Material.h"
+#include "Engine/Voice/QuietRoom.h"
 #include "Files/Audio/AudioReader.h"
 #include "Files/Audio/Resampler.h"
 #include "Support/AllocationCounter.h"
+
+#include <numeric>
 
 using namespace sincere;
 using namespace sincere::test;
@@ -64,6 +67,26 @@ Signal denoised (Signal samples, const Settings& settings, double rateHz)
     const auto allocationCount = allocations.count();
     CHECK (allocationCount == 0);
     return { &samples[timing.denoiseSamples], &samples[timing.denoiseSamples] + length };
+}
+
+/// The clean song twice, so that the second starts with a voice already heard, in a quiet room.
+Signal songTwice()
+{
+    auto song = trained (cleanSong);
+    std::ranges::copy (trained (cleanSong), std::back_inserter (song));
+    return sumOf (song, seededNoise (int (song.size()), 3, 1e-3 * rmsOf (song)));
+}
+
+/// A burst that dies away in about 0.1 s, from half a second before the end.
+Signal burstOf (Signal sound)
+{
+    const auto start = std::ssize (sound) - 8000;
+    for (std::ptrdiff_t n = 0; n < std::ssize (sound); ++n)
+    {
+        const auto age = float (std::max (n - start, std::ptrdiff_t { 0 })) / 500.0f;
+        sound[n] *= age * std::exp (1.0f - age);
+    }
+    return sound;
 }
 
 double toneAmplitude (std::span<const float> samples, double frequencyHz, double rateHz)
@@ -136,6 +159,64 @@ TEST_CASE ("Without a voice, the room is turned down by max-reduction and keeps 
     const auto output = denoised (noise, voiceIn (window, 20.0), 32000.0);
     CHECK (relativeErrorDb (std::span (output).last (48000), scaled ({ noise.end() - 48000, noise.end() }, 0.1))
            < (window == Window::live ? -17.0 : -30.0));
+}
+
+TEST_CASE ("In a quiet room a voice keeps its thumps, but not a rumble or a sudden hiss")
+{
+    const auto window = GENERATE (from_range (everyWindow));
+    CAPTURE (window);
+    const auto song = songTwice();
+    const auto length = int (song.size());
+    const auto plain = denoised (song, voiceIn (window), trainedRateHz);
+    const auto keptShareOf = [&] (const Signal& added)
+    {
+        const auto output = denoised (sumOf (song, added), voiceIn (window), trainedRateHz);
+        const auto kept = sumOf (output, scaled (plain, -1.0));
+        return std::inner_product (kept.begin(), kept.end(), added.begin(), 0.0)
+               / std::inner_product (added.begin(), added.end(), added.begin(), 0.0);
+    };
+
+    const auto bass = tone (length, 25.0, trainedRateHz, rmsOf (song));
+    CHECK (keptShareOf (burstOf (scaled (bass, 2.0))) > 0.9);
+    CHECK (keptShareOf (scaled (bass, 0.3)) < (window == Window::live ? 0.3 : 0.1));
+
+    auto hiss = seededNoise (length, 4, 0.3 * rmsOf (song));
+    std::fill (hiss.begin(), hiss.end() - 12000, 0.0f);
+    CHECK (keptShareOf (hiss) < 0.35);
+}
+
+TEST_CASE ("A quiet room's corrections depend on neither level nor block size")
+{
+    const auto window = GENERATE (from_range (everyWindow));
+    CAPTURE (window);
+    const auto song = songTwice();
+    const auto input = sumOf (song, burstOf (tone (int (song.size()), 25.0, trainedRateHz, rmsOf (song))));
+    const auto expected = render ({ input }, voiceIn (window), { .sampleRateHz = trainedRateHz }).output[0];
+    const RenderOptions ragged { .sampleRateHz = trainedRateHz, .blockSizes = { 1, 37, 4096 } };
+    CHECK (
+        relativeErrorDb (render ({ scaled (input, 1e-3) }, voiceIn (window), ragged).output[0], scaled (expected, 1e-3))
+        < -80.0);
+}
+
+TEST_CASE ("A quiet room raises the voice's odds until noise has lasted a few seconds")
+{
+    constexpr int framesPerSecond = 100;
+    QuietRoom room (1000.0 / framesPerSecond, 1);
+    const auto sharesAfter = [&] (int seconds, float level, float share)
+    {
+        std::array<float, 2> shares {};
+        for (int frame = 0; frame < seconds * framesPerSecond; ++frame)
+        {
+            shares = { 0.0f, share };
+            room.correct (std::array { level, level }, shares);
+        }
+        return shares;
+    };
+
+    CHECK (sharesAfter (1, 1e-12f, 0.0f) == std::array { 0.0f, 0.0f });
+    CHECK (std::abs (sharesAfter (1, 1.0f, 0.5f)[1] - 2.0f / 3.0f) < 1e-6f);
+    CHECK (sharesAfter (4, 1.0f, 0.0f) == std::array { 0.0f, 0.0f });
+    CHECK (sharesAfter (1, 1.0f, 0.5f) == std::array { 0.0f, 0.5f });
 }
 
 TEST_CASE ("Linked channels get the same gains, so a voice keeps its place")
