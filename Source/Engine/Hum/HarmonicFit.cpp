@@ -34,6 +34,9 @@ constexpr float negligibleLine = 3e-4f;
 /// power.
 constexpr std::array aliasedShares { 1e-2f, 1e-4f, 1e-5f };
 
+/// Further off it leaves fainter lines, so none is evidence with less than this share of a peak that is in every frame.
+constexpr float faintestEvidence = 5e-6f;
+
 SINCERE_VECTORISED void raiseByOne (FrameSeries carrier, FrameSeries fundamental) noexcept
 {
 #pragma omp simd
@@ -97,11 +100,14 @@ void HarmonicFit::begin (int newFrames, int rounds) noexcept
         targetBasis = band->basisAt (targetIndex);
 
     usableFrames = 0;
+    leastPeakPower = std::numeric_limits<float>::max();
     for (int index = 0; index < frames; ++index)
     {
         const auto counts = viewStart + index >= firstCounted && spectrogram.isUsable (index);
         meter.mask()[index] = counts ? 1.0f : 0.0f;
         usableFrames += counts ? 1 : 0;
+        if (counts)
+            leastPeakPower = std::min (leastPeakPower, spectrogram.peakPower (index));
 
         // What lies beyond an edit would drag the fit away from the hum before it.
         const auto isAbsent = newFrames < frames && weighed.forPresenceAt (index + newFrames) < 0.0f;
@@ -202,7 +208,8 @@ bool HarmonicFit::step() noexcept
         }
         if (isHum)
         {
-            weighed.add (harmonic, line, meter);
+            if (line.power() > faintestEvidence * leastPeakPower)
+                weighed.add (harmonic, line, meter);
             screen.remember (line, harmonic);
             strongestPower = std::max (strongestPower, line.power() - removedRatio * line.variance);
         }

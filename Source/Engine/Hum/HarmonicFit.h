@@ -68,6 +68,6 @@ private:
 
     std::int64_t viewStart = 0, firstCounted = 0;
     int harmonics = 0, harmonicsDone = 0, roundsLeft = 0, framesToObserve = 0, usableFrames = 0;
-    float strongestPower = 0.0f, absentShare = 0.0f;
+    float strongestPower = 0.0f, absentShare = 0.0f, leastPeakPower = 0.0f;
 };
 } // namespace sincere

@@ -40,7 +40,8 @@ HumSpectrogram::HumSpectrogram (const Timing& timing, int lookAheadSamples)
       topHz (static_cast<float> (std::min (highestHarmonicHz, 0.5 * timing.sampleRateHz - 1.0 / hopSeconds))),
       binsPerHz (static_cast<float> (humFftSize (hopSamples) / timing.sampleRateHz)), fft (humFftSize (hopSamples)),
       bins (static_cast<int> (topHz * binsPerHz) + 2), taper (2 * hopSamples), frame (fft.size()),
-      transform (fft.bins()), spectra (viewFrames * bins), input (2 * hopSamples), usable (viewFrames), silence (timing)
+      transform (fft.bins()), spectra (viewFrames * bins), input (2 * hopSamples), peakPowers (viewFrames),
+      usable (viewFrames), silence (timing)
 {
     // Symmetric about a sample, unlike the shared tapers, and scaled so that a tone's bin is its amplitude.
     for (int n = 0; n < 2 * hopSamples; ++n)
@@ -90,6 +91,11 @@ void HumSpectrogram::analyse() noexcept
 
     fft.forward (frame.data(), transform.data());
     std::copy_n (transform.data(), bins, &spectra[rowOf (viewFrames - 1)]);
+
+    auto peak = 0.0f;
+    for (const auto bin : spectrum (viewFrames - 1))
+        peak = std::max (peak, bin.real() * bin.real() + bin.imag() * bin.imag());
+    peakPowers[newestFrame] = peak;
 }
 
 std::size_t HumSpectrogram::rowOf (int index) const noexcept

@@ -29,6 +29,9 @@ public:
 
     std::span<const std::complex<float>> spectrum (int index) const noexcept;
 
+    /// The power in its loudest bin.
+    float peakPower (int index) const noexcept { return peakPowers[oldestFrame() + index]; }
+
     /// The complex amplitude of a steady tone at this frequency, or zero above `topHz`.
     std::complex<float> amplitudeAt (int index, float frequencyHz) const noexcept;
 
@@ -44,7 +47,7 @@ private:
     int bins;
     Buffer<float> taper, frame;
     Buffer<std::complex<float>> transform, spectra;
-    Ring<float> input;
+    Ring<float> input, peakPowers;
     Ring<char> usable;
     SilenceDetector silence;
 

@@ -11,7 +11,7 @@ namespace
 constexpr int combReach = 4;
 
 /// A tone's power is more than this multiple of the comb's around it, or than the second of its own past.
-constexpr float mostAboveComb = 100.0f;
+constexpr float mostAboveComb = 300.0f;
 constexpr float mostAbovePast = 10.0f;
 
 /// The weight of each measurement in a line's past, and the multiple of its variance that may have been hidden then.

@@ -164,6 +164,12 @@ TEST_CASE ("A line-up tone is not hum")
     CHECK ((withoutHum (clean, window, humRateHz, hum) == clean));
 }
 
+TEST_CASE ("What a noiseless tone leaks into the harmonics is not hum")
+{
+    const auto clean = tone (samplesAt (6.0, 48000.0), GENERATE (440.0, 800.0, 1000.0), 48000.0, 0.1);
+    CHECK ((withoutHum (clean, GENERATE (Window::live, Window::whole), 48000.0) == clean));
+}
+
 TEST_CASE ("Hum is taken from under a steady tone on one of its harmonics, and the tone is left")
 {
     // The first stands far above the comb, and the second only above its harmonic's past.
