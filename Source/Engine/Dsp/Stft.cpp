@@ -36,7 +36,7 @@ Stft::Stft (FrameShape frameShape)
     Spectrum spectrum (shape.bins());
     fft.forward (analysisTaper.data(), spectrum.data());
     for (auto& bin : spectrum)
-        bin = std::norm (bin) / static_cast<float> (shape.size * shape.size);
+        bin = std::norm (bin) / static_cast<float> (std::int64_t { shape.size } * shape.size);
     fft.inverse (spectrum.data(), taperCorrelation.data());
 }
 

@@ -183,6 +183,8 @@ void timeFeatures (const Recording& recording)
         { "band", telephoneBand ({}), clean },
         { "denoise, adaptive", { .noise = NoiseSource::level }, clean },
         { "denoise, auto", { .noise = NoiseSource::automatic }, clean },
+        { "denoise, voice", { .noise = NoiseSource::voice }, clean },
+        { "hum", { .hum = Hum::automatic }, clean },
         { "denoise, flat", { .noise = NoiseSource::level, .prior = Prior::flat }, clean },
         { "denoise, smooth", { .noise = NoiseSource::level, .prior = Prior::smooth }, clean },
         { "all repairs, clean", { .repairClips = true, .repairDropouts = true, .repairClicks = true }, clean },
