@@ -89,6 +89,7 @@ Settings everythingOn (Window window)
     return { .carrierHz = 8050.0,
              .bandwidthHz = 15900.0,
              .noise = NoiseSource::automatic,
+             .hum = Hum::automatic,
              .window = window,
              .repairClips = true,
              .repairDropouts = true,

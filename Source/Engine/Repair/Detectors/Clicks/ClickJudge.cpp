@@ -80,13 +80,20 @@ std::optional<ClickSuspect> ClickJudge::examine (const Scan& scan, const Ring<fl
     for (auto n = backSamples - 1; n >= backSamples - leadInSamples && origin + n >= scan.pending.start; --n)
         start = errors[n] * errors[n] > outlierRatio * before ? n : start;
 
+    // Every corner of clipping raises the alarm. Where the top began earlier, or outlasts any click, it is no pop, and
+    // the costly part can be spared.
+    const auto first = origin + start;
+    const auto top = scan.damage.findRun ({ first - order, scan.end }, Damage::clipped);
+    if (! top.isEmpty() && (top.start < first || (top.start <= first + order && top.end > first + longestClick)))
+        return {};
+
     const auto longest = std::min (longestClick, errorCount - start - order / 2);
     const auto farStart = start + longest + order;
     const auto far = errorCount - farStart >= nearSamples ? typicalError (farStart, errorCount) : before;
     posterior.factor (prior.filter(), errorsIn (start, errorCount), std::span (unknowns).first (longest));
     const auto usualError = std::max (before, far);
 
-    const SampleRange click { origin + start, origin + start + findLength (longest, usualError) };
+    const SampleRange click { first, first + findLength (longest, usualError) };
     if (click.isEmpty())
         return {};
 
