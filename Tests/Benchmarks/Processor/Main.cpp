@@ -1,5 +1,6 @@
 #include "Benchmarks/Processor/Peers.h"
 #include "Engine/Band/BandKernel.h"
+#include "Plugin/HostControls.h"
 #include "Plugin/Processor.h"
 #include "Trials/Harm.h"
 
@@ -33,7 +34,7 @@ const char* nameOf (Window window)
 std::unique_ptr<Processor> preparedProcessor (const Setup& setup)
 {
     auto processor = std::make_unique<Processor>();
-    for (const auto& control : allControls())
+    for (const auto& control : hostControls())
         processor->parameters()[control.id].set (control.get (setup.settings));
     processor->setPlayConfigDetails (setup.channels, setup.channels, setup.sampleRateHz, setup.blockSamples);
     processor->prepareToPlay (setup.sampleRateHz, setup.blockSamples);
