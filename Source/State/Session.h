@@ -8,10 +8,20 @@
 
 namespace sincere
 {
+struct FrequencyBand
+{
+    double lowHz = 0.0, highHz = 0.0;
+
+    bool operator== (const FrequencyBand&) const = default;
+};
+
 /// A stretch of the timeline, in seconds so that it survives a change of sample rate.
 struct TimeRange
 {
     double startSeconds = 0.0, endSeconds = 0.0;
+
+    /// Limits a file's repair to these frequencies. The functions below take ranges without one.
+    std::optional<FrequencyBand> band = std::nullopt;
 
     bool operator== (const TimeRange&) const = default;
 };

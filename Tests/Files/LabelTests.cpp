@@ -16,17 +16,32 @@ const std::string auditionHeading = "Name\tStart\tDuration\tTime Format\tType\tD
 TEST_CASE ("Labels read the same however they were saved")
 {
     using namespace std::string_literals;
-    const auto text =
-        GENERATE ("1.500000\t1.750000\tfirst\n62.000000\t62.250000\t2nd, and 3\n"s,
-                  "1,500000\t1,750000\t\r\n62,000000\t62,250000\t\r\n"s, "1.5\t1.75\ta\n\\\t100.0\t2000.0\n62\t62.25"s,
-                  "\xef\xbb\xbf"
-                  "1.5 1.75 a b\r\r  62   62.25\r"s,
-                  "Take 4\nStart;End;Name\n1,5;1,75;a\n;;\n62;62,25;b\n"s,
-                  "start,end\n1.5,1.75,7\n\"62\",\"62,25\",b\n"s, "#Gaps\n# 3\t4\n0:01.5\t1.75s\n1:02\t0:01:02.25\n"s,
-                  "\xff\xfe"
-                  "1\0.\0005\0\t\0001\0.\0007\0005\0\n\0006\0002\0\t\0006\0002\0.\0002\0005\0"s);
+    const auto text = GENERATE (
+        "1.500000\t1.750000\tfirst\n62.000000\t62.250000\t2nd, and 3\n"s,
+        "1,500000\t1,750000\t\r\n62,000000\t62,250000\t\r\n"s, "1.5\t1.75\ta\n\\\t-1.000000\t-1.000000\n62\t62.25"s,
+        "\xef\xbb\xbf"
+        "1.5 1.75 a b\r\r  62   62.25\r"s,
+        "Take 4\nStart;End;Name\n1,5;1,75;a\n;;\n62;62,25;b\n"s, "start,end\n1.5,1.75,7\n\"62\",\"62,25\",b\n"s,
+        "#Gaps\n# 3\t4\n0:01.5\t1.75s\n1:02\t0:01:02.25\n"s,
+        "\xff\xfe"
+        "1\0.\0005\0\t\0001\0.\0007\0005\0\n\0006\0002\0\t\0006\0002\0.\0002\0005\0"s);
     CAPTURE (text);
     CHECK (labelsIn (text) == std::vector<TimeRange> { { 1.5, 1.75 }, { 62.0, 62.25 } });
+}
+
+TEST_CASE ("A spectral label keeps its band, however it was saved")
+{
+    const TimeRange knock { 1.5, 1.75, FrequencyBand { 40.5, 200.0 } };
+    const auto text =
+        GENERATE_COPY (labelLine (knock, "knock"), std::string ("1,5\t1,75\tknock\r\n\\\t40,5\t200\t\r\n"),
+                       std::string ("1,5;1,75;knock\n\\;40,5;200\n"), std::string ("1.5,1.75\n\"\\\",40.5,200"));
+    CAPTURE (text);
+    CHECK (labelsIn (text) == std::vector { knock });
+
+    CHECK (labelsIn ("1\t2\n\\\t-1.000000\t200").at (0).band == FrequencyBand { 0.0, 200.0 });
+    CHECK (labelsIn ("1\t2\n\\\t200\t-1").at (0).band == FrequencyBand { 200.0, fullBandwidthHz });
+    for (const auto* faulty : { "1\t2\n\\\t200\t100", "1\t2\n\\\tlow\thigh", "\\\t100\t200\n1\t2" })
+        CHECK_THROWS_AS (labelsIn (faulty), std::invalid_argument);
 }
 
 TEST_CASE ("Columns are taken by their names, in the unit that the file states")

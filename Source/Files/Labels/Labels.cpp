@@ -61,6 +61,29 @@ void reduceToPlainLines (std::string& text)
         std::replace (text.begin(), text.end(), '\r', '\n');
 }
 
+/// Audacity's line below a spectral label: a backslash and two frequencies, of which an open side is negative.
+std::optional<FrequencyBand> bandIn (std::string_view line)
+{
+    line = trimmed (line.substr (1), " \t\",;");
+    for (const auto separator : { '\t', ';', ' ', ',' })
+    {
+        const auto cells = cellsOf (line, separator);
+        const auto isOpen = [&] (int cell) { return std::string_view (cells[cell]).starts_with ("-1"); };
+        const auto hertz = [&] (int cell, double open) { return isOpen (cell) ? open : secondsFromText (cells[cell]); };
+        if (cells.size() != 2)
+            continue;
+        const auto low = hertz (0, 0.0), high = hertz (1, fullBandwidthHz);
+        if (! low || ! high)
+            continue;
+        if (isOpen (0) && isOpen (1))
+            return std::nullopt;
+        if (*high <= *low)
+            throw std::invalid_argument ("gives no band: its second frequency must be the higher");
+        return FrequencyBand { *low, *high };
+    }
+    throw std::invalid_argument ("starts with a backslash, but two frequencies in hertz do not follow");
+}
+
 class LabelParser
 {
 public:
@@ -68,13 +91,14 @@ public:
 
     void take (std::string_view line, int number)
     {
-        // A line that starts with a backslash gives the frequencies of the label above it.
         const auto content = trimmed (line, " \t\",;");
-        if (content.empty() || content.starts_with ('\\'))
+        if (content.empty())
             return;
         try
         {
-            if (const auto named = Columns::namedIn (line, sampleRateHz))
+            if (content.starts_with ('\\'))
+                takeBand (content);
+            else if (const auto named = Columns::namedIn (line, sampleRateHz))
                 startTable (*named);
             else
                 takeRow (line, content);
@@ -106,6 +130,13 @@ private:
         if (ranges.empty() && ! columns)
             fault.clear();
         columns = named;
+    }
+
+    void takeBand (std::string_view content)
+    {
+        if (ranges.empty())
+            throw std::invalid_argument ("gives frequencies, but no label stands above it");
+        ranges.back().band = bandIn (content);
     }
 
     void takeRow (std::string_view line, std::string_view content)
@@ -159,6 +190,8 @@ std::vector<TimeRange> readLabels (const std::filesystem::path& path, double sam
 
 std::string labelLine (TimeRange range, std::string_view text)
 {
-    return textOf (std::fixed, std::setprecision (6), range.startSeconds, '\t', range.endSeconds, '\t', text, '\n');
+    const auto pair = [] (double a, double b) { return textOf (std::fixed, std::setprecision (6), a, '\t', b); };
+    return textOf (pair (range.startSeconds, range.endSeconds), '\t', text, '\n',
+                   range.band ? textOf ("\\\t", pair (range.band->lowHz, range.band->highHz), '\n') : "");
 }
 } // namespace sincere

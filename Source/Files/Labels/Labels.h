@@ -18,6 +18,6 @@ std::vector<TimeRange> parseLabels (std::string text, double sampleRateHz);
 /// Throws FileError.
 std::vector<TimeRange> readLabels (const std::filesystem::path&, double sampleRateHz);
 
-/// One line, precise enough to name a sample at 384 kHz.
+/// One line, precise enough to name a sample at 384 kHz, and a second if the range has a band.
 std::string labelLine (TimeRange, std::string_view text);
 } // namespace sincere
