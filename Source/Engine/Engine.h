@@ -37,7 +37,8 @@ struct AudioBlock
 class Engine
 {
 public:
-    /// The settings' window is fixed from here on. Throws std::invalid_argument for a format out of range.
+    /// The settings' Timing is fixed from here on: a stage that it leaves out cannot be switched on later.
+    /// Throws std::invalid_argument for a format out of range.
     Engine (const StreamFormat&, const Settings&);
     ~Engine();
 
@@ -86,7 +87,8 @@ public:
     /// The frequency of the hum that is being removed from the first channel that has any, or 0.
     double humFrequencyHz() const noexcept;
 
-    /// Since the last call or a reset, over all channels. It is measured only at Pace::offline.
+    /// Since the last call or a reset, over all channels. At Pace::realTime it is measured only while the standard
+    /// deviation is asked for.
     Reduction takeReduction() noexcept;
 
 private:

@@ -1,5 +1,6 @@
 #include "Engine/Timing.h"
 
+#include "Engine/Band/BandPlan.h"
 #include "Engine/Dsp/SampleRate.h"
 
 #include <algorithm>
@@ -26,11 +27,24 @@ constexpr std::array<LatencyBudget, 4> latencyBudgets { {
 
 /// The longest that a concealed gap or a denoising frame rings on.
 constexpr double ringingMs = 250.0;
+
+Stages stagesInUse (const Settings& settings, double sampleRateHz)
+{
+    if (settings.latency == Latency::fixed || settings.window == Window::whole)
+        return {};
+
+    const BandPlan band (settings, Timing (settings.window, sampleRateHz));
+    return { .repair = settings.repairClips || settings.repairDropouts || settings.repairClicks
+                       || settings.keepPercent < 100.0 || settings.mode == Mode::reconstruct
+                       || (settings.hum != Hum::off && settings.mode != Mode::demodulate),
+             .denoise = settings.noise != NoiseSource::off,
+             .linearBand = band.edges == Edges::linear && ! band.filtered.isFull (sampleRateHz) };
+}
 } // namespace
 
-Timing::Timing (Window chosenWindow, double sampleRate)
+Timing::Timing (Window chosenWindow, double sampleRate, Stages chosenStages)
     : window (std::min (chosenWindow, Window::master)), isWhole (chosenWindow == Window::whole),
-      sampleRateHz (sampleRate)
+      sampleRateHz (sampleRate), stages (chosenStages)
 {
     const auto& budget = latencyBudgets[static_cast<std::size_t> (chosenWindow)];
     const auto powerOfTwoWithin = [this] (double milliseconds)
@@ -47,6 +61,26 @@ Timing::Timing (Window chosenWindow, double sampleRate)
 
     // At a few odd rates, rounding each part to the nearest sample would pass the limit.
     repairSamples -= std::max (0, latencySamples() - static_cast<int> (budget.limitMs * sampleRateHz / 1000.0));
+
+    if (! stages.repair)
+        repairSamples = 0;
+    if (! stages.denoise)
+        denoiseSamples = 0;
+    if (! stages.linearBand)
+    {
+        bandHalfTaps = 0;
+        bandHopSamples = tickSamples;
+    }
+}
+
+Timing::Timing (const Settings& settings, double sampleRate)
+    : Timing (settings.window, sampleRate, stagesInUse (settings, sampleRate))
+{
+}
+
+Timing Timing::ofKernel (Edges edges) const noexcept
+{
+    return edges == Edges::minimum ? Timing (Window::mix, sampleRateHz) : *this;
 }
 
 int Timing::samplesIn (double milliseconds) const noexcept
@@ -56,6 +90,7 @@ int Timing::samplesIn (double milliseconds) const noexcept
 
 int Timing::tailSamples() const noexcept
 {
-    return latencySamples() + bandHalfTaps + denoiseSamples + samplesIn (ringingMs);
+    const auto bandRingingSamples = std::max (bandHalfTaps, 2 * ofKernel (Edges::minimum).bandHalfTaps);
+    return latencySamples() + bandRingingSamples + denoiseSamples + samplesIn (ringingMs);
 }
 } // namespace sincere

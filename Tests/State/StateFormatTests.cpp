@@ -53,6 +53,7 @@ TEST_CASE ("Sessions and presets come back exactly")
 
     auto preset = session.sound;
     preset.settings.window = Settings().window;
+    preset.settings.latency = Latency::fixed;
     preset.settings.bypass = false;
     CHECK (presetFromJson (toJson (session.sound)) == preset);
 }

@@ -7,7 +7,10 @@ namespace sincere
 {
 BandPlan::BandPlan (const Settings& settings, const Timing& timing) noexcept
     : carrierHz ((settings.isRadio() && settings.iq ? settings.tuneHz : settings.carrierHz) + settings.carrierFineHz),
-      bandwidthHz (settings.bandwidthHz)
+      edges (! timing.stages.linearBand ? Edges::minimum
+             : settings.isRadio()       ? Edges::linear
+                                        : settings.edges),
+      transitionHz (timing.ofKernel (edges).transitionHz), bandwidthHz (settings.bandwidthHz)
 {
     const auto nyquistHz = timing.sampleRateHz / 2.0;
     const auto centreHz = std::abs (carrierHz);
@@ -20,8 +23,8 @@ BandPlan::BandPlan (const Settings& settings, const Timing& timing) noexcept
         bandwidthHz = std::min (bandwidthHz, 2.0 * roomHz);
     }
 
-    widenedToTransition = bandwidthHz < timing.transitionHz;
-    bandwidthHz = std::max (bandwidthHz, timing.transitionHz);
+    widenedToTransition = bandwidthHz < transitionHz;
+    bandwidthHz = std::max (bandwidthHz, transitionHz);
 
     const auto around = [&] (double middleHz)
     {

@@ -22,6 +22,10 @@ struct BandPlan
     /// With its fine part. For I/Q it is the tuning offset, and may be negative.
     double carrierHz;
 
+    /// As used: the radio modes are always linear, and a stream with no look-ahead for the band never is.
+    Edges edges;
+    double transitionHz;
+
     /// As used, which may differ from the control: see the two flags.
     double bandwidthHz;
     bool widenedToTransition = false;

@@ -5,12 +5,15 @@ namespace sincere
 // Each enumeration is in the order of its choices in Controls.cpp.
 // clang-format off
 enum class Mode { filter, reconstruct, demodulate, modulate };
+enum class Edges { linear, minimum };
 enum class NoiseSource { off, automatic, learnt, level, voice };
 enum class Hum { off, automatic, mains50, mains60 };
 enum class Prior { adaptive, flat, smooth };
 enum class Link { automatic, on, off };
 enum class Window { live, mix, master, whole };
+enum class Latency { fixed, lowest };
 enum class Scheme { qam, cquam };
+enum class Emphasis { nrsc, none };
 enum class Listen { output, removed };
 // clang-format on
 
@@ -27,6 +30,7 @@ struct Settings
     double carrierHz = 0.0;
     double carrierFineHz = 0.0;
     double bandwidthHz = fullBandwidthHz;
+    Edges edges = Edges::linear;
 
     NoiseSource noise = NoiseSource::off;
     double noiseLevelDb = -60.0;
@@ -35,6 +39,7 @@ struct Settings
     Prior prior = Prior::adaptive;
     Link link = Link::automatic;
     Window window = Window::mix;
+    Latency latency = Latency::fixed;
 
     bool repairClips = false;
     bool repairDropouts = false;
@@ -44,6 +49,7 @@ struct Settings
     double keepPercent = 100.0;
 
     Scheme scheme = Scheme::qam;
+    Emphasis emphasis = Emphasis::nrsc;
     double phaseDegrees = 0.0;
     bool iq = false;
     bool swapIq = false;
