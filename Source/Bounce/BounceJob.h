@@ -28,6 +28,17 @@ public:
     virtual void write (const std::filesystem::path&, const std::string& title) = 0;
 };
 
+/// Nothing is repaired in it. Hum, noise and the band are treated as elsewhere.
+struct ProtectedRange
+{
+    TimeRange time;
+
+    /// Counted from 0. Empty for all.
+    std::optional<int> channel;
+
+    bool operator== (const ProtectedRange&) const = default;
+};
+
 struct BounceJob
 {
     std::filesystem::path input, output;
@@ -38,19 +49,27 @@ struct BounceJob
     /// Where those came from, if from a file, so that no output replaces it.
     std::filesystem::path presetFile;
 
-    /// A stretch of the input that gives the profile instead.
+    /// A stretch of the input, or else a recording of the noise, that gives the profile instead.
     std::optional<TimeRange> learnNoise;
+    std::filesystem::path noiseFile;
 
     /// To be repaired: these, and those in a file of labels if one is named.
     std::vector<TimeRange> marked;
     std::filesystem::path missingFile;
+
+    /// If there are any, only these are processed, and the rest stays exactly as it is.
+    std::vector<TimeRange> ranges;
+
+    /// These, and those in a file of labels if one is named.
+    std::vector<ProtectedRange> protectedRanges;
+    std::filesystem::path protectFile;
 
     /// Empty for the input's. A rate is from 8 to 384 kHz.
     std::optional<SampleFormat> format;
     std::optional<int> rateHz;
 
     /// Each is written if it is named. The plot needs a plotter.
-    std::filesystem::path deviationFile, reportFile, labelsFile, plotFile;
+    std::filesystem::path deviationFile, reportFile, labelsFile, plotFile, savedPresetFile;
     std::function<std::unique_ptr<BouncePlotter> (double sampleRateHz, int channels)> makePlotter;
 
     /// Existing outputs, that is. An input is never replaced.
@@ -61,14 +80,17 @@ struct BounceJob
     int threads = 0;
 
     /// Every file above belongs in one of these, which keep outputs off inputs. Those not named are empty.
-    std::vector<std::filesystem::path> filesRead() const { return { input, presetFile, missingFile }; }
+    std::vector<std::filesystem::path> filesRead() const
+    {
+        return { input, presetFile, noiseFile, missingFile, protectFile };
+    }
     std::vector<std::filesystem::path> filesWritten() const
     {
-        return { output, deviationFile, reportFile, labelsFile, plotFile };
+        return { output, deviationFile, reportFile, labelsFile, plotFile, savedPresetFile };
     }
 };
 
-/// Levels are the RMS of what was taken off, over the whole file and all channels, before any gain.
+/// Levels are the RMS of what was taken off, over all that was processed and all channels, before any gain.
 struct RemovedHum
 {
     double levelDb = 0.0, frequencyHz = 0.0;
@@ -98,8 +120,8 @@ struct BounceResult
     std::optional<RemovedHum> hum;
     std::optional<RemovedNoise> noise;
 
-    /// Those two in words, if either was looked for.
-    std::string takenOff;
+    /// The repairs in words, and those two, with whatever was looked for in vain. Empty if nothing was looked for.
+    std::string found, takenOff;
 
     /// Nothing was processed or converted.
     bool wasIdle = false;

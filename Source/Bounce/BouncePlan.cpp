@@ -28,7 +28,8 @@ void checkStream (const BounceJob& job, const AudioInfo& info)
         throw FileError (job.input,
                          textOf ("its sample rate is ", info.sampleRateHz,
                                  " Hz; a bounce takes up to 384 kHz, or I/Q captures of up to 3.2 MHz with --iq"));
-    const auto usesSavedNoise = job.settings.noise == NoiseSource::learnt && ! job.learnNoise;
+    const auto usesSavedNoise =
+        job.settings.noise == NoiseSource::learnt && (! job.learnNoise || ! job.savedPresetFile.empty());
     if (info.sampleRateHz < minimumSampleRateHz && (job.settings.isRadio() || usesSavedNoise))
         throw FileError (job.input, textOf ("its sample rate is ", info.sampleRateHz,
                                             " Hz; stereo AM and saved noise profiles need at least 8 kHz"));
@@ -93,7 +94,7 @@ void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
                         2 };
         plan.settings.swapIq = false;
     }
-    if (job.learnNoise)
+    if (job.learnNoise || ! job.noiseFile.empty())
         plan.settings.noise = NoiseSource::learnt;
     plan.engineFrames = framesAtRate (info.frames, info.sampleRateHz, plan.stream.sampleRateHz);
 
@@ -117,30 +118,64 @@ void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
         plan.notes.push_back (textOf ("the band was narrowed to ", band.bandwidthHz, " Hz to fit the sample rate"));
 }
 
+std::vector<TimeRange> labelsWithin (const std::filesystem::path& file, BouncePlan& plan, const BounceJob& job,
+                                     const AudioInfo& info)
+{
+    if (file.empty())
+        return {};
+
+    auto times = readLabels (file, info.sampleRateHz);
+    std::int64_t points = 0;
+    for (auto& time : times)
+    {
+        if (time.startSeconds >= info.seconds() && time.endSeconds > info.seconds() + 1e-6)
+            throw FileError (file, textOf ("a label starts at ", time.startSeconds, " s, but ", pathText (job.input),
+                                           " ends at ", info.seconds(), " s"));
+        if (time.startSeconds == time.endSeconds)
+        {
+            time.endSeconds += 1.0 / plan.stream.sampleRateHz;
+            ++points;
+        }
+    }
+    if (times.empty())
+        plan.notes.push_back (pathText (file) + " holds no labels");
+    if (points > 0)
+        plan.notes.push_back (counted (points, "point label")
+                              + " marked only one sample each; label a range to cover more");
+    return times;
+}
+
+void planRanges (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
+{
+    auto times = job.ranges;
+    for (auto& time : times)
+    {
+        if (time.startSeconds >= info.seconds())
+            throw FileError (job.input, textOf ("ends at ", info.seconds(), " s, before the range that starts at ",
+                                                time.startSeconds, " s"));
+        time.endSeconds = std::min (time.endSeconds, info.seconds());
+    }
+    plan.ranges = inSamples (merged (times), plan.stream.sampleRateHz);
+    if (plan.ranges.empty() && ! times.empty())
+        throw FileError (job.input, "has no sample within the range");
+}
+
+void planProtection (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
+{
+    const auto labelled = labelsWithin (job.protectFile, plan, job, info);
+    for (int channel = 0; channel < plan.stream.inputChannels; ++channel)
+    {
+        auto times = labelled;
+        for (const auto& range : job.protectedRanges)
+            if (range.channel.value_or (channel) == channel)
+                times.push_back (range.time);
+        plan.protectedRanges.push_back (inSamples (merged (times), plan.stream.sampleRateHz));
+    }
+}
+
 std::vector<TimeRange> rangesToRepair (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
-    std::vector<TimeRange> times;
-    if (! job.missingFile.empty())
-    {
-        times = readLabels (job.missingFile, info.sampleRateHz);
-        std::int64_t points = 0;
-        for (auto& time : times)
-        {
-            if (time.startSeconds >= info.seconds() && time.endSeconds > info.seconds() + 1e-6)
-                throw FileError (job.missingFile, textOf ("a label starts at ", time.startSeconds, " s, but ",
-                                                          pathText (job.input), " ends at ", info.seconds(), " s"));
-            if (time.startSeconds == time.endSeconds)
-            {
-                time.endSeconds += 1.0 / plan.stream.sampleRateHz;
-                ++points;
-            }
-        }
-        if (times.empty())
-            plan.notes.push_back (pathText (job.missingFile) + " holds no labels");
-        if (points > 0)
-            plan.notes.push_back (counted (points, "point label")
-                                  + " marked only one sample each; label a range to repair more");
-    }
+    auto times = labelsWithin (job.missingFile, plan, job, info);
     times.insert (times.end(), job.marked.begin(), job.marked.end());
     return times;
 }
@@ -191,7 +226,8 @@ void planMetadata (BouncePlan& plan, const AudioInfo& info)
 
     const auto isWhole =
         ending != Survey::Ending::truncated && output.sampleRateHz >= std::min (info.sampleRateHz, fullRangeRateHz);
-    const auto onlyScales = leavesAudioAlone (plan) && plan.marked.empty() && settings.listen == Listen::output;
+    const auto onlyScales =
+        leavesAudioAlone (plan) && plan.marked.empty() && plan.ranges.empty() && settings.listen == Listen::output;
     plan.metadata = info.metadata;
     plan.metadataChange = { .container = output.container,
                             .from = { info.sampleRateHz, info.samples },
@@ -227,6 +263,8 @@ BouncePlan::BouncePlan (const BounceJob& job, const AudioInfo& info)
 
     planEngine (*this, job, info);
     marked = inSamples (merged (rangesToRepair (*this, job, info)), stream.sampleRateHz);
+    planRanges (*this, job, info);
+    planProtection (*this, job, info);
     output.channels = stream.outputChannels;
     planSampleFormat (*this, job, info);
     planMetadata (*this, info);
@@ -258,9 +296,11 @@ void checkSettings (const BounceJob& job)
         throw std::invalid_argument ("stereo AM needs a carrier and a bandwidth, or --iq");
     if (! settings.isRadio() && settings.carrierHz > 0.0 && ! hasBandwidth)
         throw std::invalid_argument ("a carrier needs a bandwidth: add --bandwidth, or give --band LO:HI");
-    if (settings.noise == NoiseSource::learnt && ! job.learnNoise && job.noiseProfile.empty())
+    if (settings.noise == NoiseSource::learnt && ! job.learnNoise && job.noiseFile.empty() && job.noiseProfile.empty())
         throw std::invalid_argument (
             "no noise has been learnt: add --learn-noise START:END, or a preset that holds a profile");
+    if (settings.isRadio() && ! job.ranges.empty())
+        throw std::invalid_argument ("a range cannot be modulated or demodulated, as it would not fit the rest");
 }
 
 std::int64_t framesAtRate (std::int64_t frames, double fromRateHz, double toRateHz) noexcept

@@ -30,6 +30,13 @@ struct BouncePlan
     std::int64_t engineFrames = 0;
     std::vector<SampleRange> marked;
 
+    /// Sorted and apart. No ranges stand for the whole file, and each input channel has its protected ones.
+    std::vector<SampleRange> ranges;
+    std::vector<std::vector<SampleRange>> protectedRanges;
+
+    /// Damage is to be found, and need not be well repaired.
+    bool onlyDetects = false;
+
     OutputFormat output;
 
     /// The format to use if the result does not fit. Without one, it is turned down.

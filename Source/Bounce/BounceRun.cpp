@@ -1,9 +1,11 @@
 #include "Bounce/BounceRun.h"
 
 #include "Bounce/Delivery.h"
+#include "Bounce/EngineFeed.h"
 #include "Files/Audio/Planes.h"
 #include "Files/FileError.h"
 #include "Files/Text.h"
+#include "State/StateFormat.h"
 
 #include <cmath>
 #include <iomanip>
@@ -30,6 +32,26 @@ void writePlot (BouncePlotter& plotter, const PendingFile& file, const std::stri
     }
 }
 
+void writePreset (const BounceJob& job, const BouncePlan& plan, const PendingFile& file)
+{
+    Preset preset { pathText (file.destination().stem()), job.settings, noiseProfileFor (job, plan) };
+    preset.settings.noise = plan.settings.noise;
+    const auto text = toJson (preset);
+    try
+    {
+        // A bounce tunes further than a preset can.
+        presetFromJson (text);
+    }
+    catch (const StateError& error)
+    {
+        throw FileError (file.destination(), textOf ("a preset cannot hold these controls: ", error.what()));
+    }
+
+    BinaryFile output (file.temporaryPath(), BinaryFile::Access::write, file.destination());
+    output.write (text);
+    output.close();
+}
+
 std::string decibelText (double db)
 {
     return textOf (std::setprecision (3), db, " dB");
@@ -44,12 +66,14 @@ BounceRun::BounceRun (const BounceJob& wanted)
     : job (wanted), plan (job, AudioReader (job.input, job.damagedFile).info()), output (job.output, job.replace),
       deviation (pendingIfNamed (job.deviationFile, job.replace)),
       report (pendingIfNamed (job.reportFile, job.replace)), labels (pendingIfNamed (job.labelsFile, job.replace)),
-      plot (pendingIfNamed (job.plotFile, job.replace))
+      plot (pendingIfNamed (job.plotFile, job.replace)), preset (pendingIfNamed (job.savedPresetFile, job.replace))
 {
 }
 
 BounceResult BounceRun::run (const BounceProgress& progress)
 {
+    if (preset)
+        writePreset (job, plan, *preset);
     render (progress);
     BounceResult result { .notes = plan.notes };
     if (scratch)
@@ -58,7 +82,7 @@ BounceResult BounceRun::run (const BounceProgress& progress)
     result.notes.insert (result.notes.end(), plan.metadataNotes.begin(), plan.metadataNotes.end());
 
     findings->conclude (job, result);
-    for (auto* file : { deviation.get(), report.get(), labels.get(), plot.get(), &output })
+    for (auto* file : { deviation.get(), report.get(), labels.get(), plot.get(), preset.get(), &output })
         if (file != nullptr)
             file->commit();
     return result;

@@ -30,7 +30,7 @@ private:
     const BounceJob& job;
     BouncePlan plan;
     PendingFile output;
-    std::unique_ptr<PendingFile> deviation, report, labels, plot, scratch;
+    std::unique_ptr<PendingFile> deviation, report, labels, plot, preset, scratch;
     std::unique_ptr<Findings> findings;
     Peaks peaks;
 };

@@ -8,6 +8,28 @@
 
 namespace sincere
 {
+namespace
+{
+NoiseProfile learntFromFile (const std::filesystem::path& path, DamagedFile damagedFile)
+{
+    AudioReader reader (path, damagedFile);
+    const auto& info = reader.info();
+    if (info.sampleRateHz < minimumSampleRateHz || info.sampleRateHz > maximumSampleRateHz)
+        throw FileError (path,
+                         textOf ("its sample rate is ", info.sampleRateHz, " Hz; noise is learnt from 8 to 384 kHz"));
+
+    NoiseLearner learner (info.sampleRateHz, info.channels);
+    Planes block (info.channels, bounceBlockFrames);
+    while (const auto frames = reader.read (block.from(), bounceBlockFrames))
+        learner.push (block.from(), frames);
+
+    if (! learner.heardAnything())
+        throw FileError (path, "heard nothing to learn: it is digital silence, or under 5 ms");
+    const auto profile = learner.profile();
+    return { profile.begin(), profile.end() };
+}
+} // namespace
+
 EngineFeed::EngineFeed (const BounceJob& job, const BouncePlan& plan, double startSeconds)
     : reader (job.input, job.damagedFile)
 {
@@ -37,6 +59,8 @@ void EngineFeed::skip (std::int64_t frames)
 
 NoiseProfile noiseProfileFor (const BounceJob& job, const BouncePlan& plan)
 {
+    if (! job.learnNoise && ! job.noiseFile.empty())
+        return learntFromFile (job.noiseFile, job.damagedFile);
     if (! job.learnNoise)
         return job.noiseProfile;
 
@@ -65,6 +89,8 @@ std::unique_ptr<Engine> engineFor (const BouncePlan& plan, const NoiseProfile& p
         plan.settings);
     engine->setNoiseProfile (profile);
     engine->setMarkedRanges (plan.marked);
+    for (int channel = 0; channel < plan.stream.inputChannels; ++channel)
+        engine->setProtectedRanges (channel, plan.protectedRanges[channel]);
     return engine;
 }
 } // namespace sincere

@@ -50,6 +50,13 @@ std::unique_ptr<BinaryFile> openedIfWanted (const PendingFile* file)
 }
 } // namespace
 
+std::string durationText (double seconds)
+{
+    const auto value = seconds < 1.0 ? 1000.0 * seconds : seconds;
+    const auto scale = value < 0.1 ? 1000.0 : value < 10.0 ? 10.0 : 1.0;
+    return textOf (std::round (scale * value) / scale, seconds < 1.0 ? " ms" : " s");
+}
+
 Findings::Findings (const BouncePlan& bouncePlan, const PendingFile* reportFile, const PendingFile* labelsFile)
     : plan (bouncePlan), pendingReport (reportFile), report (openedIfWanted (reportFile)),
       labels (openedIfWanted (labelsFile))
@@ -82,6 +89,7 @@ void Findings::add (const RepairEvent& event)
                                      event.tooLong ? ", too long" : "", event.withdrawn ? ", withdrawn" : "")));
 
     ++counts[std::string (event.kindName())];
+    damagedFrames[std::string (event.kindName())] += event.range.length();
     tooLong += event.tooLong ? 1 : 0;
     withdrawn += event.withdrawn ? 1 : 0;
 }
@@ -106,9 +114,37 @@ bool Findings::receivesBroadcast() const noexcept
     return plan.settings.mode == Mode::demodulate && plan.settings.scheme == Scheme::cquam;
 }
 
+void Findings::sayWhatWasFound (BounceResult& result) const
+{
+    std::string found, absent;
+    for (const auto& [kind, count] : counts)
+        appendToList (found,
+                      textOf (counted (count, kind == "missing" || kind == "thinned" ? kind + " range" : kind), " (",
+                              durationText (static_cast<double> (damagedFrames.at (kind)) / plan.stream.sampleRateHz),
+                              ')'));
+
+    const auto& settings = plan.settings;
+    for (const auto& [kind, isSought] : { std::pair { "clip", settings.repairClips },
+                                          { "dropout", settings.repairDropouts },
+                                          { "click", settings.repairClicks } })
+        if (isSought && ! counts.contains (kind))
+            appendToList (absent, textOf (kind, 's'));
+    if (const auto comma = absent.rfind (','); comma != std::string::npos)
+        absent.replace (comma, 1, found.empty() ? " and" : " or");
+
+    if (! found.empty())
+        result.found = "found " + found + (absent.empty() ? "" : ", and no " + absent);
+    else if (! absent.empty())
+        result.found =
+            "looked for " + absent + (plan.ranges.empty() ? "" : " in the range") + ", and found nothing to repair";
+}
+
 void Findings::sayWhatWasTakenOff (BounceResult& result) const
 {
-    const auto samples = static_cast<double> (plan.engineFrames) * plan.stream.inputChannels;
+    auto frames = plan.ranges.empty() ? plan.engineFrames : 0;
+    for (const auto range : plan.ranges)
+        frames += range.length();
+    const auto samples = static_cast<double> (frames) * plan.stream.inputChannels;
     if (reduction.humEnergy > 0.0)
         result.hum = { roundedDb (reduction.humEnergy / samples),
                        std::round (100.0 * reduction.humEnergyTimesHz / reduction.humEnergy) / 100.0 };
@@ -122,19 +158,25 @@ void Findings::sayWhatWasTakenOff (BounceResult& result) const
     if (result.hum)
         words = textOf ("took off ", result.hum->levelDb, " dBFS of hum at ", result.hum->frequencyHz, " Hz");
     else if (plan.settings.hum != Hum::off && plan.settings.mode != Mode::demodulate)
-        words = "found no hum";
+        words = textOf ("found no hum near ",
+                        plan.settings.hum == Hum::mains50   ? "50"
+                        : plan.settings.hum == Hum::mains60 ? "60"
+                                                            : "50 or 60",
+                        " Hz");
 
     if (plan.settings.noise != NoiseSource::off)
         words += (words.empty() ? "" : "; ")
-                 + (result.noise ? textOf ("took off ", result.noise->levelDb,
-                                           " dBFS of noise, which lowers the quietest passages by ",
-                                           result.noise->floorReductionDb, " dB")
-                                 : "found no noise");
+                 + (result.noise                                    ? textOf ("took off ", result.noise->levelDb,
+                                                                              " dBFS of noise, which lowers the quietest passages by ",
+                                                                              result.noise->floorReductionDb, " dB")
+                    : plan.settings.noise == NoiseSource::automatic ? "found no steady noise"
+                                                                    : "found no noise");
     result.takenOff = words;
 }
 
 void Findings::conclude (const BounceJob& job, BounceResult& result) const
 {
+    sayWhatWasFound (result);
     sayWhatWasTakenOff (result);
     result.repairs = counts;
     result.wasIdle = plan.isIdle && counts.empty();

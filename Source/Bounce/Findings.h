@@ -8,6 +8,9 @@
 
 namespace sincere
 {
+/// "0.4 ms", "12 ms", "3.1 s".
+std::string durationText (double seconds);
+
 /// What a bounce finds on its way. Each repair goes straight to the report and the labels, so memory stays constant.
 class Findings
 {
@@ -32,13 +35,14 @@ public:
 
 private:
     bool receivesBroadcast() const noexcept;
+    void sayWhatWasFound (BounceResult&) const;
     void sayWhatWasTakenOff (BounceResult&) const;
     void writeSummary (const BounceJob&, const BounceResult&) const;
 
     const BouncePlan& plan;
     const PendingFile* pendingReport;
     std::unique_ptr<BinaryFile> report, labels;
-    std::map<std::string, std::int64_t> counts;
+    std::map<std::string, std::int64_t> counts, damagedFrames;
     std::int64_t tooLong = 0, withdrawn = 0, lockedFrames = 0, pilotFrames = 0;
     double lowestLimiterGain = 1.0;
     RadioStatus radio;

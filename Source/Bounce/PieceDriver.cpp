@@ -1,6 +1,7 @@
 #include "Bounce/Cores.h"
 #include "Bounce/Drivers.h"
 #include "Bounce/RailSurvey.h"
+#include "Bounce/RangeGate.h"
 
 #include <cmath>
 #include <mutex>
@@ -16,10 +17,13 @@ namespace
 /// One piece on its way. Its result replaces its input, and lies a latency later.
 struct Piece
 {
-    Piece (int planes, int frames) : audio (planes, frames) {}
+    Piece (int planes, int inputPlanes, int frames) : audio (planes, frames), input (inputPlanes, frames) {}
 
     std::int64_t index = 0;
     Planes audio;
+
+    /// A copy, only if some of it is to be put back.
+    Planes input;
     std::vector<RepairEvent> events;
 
     /// After each block of what is kept.
@@ -95,8 +99,8 @@ class PieceDriver
 {
 public:
     PieceDriver (const BounceJob& job, const BouncePlan& bouncePlan, SampleRange wanted, DriverOutput& driverOutput)
-        : plan (bouncePlan), range (wanted), output (driverOutput), pieces (plan), indices (pieces.covering (range)),
-          planesInPiece (std::max (output.planeCount, plan.stream.inputChannels)),
+        : plan (bouncePlan), range (wanted), output (driverOutput), gate (plan), pieces (plan),
+          indices (pieces.covering (range)), planesInPiece (std::max (output.planeCount, plan.stream.inputChannels)),
           cores (coresFor (job, std::int64_t { planesInPiece } * pieces.longestHeard())),
           profile (noiseProfileFor (job, plan)), rails (surveyRails (job, plan, pieces)), feed (job, plan),
           nextIndex (indices.start),
@@ -132,7 +136,8 @@ private:
 
         auto& piece = inFlight[nextIndex % std::ssize (inFlight)];
         if (! piece)
-            piece = std::make_unique<Piece> (planesInPiece, pieces.longestHeard());
+            piece = std::make_unique<Piece> (planesInPiece, gate.isInUse() ? plan.stream.inputChannels : 0,
+                                             pieces.longestHeard());
         piece->index = nextIndex++;
 
         const auto heard = pieces.heard (piece->index);
@@ -142,10 +147,25 @@ private:
 
         overlapFrames = nextIndex < indices.end ? heard.end - pieces.heard (nextIndex).start : 0;
         copyFrames (piece->audio, heard.length() - overlapFrames, overlap, overlapFrames);
+        copyFrames (piece->audio, 0, piece->input, heard.length());
         return piece.get();
     }
 
     Piece* solve (Piece* piece)
+    {
+        const auto kept = pieces.kept (piece->index);
+        piece->events.clear();
+        piece->radio.clear();
+        piece->reduction = {};
+        if (const auto parts = gate.partsOf ({ kept.start, kept.end + pieces.fadeFrames }); ! parts.empty())
+            solve (*piece, { parts.front().start, parts.back().end });
+        else
+            noteProgress (1.0);
+        piece->radio.resize ((kept.length() + bounceBlockFrames - 1) / bounceBlockFrames);
+        return piece;
+    }
+
+    void solve (Piece& piece, SampleRange wanted)
     {
         auto& engine = engines.local();
         if (engine)
@@ -153,12 +173,13 @@ private:
         else
             engine = engineFor (plan, profile);
 
-        const auto heard = pieces.heard (piece->index), kept = pieces.kept (piece->index);
-        const auto repaired = pieces.repaired (piece->index);
+        const auto kept = pieces.kept (piece.index), heard = pieces.heardFor (wanted);
+        const auto repaired = plan.onlyDetects ? SampleRange {} : pieces.repairedFor (wanted.within (kept));
+        const auto origin = pieces.heard (piece.index).start;
         EventQueue queue;
         engine->setRepairListener (&queue);
         if (! rails.empty())
-            engine->setRails (rails[piece->index]);
+            engine->setRails (rails[piece.index]);
         engine->limitRepairsTo ({ repaired.start - heard.start, repaired.end - heard.start });
 
         auto processUntil = [&, position = heard.start] (std::int64_t end) mutable
@@ -166,30 +187,30 @@ private:
             for (; position < end; position = std::min (position + bounceBlockFrames, end))
             {
                 const auto frames = blockWithin (end - position);
-                engine->process (blockInPlace (piece->audio.from (static_cast<int> (position - heard.start)), frames,
+                engine->process (blockInPlace (piece.audio.from (static_cast<int> (position - origin)), frames,
                                                position, plan.output.channels, output.planeCount));
                 noteProgress (static_cast<double> (frames) / static_cast<double> (heard.length()));
             }
         };
 
-        // What is taken off the lead-in has been counted with the piece before.
-        if (kept.start > 0)
+        for (const auto part : gate.partsOf (kept))
         {
-            processUntil (kept.start + pieces.latencyFrames);
-            engine->takeReduction();
+            // What is taken off the lead-in is counted with the piece before, or is put back.
+            if (part.start > 0)
+            {
+                processUntil (part.start + pieces.latencyFrames);
+                engine->takeReduction();
+            }
+            for (auto start = part.start; start < part.end; start += bounceBlockFrames)
+            {
+                processUntil (start + blockWithin (part.end - start) + pieces.latencyFrames);
+                piece.radio.push_back (engine->radioStatus());
+            }
+            piece.reduction += engine->takeReduction();
         }
-
-        piece->radio.clear();
-        for (auto start = kept.start; start < kept.end; start += bounceBlockFrames)
-        {
-            processUntil (start + blockWithin (kept.end - start) + pieces.latencyFrames);
-            piece->radio.push_back (engine->radioStatus());
-        }
-        piece->reduction = engine->takeReduction();
         processUntil (heard.end);
         engine->finishEvents();
-        piece->events = queue.take (kept.within (range));
-        return piece;
+        piece.events = gate.passed (queue.take (kept.within (range)));
     }
 
     void noteProgress (double shareOfPiece)
@@ -214,6 +235,9 @@ private:
                                     static_cast<float> (n) / static_cast<float> (pieces.fadeFrames));
             }
         copyFrames (piece.audio, first + kept.length(), fadeOut, pieces.fadeFrames);
+        if (gate.isInUse())
+            gate.apply (piece.input.from (first - pieces.latencyFrames), piece.audio.from (first), output.planeCount,
+                        kept);
 
         events.add (std::move (piece.events), kept.end);
         output.add (piece.reduction);
@@ -227,6 +251,7 @@ private:
     const BouncePlan& plan;
     SampleRange range;
     DriverOutput& output;
+    RangeGate gate;
     Pieces pieces;
     SampleRange indices;
     int planesInPiece, cores;

@@ -37,7 +37,7 @@ Pieces::Pieces (const BouncePlan& plan) : fileFrames (plan.engineFrames)
     repairMarginFrames = timing.samplesIn (solverMemoryMs);
 
     const auto lost = leadInFrames + latencyFrames;
-    const auto isHeavy = settings.repairClips || settings.keepPercent < 100.0;
+    const auto isHeavy = (settings.repairClips && ! plan.onlyDetects) || settings.keepPercent < 100.0;
     const auto longest = std::clamp (mostPieceSamples / plan.stream.inputChannels, leastKeptOverLost * lost,
                                      (isHeavy ? 2 * leastKeptOverLost : keptOverLost) * lost);
 
@@ -54,13 +54,17 @@ SampleRange Pieces::kept (std::int64_t index) const noexcept
 
 SampleRange Pieces::heard (std::int64_t index) const noexcept
 {
-    const auto range = kept (index);
-    return { std::max (range.start - leadInFrames, std::int64_t { 0 }), range.end + fadeFrames + latencyFrames };
+    return heardFor ({ kept (index).start, kept (index).end + fadeFrames });
 }
 
-SampleRange Pieces::repaired (std::int64_t index) const noexcept
+SampleRange Pieces::heardFor (SampleRange range) const noexcept
 {
-    return { kept (index).start - repairMarginFrames, kept (index).end + repairMarginFrames };
+    return { std::max (range.start - leadInFrames, std::int64_t { 0 }), range.end + latencyFrames };
+}
+
+SampleRange Pieces::repairedFor (SampleRange range) const noexcept
+{
+    return { range.start - repairMarginFrames, range.end + repairMarginFrames };
 }
 
 SampleRange Pieces::covering (SampleRange range) const noexcept

@@ -14,8 +14,9 @@ struct Pieces
     SampleRange kept (std::int64_t index) const noexcept;
     SampleRange heard (std::int64_t index) const noexcept;
 
-    /// Where the repairs must be at their best for what is kept to be.
-    SampleRange repaired (std::int64_t index) const noexcept;
+    /// What an engine must hear to give this range, and where its repairs must be at their best.
+    SampleRange heardFor (SampleRange) const noexcept;
+    SampleRange repairedFor (SampleRange) const noexcept;
 
     /// The indices of those that have a part in this range.
     SampleRange covering (SampleRange) const noexcept;

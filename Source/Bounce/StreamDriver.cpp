@@ -1,4 +1,5 @@
 #include "Bounce/Drivers.h"
+#include "Bounce/RangeGate.h"
 
 #include <utility>
 
@@ -31,24 +32,43 @@ void driveAsStream (const BounceJob& job, const BouncePlan& plan, DriverOutput& 
     engine->setRepairListener (&events);
     EngineFeed feed (job, plan);
     Planes block (std::max (output.planeCount, plan.stream.inputChannels), bounceBlockFrames);
+    const RangeGate gate (plan);
+    Planes input (plan.output.channels, gate.isInUse() ? bounceBlockFrames : 0);
 
     const auto latency = engine->latencySamples();
     const auto total = latency + plan.engineFrames;
-    for (std::int64_t done = 0; done < total; done += bounceBlockFrames)
+    for (std::int64_t done = 0; done < total;)
     {
         if (output.progress && ! output.progress (static_cast<double> (done) / static_cast<double> (total)))
             throw BounceCancelled();
 
-        const auto frames = blockWithin (total - done);
+        // A block ends at any edge of a range, so that only what is taken off within the ranges is counted.
+        SampleRange due { done - latency, done - latency + blockWithin (total - done) };
+        const auto parts = gate.partsOf (due);
+        const auto isWithin = ! parts.empty() && parts.front().start == due.start;
+        if (! parts.empty())
+            due.end = isWithin ? parts.front().end : parts.front().start;
+
+        const auto frames = static_cast<int> (due.length());
         feed.read (block.from(), frames);
-        engine->process (blockInPlace (block.from(), frames, done, plan.output.channels, output.planeCount));
+        auto audio = blockInPlace (block.from(), frames, done, plan.output.channels, output.planeCount);
+        if (gate.isInUse())
+            audio.alignedInput = input.from();
+        engine->process (audio);
+        if (gate.isInUse())
+            gate.apply (input.from(), block.from(), output.planeCount, due);
+        if (! isWithin)
+            engine->takeReduction();
+        else if (gate.partsOf ({ due.end, due.end + 1 }).empty())
+            output.add (engine->takeReduction());
         if (done + frames == total)
             engine->finishEvents();
 
-        for (const auto& event : events.take ({ 0, plan.engineFrames }))
+        for (const auto& event : gate.passed (events.take ({ 0, plan.engineFrames })))
             output.add (event);
         if (const auto early = static_cast<int> (std::clamp<std::int64_t> (latency - done, 0, frames)); early < frames)
             output.add (block.from (early), frames - early, engine->radioStatus());
+        done += frames;
     }
     output.add (engine->takeReduction());
 }

@@ -10,13 +10,13 @@ namespace sincere
 /// A bounce's command line, as typed.
 struct BounceArguments
 {
-    std::vector<std::string> files;
+    std::vector<std::string> files, ranges;
 
     /// By identifier, with `repair` among them.
     std::map<std::string, std::string, std::less<>> controls;
 
-    std::optional<std::string> band, learnNoise, missing, preset;
-    std::optional<std::string> standardDeviation, report, labels, plot;
+    std::optional<std::string> band, learnNoise, missing, protect, preset;
+    std::optional<std::string> standardDeviation, report, labels, plot, savedPreset;
     std::optional<std::string> outputFolder, rate;
     std::string format = "same";
     int jobs = 0;

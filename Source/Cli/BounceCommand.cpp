@@ -53,9 +53,18 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
         ->type_name ("FILE")
         ->required();
     add ("--band", arguments.band, "LO:HI", "The band by its edges in Hz, instead of a carrier and a bandwidth.");
-    add ("--learn-noise", arguments.learnNoise, "START:END", "Seconds that hold only noise, to remove it throughout.");
+    add ("--learn-noise", arguments.learnNoise, "START:END|FILE",
+         "Seconds that hold only noise, or a recording of it, to remove it throughout.");
+    command
+        .add_option ("--range", arguments.ranges,
+                     "Process only these seconds, and leave the rest exact. May be repeated.")
+        ->type_name ("START:END")
+        ->allow_extra_args (false)
+        ->take_all();
     add ("--missing", arguments.missing, "FILE", "Ranges to repair: Audacity labels, or a table of markers.");
+    add ("--protect", arguments.protect, "FILE", "Ranges in which nothing is repaired, as labels.");
     add ("--preset", arguments.preset, "NAME|FILE", "Start from a factory preset or a saved one.");
+    add ("--save-preset", arguments.savedPreset, "FILE", "Write the controls and the noise profile as a preset.");
     add ("--std", arguments.standardDeviation, "FILE", "Write each sample's standard deviation, as float audio.");
     add ("--report", arguments.report, "FILE", "Write what was found and repaired, as JSON.");
     add ("--labels", arguments.labels, "FILE", "Write the repairs as Audacity labels.");

@@ -39,7 +39,7 @@ void refuseAudioName (const std::filesystem::path& path)
     static const std::set<std::string> compressed { ".MP3", ".MP2", ".OGG", ".OGA", ".OPUS", ".M4A" };
     if (containerForExtension (path) != Container::other
         || compressed.contains (upperCased (pathText (path.extension()))))
-        throw FileError (path, "is named like audio, but a report or labels are text");
+        throw FileError (path, "is named like audio, but a report, labels or a preset are text");
 }
 } // namespace
 
@@ -51,6 +51,8 @@ BounceJob singleJob (const BounceArguments& arguments, BounceJob job)
     job.input = pathIfGiven (arguments.files[0]);
     job.output = pathIfGiven (arguments.files[1]);
     job.missingFile = pathIfGiven (arguments.missing);
+    job.protectFile = pathIfGiven (arguments.protect);
+    job.savedPresetFile = pathIfGiven (arguments.savedPreset);
     job.deviationFile = pathIfGiven (arguments.standardDeviation);
     job.reportFile = pathIfGiven (arguments.report);
     job.labelsFile = pathIfGiven (arguments.labels);
@@ -58,6 +60,7 @@ BounceJob singleJob (const BounceArguments& arguments, BounceJob job)
 
     refuseAudioName (job.reportFile);
     refuseAudioName (job.labelsFile);
+    refuseAudioName (job.savedPresetFile);
     if (arguments.plot && upperCased (pathText (job.plotFile.extension())) != ".PNG")
         throw FileError (job.plotFile, "a plot's name must end in .png");
     return job;
@@ -68,7 +71,8 @@ std::vector<BounceJob> batchJobs (const BounceArguments& arguments, const Bounce
     const auto outputs = folderIfGiven (arguments.outputFolder),
                deviations = folderIfGiven (arguments.standardDeviation), reports = folderIfGiven (arguments.report),
                labels = folderIfGiven (arguments.labels), plots = folderIfGiven (arguments.plot),
-               missing = pathIfGiven (arguments.missing);
+               presets = folderIfGiven (arguments.savedPreset), missing = pathIfGiven (arguments.missing),
+               protect = pathIfGiven (arguments.protect);
 
     std::map<std::string, int> stemCounts;
     for (const auto& file : arguments.files)
@@ -92,6 +96,8 @@ std::vector<BounceJob> batchJobs (const BounceArguments& arguments, const Bounce
         job.labelsFile = namedIn (labels, ".txt");
         job.plotFile = namedIn (plots, ".png");
         job.missingFile = std::filesystem::is_directory (missing) ? namedIn (missing, ".txt") : missing;
+        job.protectFile = std::filesystem::is_directory (protect) ? namedIn (protect, ".txt") : protect;
+        job.savedPresetFile = namedIn (presets, ".sincere");
     }
     return jobs;
 }

@@ -2,6 +2,7 @@
 
 #include "Engine/Controls/Controls.h"
 #include "Engine/Timing.h"
+#include "Files/FileError.h"
 #include "Files/Text.h"
 #include "State/Implications.h"
 #include "State/PresetLibrary.h"
@@ -49,7 +50,7 @@ void applyTune (Settings& settings, const std::string& text)
 }
 
 /// Times hold colons too, so "1:30:1:35" is cut in the middle.
-TimeRange timeRangeFromText (const std::string& text)
+std::optional<TimeRange> timeRangeFromText (const std::string& text)
 {
     std::vector<std::size_t> colons;
     for (auto colon = text.find (':'); colon != std::string::npos; colon = text.find (':', colon + 1))
@@ -59,8 +60,21 @@ TimeRange timeRangeFromText (const std::string& text)
     const auto start = secondsFromText (text.substr (0, middle));
     const auto end = start ? secondsFromText (text.substr (middle + 1)) : std::nullopt;
     if (! start || ! end || *start >= *end)
-        throw wrongValue ("learn-noise", "a start and a later end in seconds, such as 0:1.5", text);
-    return { *start, *end };
+        return std::nullopt;
+    return TimeRange { *start, *end };
+}
+
+void applyLearning (BounceJob& job, const std::string& text)
+{
+    job.settings.noise = NoiseSource::learnt;
+    job.learnNoise = timeRangeFromText (text);
+    if (job.learnNoise)
+        return;
+
+    job.noiseFile = pathFromText (text);
+    if (std::error_code error; ! std::filesystem::exists (job.noiseFile, error))
+        throw wrongValue ("learn-noise", "a start and a later end in seconds, such as 0:1.5, or a file that exists",
+                          text);
 }
 
 std::optional<SampleFormat> sampleFormatFromText (const std::string& text)
@@ -118,9 +132,13 @@ BounceJob jobWithoutFiles (const BounceArguments& arguments)
     refuseContradictions (job.settings, arguments);
 
     if (arguments.learnNoise)
+        applyLearning (job, *arguments.learnNoise);
+    for (const auto& text : arguments.ranges)
     {
-        job.learnNoise = timeRangeFromText (*arguments.learnNoise);
-        job.settings.noise = NoiseSource::learnt;
+        const auto range = timeRangeFromText (text);
+        if (! range)
+            throw wrongValue ("range", "a start and a later end in seconds, such as 10:12.5", text);
+        job.ranges.push_back (*range);
     }
     if (arguments.rate)
         job.rateHz = rateFromText (*arguments.rate);

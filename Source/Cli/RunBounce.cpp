@@ -55,15 +55,9 @@ void tell (const std::string& line)
 
 void tellResult (const BounceJob& job, const BounceResult& result)
 {
-    std::string repairs;
-    for (const auto& [kind, count] : result.repairs)
-        appendToList (repairs, counted (count, kind == "missing" || kind == "thinned" ? kind + " range" : kind));
-
     const auto name = pathText (job.input) + ": ";
-    if (! repairs.empty())
-        tell (name + "found " + repairs);
-    else if (job.settings.repairClips || job.settings.repairDropouts || job.settings.repairClicks)
-        tell (name + "found nothing to repair");
+    if (! result.found.empty())
+        tell (name + result.found);
     else if (result.wasIdle)
         tell (name
               + "these options give nothing to do; add --repair, --noise, --hum or a --band narrower than the file's");

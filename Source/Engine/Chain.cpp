@@ -123,11 +123,28 @@ void Chain::repair (std::int64_t timelinePosition, bool wantsDeviation)
             repairs.readStandIn (channel, standIns[channel]);
         if (wantsDeviation)
             repairs.readVariance (channel, errorBars->repairVariance (channel));
+        if (! protectedRanges[channel].empty())
+            restoreProtected (channel, wantsDeviation);
     }
 
     const auto releasedOffset = timelinePositionAfter (timing.repairSamples) - (position - timing.repairSamples);
     if (listener != nullptr)
         repairs.reportEvents (releasedOffset, *listener);
+}
+
+void Chain::restoreProtected (int channel, bool wantsDeviation) noexcept
+{
+    const auto start = timelinePositionAfter (timing.repairSamples);
+    const SampleRange tick { start, start + timing.tickSamples };
+    const auto ranges = protectedRanges[channel];
+    for (auto range = std::ranges::upper_bound (ranges, tick.start, {}, &SampleRange::end);
+         range != ranges.end() && range->start < tick.end; ++range)
+        for (auto n = range->within (tick).start - start; n < range->within (tick).end - start; ++n)
+        {
+            output[channel][n] = standIns[channel][n] = inputDelays[channel][position - timing.repairSamples + n];
+            if (wantsDeviation)
+                errorBars->repairVariance (channel)[n] = 0.0f;
+        }
 }
 
 void Chain::removeHum (bool wantsDeviation) noexcept

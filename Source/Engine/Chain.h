@@ -34,6 +34,7 @@ public:
 
     Model model;
     std::span<const SampleRange> markedRanges;
+    std::vector<std::span<const SampleRange>> protectedRanges { static_cast<std::size_t> (format.inputChannels) };
     RepairListener* listener = nullptr;
 
     RepairStage repairs;
@@ -46,6 +47,7 @@ public:
 
 private:
     void repair (std::int64_t timelinePosition, bool wantsDeviation);
+    void restoreProtected (int channel, bool wantsDeviation) noexcept;
     void removeHum (bool wantsDeviation) noexcept;
     void denoise (bool wantsDeviation) noexcept;
     void readAlignedInput() noexcept;

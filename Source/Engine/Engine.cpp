@@ -64,6 +64,11 @@ void Engine::setMarkedRanges (std::span<const SampleRange> ranges) noexcept
     chain->markedRanges = ranges;
 }
 
+void Engine::setProtectedRanges (int channel, std::span<const SampleRange> ranges) noexcept
+{
+    chain->protectedRanges[channel] = ranges;
+}
+
 void Engine::limitRepairsTo (SampleRange range) noexcept
 {
     chain->repairs.limitTo (range);

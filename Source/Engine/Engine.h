@@ -57,6 +57,10 @@ public:
     /// Ranges of the timeline to treat as missing: sorted, not overlapping, and kept alive by the caller.
     void setMarkedRanges (std::span<const SampleRange>) noexcept;
 
+    /// Likewise, for an input channel: ranges that leave the repairs as they came. The repairs around them stay as they
+    /// would be, and all are still reported.
+    void setProtectedRanges (int channel, std::span<const SampleRange>) noexcept;
+
     /// Outside this range, counted from the last reset, damage gets only a first answer: for audio that is only
     /// context.
     void limitRepairsTo (SampleRange) noexcept;

@@ -26,7 +26,7 @@ TEST_CASE_METHOD (Program, "A bounce says how much hum and noise it took off")
                 Catch::Matchers::Matches (".*took off -40[.0-9]* dBFS of hum at 59.9. Hz; took off -5.* of noise.*\n"));
 
     REQUIRE (run ("bounce hissy.wav out.wav --hum auto --report report.json --force") == 0);
-    CHECK (said == "sincere: hissy.wav: found no hum\n");
+    CHECK (said == "sincere: hissy.wav: found no hum near 50 or 60 Hz\n");
     CHECK_FALSE ((report().contains ("hum") || report().contains ("noise")));
 }
 
