@@ -12,7 +12,7 @@ namespace sincere::plot
 {
 namespace
 {
-constexpr std::size_t repairKinds = 5, mostCloseUps = 3, mostWaiting = 256;
+constexpr std::size_t repairKinds = RepairEvent::kindNames.size(), mostCloseUps = 3, mostWaiting = 256;
 constexpr int samplesBetweenCaptures = 1024;
 
 std::string closeUpTitle (const RepairEvent& event, double sampleRateHz, bool namesChannel)

@@ -86,7 +86,8 @@ void Monitor::add (const DisplayAudio& audio)
 
 void Monitor::addRepair (const RepairEvent& event)
 {
-    ++counts[static_cast<std::size_t> (event.kind)];
+    // One switch mends both, so they share a count.
+    ++counts[static_cast<std::size_t> (event.kind == RepairEvent::Kind::wrap ? RepairEvent::Kind::clip : event.kind)];
     if (! frozen)
         stream->history.expect (event);
 }

@@ -67,7 +67,7 @@ private:
     std::optional<Stream> stream;
     DisplayModel latestModel {};
     Level inputLevel, outputLevel;
-    std::array<std::int64_t, 5> counts {};
+    std::array<std::int64_t, RepairEvent::kindNames.size()> counts {};
     bool frozen = false;
 };
 } // namespace sincere

@@ -16,6 +16,7 @@ void DamageMap::reset() noexcept
     cells.clear();
     lastMarkedByKind.fill (never);
     lastMarkedOfAll = never;
+    raggednessBySide = {};
 }
 
 void DamageMap::admit (SampleRange range) noexcept

@@ -46,6 +46,13 @@ public:
         return kinds == Damage::any ? lastMarkedOfAll : lastMarkedAmong (kinds);
     }
 
+    /// The standard deviation of the noise that came after the latest clipping. It is zero while the rails are exact.
+    float raggedness() const noexcept { return std::max (raggednessBySide[0], raggednessBySide[1]); }
+    void setRaggedness (Damage side, float deviation) noexcept
+    {
+        raggednessBySide[side == Damage::clippedHigh ? 0 : 1] = deviation;
+    }
+
 private:
     static constexpr std::int64_t never = std::numeric_limits<int>::min();
     static constexpr int cellShift = std::countr_zero (unsigned { cellSamples });
@@ -57,5 +64,6 @@ private:
     Ring<Damage> samples, cells;
     std::array<std::int64_t, std::bit_width (static_cast<unsigned> (Damage::any))> lastMarkedByKind {};
     std::int64_t lastMarkedOfAll = never;
+    std::array<float, 2> raggednessBySide {};
 };
 } // namespace sincere

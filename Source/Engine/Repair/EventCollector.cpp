@@ -10,6 +10,8 @@ RepairEvent::Kind eventKindOf (Damage damage) noexcept
 {
     switch (damage)
     {
+        case Damage::none:
+            return RepairEvent::Kind::wrap;
         case Damage::missing:
             return RepairEvent::Kind::missing;
         case Damage::thinned:
@@ -30,11 +32,12 @@ EventCollector::EventCollector (SampleRate rate, int channel) noexcept
 }
 
 void EventCollector::collect (const Region::Channel& channel, const Ring<Outcome>& outcomes, SampleRange released,
-                              std::int64_t timelineOffset, RepairListener& listener) noexcept
+                              std::int64_t unwrappedEnd, std::int64_t timelineOffset, RepairListener& listener) noexcept
 {
-    for (auto position = channel.damage.find (released, Damage::any); position < released.end; ++position)
+    const auto first = released.start < unwrappedEnd ? released.start : channel.damage.find (released, Damage::any);
+    for (auto position = first; position < released.end; ++position)
     {
-        if (channel.damage[position] == Damage::none)
+        if (channel.damage[position] == Damage::none && outcomes[position] != Outcome::unwrapped)
             continue;
 
         const auto kind = eventKindOf (channel.damage[position]);

@@ -14,9 +14,10 @@ public:
 
     void reset() noexcept { damagedSamples = 0; }
 
-    /// `timelineOffset` is what to add to a position in the region to place it on the timeline.
-    void collect (const Region::Channel&, const Ring<Outcome>&, SampleRange released, std::int64_t timelineOffset,
-                  RepairListener&) noexcept;
+    /// `timelineOffset` is what to add to a position in the region to place it on the timeline. Unwrapped samples
+    /// bear no mark, so they are looked for only before `unwrappedEnd`.
+    void collect (const Region::Channel&, const Ring<Outcome>&, SampleRange released, std::int64_t unwrappedEnd,
+                  std::int64_t timelineOffset, RepairListener&) noexcept;
 
     /// Reports the event that is still open, if any.
     void finish (RepairListener&) noexcept;

@@ -11,8 +11,9 @@ namespace sincere
 struct RepairEvent
 {
     // clang-format off
-    enum class Kind { clip, dropout, click, missing, thinned };
+    enum class Kind { clip, dropout, click, missing, thinned, wrap };
     // clang-format on
+    static constexpr std::array kindNames { "clip", "dropout", "click", "missing", "thinned", "wrap" };
 
     /// Scattered missing samples that are closer together than this make one event.
     static constexpr double thinnedJoinMs = 50.0;
@@ -32,11 +33,7 @@ struct RepairEvent
     /// Its repair, or part of it, was less plausible than the input, which was left as it came.
     bool withdrawn = false;
 
-    std::string_view kindName() const noexcept
-    {
-        constexpr std::array<std::string_view, 5> names { "clip", "dropout", "click", "missing", "thinned" };
-        return names[static_cast<std::size_t> (kind)];
-    }
+    std::string_view kindName() const noexcept { return kindNames[static_cast<std::size_t> (kind)]; }
 };
 
 class RepairListener

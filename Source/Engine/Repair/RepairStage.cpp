@@ -46,7 +46,7 @@ RepairStage::RepairStage (const Timing& timing, int channels, Pace pace)
     const auto capacity = region.channels.front().mean.capacity();
     lanes.reserve (channels);
     for (int channel = 0; channel < channels; ++channel)
-        lanes.push_back ({ Detectors (plan.scanFormat(), plan.edges), Ring<Outcome> (capacity),
+        lanes.push_back ({ Unwrapper (plan.rate), Detectors (plan.scanFormat(), plan.edges), Ring<Outcome> (capacity),
                            Ring<TickNotes> (capacity >> tickShift), EventCollector (plan.rate, channel) });
     for (int channel = 0; channel + 1 < channels; channel += 2)
         images.emplace_back (plan.rate, channel);
@@ -64,6 +64,7 @@ void RepairStage::reset() noexcept
 
     for (auto& lane : lanes)
     {
+        lane.unwrapper.reset();
         lane.detectors.reset();
         lane.outcomes.clear();
         lane.notes.clear();
@@ -100,6 +101,8 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
         receive (channel, input[channel], timelinePosition, marked, model.settings.keepPercent);
         auto& data = region.channels[channel];
         Scan scan (data.observed, data.mean, data.damage, plan.scanFormat(), region.extent.end);
+        if (model.settings.repairClips)
+            lanes[channel].unwrapper.unwrap (data, lanes[channel].outcomes, scan.newest, scan.pending);
         lanes[channel].detectors.detect (scan, model.settings);
         restoreUndamaged (channel, scan.takenBack);
         isDamaged = isDamaged || data.damage.lastMarked (Damage::any) > pending().start - plan.historySamples;
@@ -124,7 +127,8 @@ void RepairStage::receive (int index, std::span<float> tick, std::int64_t timeli
     // Clean audio never touches the variances or the outcomes, so they are cleared only where they were used.
     auto& channel = region.channels[index];
     const auto start = region.extent.end - plan.tickSamples;
-    if (std::exchange (lanes[index].notes[start >> tickShift], {}).hasAnswers)
+    if (std::exchange (lanes[index].notes[start >> tickShift], {}).hasAnswers
+        || lanes[index].unwrapper.lastUnwrapped() > std::max (start - channel.mean.capacity(), std::int64_t { 0 }))
     {
         std::fill_n (&channel.variance[start], plan.tickSamples, 0.0f);
         std::fill_n (&lanes[index].outcomes[start], plan.tickSamples, Outcome::unsolved);
@@ -251,8 +255,8 @@ void RepairStage::readStandIn (int index, std::span<float> tick) const noexcept
 void RepairStage::reportEvents (std::int64_t timelineOffset, RepairListener& listener) noexcept
 {
     for (std::size_t channel = 0; channel < lanes.size(); ++channel)
-        lanes[channel].events.collect (region.channels[channel], lanes[channel].outcomes, released(), timelineOffset,
-                                       listener);
+        lanes[channel].events.collect (region.channels[channel], lanes[channel].outcomes, released(),
+                                       lanes[channel].unwrapper.lastUnwrapped(), timelineOffset, listener);
 }
 
 void RepairStage::finishEvents (RepairListener& listener) noexcept

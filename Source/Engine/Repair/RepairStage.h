@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Dsp/Ticks.h"
+#include "Engine/Repair/Detectors/Clips/Unwrapper.h"
 #include "Engine/Repair/Detectors/Detectors.h"
 #include "Engine/Repair/EventCollector.h"
 #include "Engine/Repair/Schedule/Scheduler.h"
@@ -47,6 +48,7 @@ private:
     /// What the stage keeps for a channel beside the region.
     struct Lane
     {
+        Unwrapper unwrapper;
         Detectors detectors;
         Ring<Outcome> outcomes;
         Ring<TickNotes> notes;

@@ -39,6 +39,8 @@ public:
                                                             std::max (takenBack.end, range.end) };
     }
 
+    void setRaggedness (Damage side, float deviation) noexcept { map.setRaggedness (side, deviation); }
+
     const Ring<float>&audio, &estimate;
     const DamageMap& damage;
     const std::int64_t end;

@@ -18,7 +18,9 @@ enum class Outcome : std::uint8_t
     /// In a gap that is too long to infer, and so faded.
     tooLong,
     /// Its repair was less plausible than the input.
-    withdrawn
+    withdrawn,
+    /// An integer over that had wrapped round, and is now known exactly.
+    unwrapped
 };
 
 /// A solver's answer for some of the samples in a range. Only the constructor allocates.
