@@ -13,9 +13,9 @@ namespace
 /// The sum over partitions of frame times kernel, in interleaved complex values, `width` floats at a time so that the
 /// sums stay in registers. Frames run backwards from `newest` and wrap around.
 template <int width>
-SINCERE_VECTORISED void sumPartitionProducts (const float* __restrict frames, const float* __restrict kernel,
-                                              float* __restrict sum, int floatsEach, int partitions, int newest)
-{
+constexpr Vectorised sumPartitionProducts = [] (const float* __restrict frames, const float* __restrict kernel,
+                                                float* __restrict sum, int floatsEach, int partitions,
+                                                int newest) noexcept {
     for (int start = 0; start < floatsEach; start += width)
     {
         std::array<float, width> alike {}, crossed {};
@@ -39,7 +39,7 @@ SINCERE_VECTORISED void sumPartitionProducts (const float* __restrict frames, co
             sum[start + i + 1] = crossed[i] + crossed[i + 1];
         }
     }
-}
+};
 } // namespace
 
 BandFilter::BandFilter (const Timing& streamTiming, int laneCount, Weights chosenWeights)
@@ -151,10 +151,13 @@ void BandFilter::convolve (const Lane& lane, const Kernel& kernel, Buffer<float>
         return;
     }
 
-    const auto sumProducts = hop >= 32 ? sumPartitionProducts<64> : sumPartitionProducts<8>;
-    sumProducts (reinterpret_cast<const float*> (lane.frames.data()),
-                 reinterpret_cast<const float*> (kernel.partitions.data()), reinterpret_cast<float*> (sum.data()),
-                 2 * hop, partitionCount, newestSlot);
+    const auto sumWith = [&] (const auto& sumProducts)
+    {
+        sumProducts (reinterpret_cast<const float*> (lane.frames.data()),
+                     reinterpret_cast<const float*> (kernel.partitions.data()), reinterpret_cast<float*> (sum.data()),
+                     2 * hop, partitionCount, newestSlot);
+    };
+    hop >= 32 ? sumWith (sumPartitionProducts<64>) : sumWith (sumPartitionProducts<8>);
     fft.inverse (sum.data(), nullptr, result.data());
 }
 } // namespace sincere

@@ -11,7 +11,7 @@ namespace
 constexpr float loudestNoiseRatio = 16.0f, surePilotRatio = 1000.0f;
 
 /// Leaves the two logarithms in the weights' rows.
-SINCERE_VECTORISED void regress (const PriorRegression& regression, const float* logs, BinWeights& weights) noexcept
+constexpr Vectorised regress = [] (const PriorRegression& regression, const float* logs, BinWeights& weights) noexcept
 {
     auto *signalToNoise = weights.noisy.data(), *trust = weights.pilot.data();
     const auto width = weights.noisy.size();
@@ -34,7 +34,7 @@ SINCERE_VECTORISED void regress (const PriorRegression& regression, const float*
         signalToNoise[bin] = ratioSum;
         trust[bin] = trustSum;
     }
-}
+};
 
 inline float within (float value, float limit) noexcept
 {
@@ -47,7 +47,7 @@ inline float complementOf (float logOdds) noexcept
     return 1.0f / (1.0f + roughExp2 (within (logOdds, 30.0f)));
 }
 
-SINCERE_VECTORISED void weighFromLogarithms (const FramePowers& powers, BinWeights& weights) noexcept
+constexpr Vectorised weighFromLogarithms = [] (const FramePowers& powers, BinWeights& weights) noexcept
 {
     const auto *y = powers.noisy.data(), *z = powers.pilot.data(), *cross = powers.cross.data();
     const auto* noise = powers.noise.data();
@@ -62,7 +62,7 @@ SINCERE_VECTORISED void weighFromLogarithms (const FramePowers& powers, BinWeigh
         ofNoisy[bin] = 1.0f - removed;
         ofPilot[bin] = removed * m;
     }
-}
+};
 } // namespace
 
 std::span<const PriorRegression> fittedRegressions (Window window) noexcept

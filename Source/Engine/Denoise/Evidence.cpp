@@ -33,7 +33,7 @@ inline float positivePart (float value) noexcept
     return value > 0.0f ? value : 0.0f;
 }
 
-SINCERE_VECTORISED void divideByNoise (const FramePowers& powers, float* ratios, std::ptrdiff_t width) noexcept
+constexpr Vectorised divideByNoise = [] (const FramePowers& powers, float* ratios, std::ptrdiff_t width) noexcept
 {
     const auto *y = powers.noisy.data(), *z = powers.pilot.data(), *cross = powers.cross.data();
     const auto* noise = powers.noise.data();
@@ -48,11 +48,11 @@ SINCERE_VECTORISED void divideByNoise (const FramePowers& powers, float* ratios,
         ratios[pilotRow * stride + bin] = z[bin] * scale;
         ratios[crossRow * stride + bin] = cross[bin] * scale;
     }
-}
+};
 
 /// Makes the remembered ratios relative to a new noise. Otherwise a floor that has risen would be taken for signal
 /// for seconds. Where the last noise is unknown they stay.
-SINCERE_VECTORISED void restateMemory (const float* noise, float* memory, std::ptrdiff_t width) noexcept
+constexpr Vectorised restateMemory = [] (const float* noise, float* memory, std::ptrdiff_t width) noexcept
 {
     auto* changes = memory + noiseRow * width;
 #pragma omp simd
@@ -74,16 +74,16 @@ SINCERE_VECTORISED void restateMemory (const float* noise, float* memory, std::p
         }
     }
     std::copy_n (noise, width, changes);
-}
+};
 
-SINCERE_VECTORISED void addSpacedNeighbours (const float* row, int spacing, float* sums, int count) noexcept
+constexpr Vectorised addSpacedNeighbours = [] (const float* row, int spacing, float* sums, int count) noexcept
 {
 #pragma omp simd
     for (int bin = 0; bin < count; ++bin)
         sums[bin] = row[bin - spacing] + row[bin] + row[bin + spacing];
-}
+};
 
-SINCERE_VECTORISED void noteFeatures (const float* ratios, float* memory, float* logs, std::ptrdiff_t width) noexcept
+constexpr Vectorised noteFeatures = [] (const float* ratios, float* memory, float* logs, std::ptrdiff_t width) noexcept
 {
     constexpr auto ninth = 1.0f / 9.0f, twentySeventh = 1.0f / 27.0f;
     const auto stride = width + ratioMargins;
@@ -126,7 +126,7 @@ SINCERE_VECTORISED void noteFeatures (const float* ratios, float* memory, float*
         note (Evidence::agreementInRegion,
               (noisyFloor + positivePart (at (crossWide))) / (noisyFloor + at (pilotWide)));
     }
-}
+};
 } // namespace
 
 Evidence::Memory::Memory (int bins) : rows (memoryRowCount * paddedBinCount (bins))

@@ -15,8 +15,8 @@ constexpr float meanMemory = 0.9f, turnMemory = 4.0f;
 /// The last frame, the coherent mean and the mean turn, each as a real and an imaginary row.
 constexpr int extrapolatorRows = 6;
 
-SINCERE_VECTORISED void extrapolateBins (const float* noisy, float* pilot, float* rows, std::size_t width,
-                                         float newShare, float retainedTurn) noexcept
+constexpr Vectorised extrapolateBins =
+    [] (const float* noisy, float* pilot, float* rows, std::size_t width, float newShare, float retainedTurn) noexcept
 {
     auto *lastRe = rows, *lastIm = lastRe + width, *meanRe = lastIm + width, *meanIm = meanRe + width;
     auto *turnRe = meanIm + width, *turnIm = turnRe + width;
@@ -38,7 +38,7 @@ SINCERE_VECTORISED void extrapolateBins (const float* noisy, float* pilot, float
         lastRe[bin] = re;
         lastIm[bin] = im;
     }
-}
+};
 
 float retainedOverHop (FrameShape shape, float memoryFrames) noexcept
 {

@@ -48,7 +48,7 @@ constexpr float lineRatio = 4.0f;
 /// 60 dB, in doublings. Greater ratios all mean the same.
 constexpr float largestFeature = 20.0f;
 
-SINCERE_VECTORISED void splitParts (const float* parts, float* rows, std::ptrdiff_t width) noexcept
+constexpr Vectorised splitParts = [] (const float* parts, float* rows, std::ptrdiff_t width) noexcept
 {
     const auto stride = width + floorRowMargin;
 #pragma omp simd
@@ -58,10 +58,10 @@ SINCERE_VECTORISED void splitParts (const float* parts, float* rows, std::ptrdif
         const auto im = rows[imRow * stride + bin] = parts[2 * bin + 1];
         rows[powerRow * stride + bin] = re * re + im * im + leastLevel;
     }
-}
+};
 
 /// `steadyStart` is 1 while the steady spectrum has too few frames behind it to be a minimum, and then 0.
-SINCERE_VECTORISED void followBins (float* rows, std::ptrdiff_t width, float share, float steadyStart) noexcept
+constexpr Vectorised followBins = [] (float* rows, std::ptrdiff_t width, float share, float steadyStart) noexcept
 {
     const auto stride = width + floorRowMargin;
 #pragma omp simd
@@ -95,9 +95,9 @@ SINCERE_VECTORISED void followBins (float* rows, std::ptrdiff_t width, float sha
         at (slopeRow) = im * at (reRow, 1) - re * at (imRow, 1);
         at (rippleRow) = re * at (reRow, 2) + im * at (imRow, 2);
     }
-}
+};
 
-SINCERE_VECTORISED void findLines (float* rows, std::ptrdiff_t width, int bins) noexcept
+constexpr Vectorised findLines = [] (float* rows, std::ptrdiff_t width, int bins) noexcept
 {
     const auto stride = width + floorRowMargin;
 #pragma omp simd
@@ -109,10 +109,10 @@ SINCERE_VECTORISED void findLines (float* rows, std::ptrdiff_t width, int bins) 
         const auto line = at (lineRow) = excess > 0.0f ? excess : 0.0f;
         at (lineFluxRow) = line * std::abs (at (logPowerRow) - at (logSteadyRow));
     }
-}
+};
 
 /// The sums of `count` rows over the same bins.
-SINCERE_VECTORISED void sumRows (const float* rows, std::ptrdiff_t stride, int bins, float* sums, int count) noexcept
+constexpr Vectorised sumRows = [] (const float* rows, std::ptrdiff_t stride, int bins, float* sums, int count) noexcept
 {
     for (int row = 0; row < count; ++row)
     {
@@ -122,7 +122,7 @@ SINCERE_VECTORISED void sumRows (const float* rows, std::ptrdiff_t stride, int b
             sum += rows[row * stride + bin];
         sums[row] = sum;
     }
-}
+};
 } // namespace
 
 FloorFeatures::FloorFeatures (const Timing& timing)

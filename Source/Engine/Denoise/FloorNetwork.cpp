@@ -15,8 +15,8 @@ constexpr int floorUnits = FloorNetwork::units;
 
 /// A dense map on every band, four outputs at a time so that their sums overlap in the processor.
 /// Returns the weights that follow its own.
-SINCERE_VECTORISED const float* mapBands (const float* weights, const float* from, int inputs, float* to, int outputs,
-                                          std::ptrdiff_t width) noexcept
+constexpr Vectorised mapBands = [] (const float* weights, const float* from, int inputs, float* to, int outputs,
+                                    std::ptrdiff_t width) noexcept -> const float*
 {
     const auto* biases = weights + inputs * outputs;
     for (std::ptrdiff_t first = 0; first < width; first += binsPerVector)
@@ -41,7 +41,7 @@ SINCERE_VECTORISED const float* mapBands (const float* weights, const float* fro
                     to[rowOf (member) * width + first + lane] = sums[member][lane] + biases[rowOf (member)];
         }
     return biases + outputs;
-}
+};
 
 /// Within 0.001. A parabola takes the straight pieces of roughExp2 on to the curve.
 inline float logistic (float logOdds) noexcept
@@ -53,8 +53,8 @@ inline float logistic (float logOdds) noexcept
 }
 
 /// Moves each state towards its target, or to `least` if that is higher. In a first frame it goes all the way.
-SINCERE_VECTORISED void followTargets (const float* logOdds, const float* targets, float least, bool isFirst,
-                                       std::span<float> states) noexcept
+constexpr Vectorised followTargets =
+    [] (const float* logOdds, const float* targets, float least, bool isFirst, std::span<float> states) noexcept
 {
     const auto mayKeep = isFirst ? 0.0f : 1.0f;
 #pragma omp simd
@@ -63,12 +63,12 @@ SINCERE_VECTORISED void followTargets (const float* logOdds, const float* target
         const auto target = targets[n] > least ? targets[n] : least;
         states[n] = target + mayKeep * logistic (-logOdds[n]) * (states[n] - target);
     }
-}
+};
 
 /// Adds to each band those `reach` below and above it, and a dense map of the mean of all.
 /// Returns the weights that follow its own.
-SINCERE_VECTORISED const float* hearOthers (const float* weights, const float* stream, float* heard, int reach,
-                                            int bands, std::ptrdiff_t width) noexcept
+constexpr Vectorised hearOthers = [] (const float* weights, const float* stream, float* heard, int reach, int bands,
+                                      std::ptrdiff_t width) noexcept -> const float*
 {
     std::array<float, floorUnits> means {};
     for (int unit = 0; unit < floorUnits; ++unit)
@@ -96,7 +96,7 @@ SINCERE_VECTORISED const float* hearOthers (const float* weights, const float* s
                                          + (band + reach < bands ? ofAbove : 0.0f) * row[band + reach];
     }
     return biases + floorUnits;
-}
+};
 } // namespace
 
 FloorNetwork::FloorNetwork (int bandCount)

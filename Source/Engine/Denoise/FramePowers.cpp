@@ -6,8 +6,8 @@ namespace sincere
 {
 namespace
 {
-SINCERE_VECTORISED void includeChannel (const float* y, const float* z, FramePowers::Noise channelNoise, float share,
-                                        float kept, FramePowers& powers) noexcept
+constexpr Vectorised includeChannel = [] (const float* y, const float* z, FramePowers::Noise channelNoise, float share,
+                                          float kept, FramePowers& powers) noexcept
 {
     auto *noisy = powers.noisy.data(), *pilot = powers.pilot.data(), *cross = powers.cross.data();
     auto* noise = powers.noise.data();
@@ -23,7 +23,7 @@ SINCERE_VECTORISED void includeChannel (const float* y, const float* z, FramePow
         cross[bin] = kept * cross[bin] + share * (yRe * zRe + yIm * zIm);
         noise[bin] = kept * noise[bin] + noiseShare * levels[bin];
     }
-}
+};
 } // namespace
 
 void FramePowers::include (std::span<const std::complex<float>> noisySpectrum,

@@ -45,8 +45,8 @@ void spareMaskedRumble (std::span<float> floors, std::span<const int> edges) noe
 /// the greater, and may be all noise from the second. That spares a new note, and one that is dying away.
 constexpr float newestLineShare = 0.04f, unsettledLine = 0.55f, settledLine = 0.75f;
 
-SINCERE_VECTORISED void addSettledLines (const float* lines, const float* means, float gain, float* levels,
-                                         int count) noexcept
+constexpr Vectorised addSettledLines =
+    [] (const float* lines, const float* means, float gain, float* levels, int count) noexcept
 {
 #pragma omp simd
     for (int bin = 0; bin < count; ++bin)
@@ -56,7 +56,7 @@ SINCERE_VECTORISED void addSettledLines (const float* lines, const float* means,
         const auto settled = (likeness - unsettledLine) / (settledLine - unsettledLine);
         levels[bin] += gain * line * (settled < 0.0f ? 0.0f : settled > 1.0f ? 1.0f : settled);
     }
-}
+};
 
 /// Lines below 900 Hz are all taken while together they lie 21 dB under the loudest frame, and none from 18 dB.
 constexpr float faintLines = 0.008f, loudLines = 0.016f;
@@ -73,12 +73,12 @@ float faintnessOfLowLines (const FloorFeatures& features, std::span<const float>
 }
 
 /// levels[n] = 2^(first + n * slope)
-SINCERE_VECTORISED void fillGeometrically (float first, float slope, float* levels, int count) noexcept
+constexpr Vectorised fillGeometrically = [] (float first, float slope, float* levels, int count) noexcept
 {
 #pragma omp simd
     for (int n = 0; n < count; ++n)
         levels[n] = roughExp2 (first + slope * static_cast<float> (n));
-}
+};
 } // namespace
 
 NoiseTracker::Channel::Channel (const Timing& timing)

@@ -32,8 +32,8 @@ constexpr float crosstalkRatio = 300.0f;
 constexpr float correlationToLink = 0.3f, correlationToPart = 0.18f, lossToLink = 0.12f, lossToPart = 0.2f;
 
 /// Returns the ripple's energy.
-SINCERE_VECTORISED float findRipple (const float* power, const float* noise, float* height, float* ripple,
-                                     int bins) noexcept
+constexpr Vectorised findRipple = [] (const float* power, const float* noise, float* height, float* ripple,
+                                      int bins) noexcept -> float
 {
     float total = 0.0f, energy = 0.0f;
 #pragma omp simd reduction(+ : total)
@@ -55,10 +55,10 @@ SINCERE_VECTORISED float findRipple (const float* power, const float* noise, flo
         energy += ripple[bin] * ripple[bin];
     }
     return energy;
-}
+};
 
-SINCERE_VECTORISED float sharedRippleOf (const float* leftRipple, const float* rightRipple, const float* leftPower,
-                                         const float* rightPower, int bins) noexcept
+constexpr Vectorised sharedRippleOf = [] (const float* leftRipple, const float* rightRipple, const float* leftPower,
+                                          const float* rightPower, int bins) noexcept -> float
 {
     float sum = 0.0f;
 #pragma omp simd reduction(+ : sum)
@@ -68,12 +68,11 @@ SINCERE_VECTORISED float sharedRippleOf (const float* leftRipple, const float* r
         sum += (left > right ? left : right) < crosstalkRatio * (left > right ? right : left) ? product : 0.0f;
     }
     return sum;
-}
+};
 
 /// In the bins that are clear in one channel: the error under its own Wiener gain, and what the pair's gain would add.
-SINCERE_VECTORISED std::pair<float, float> errorsOfSharing (const float* power, const float* noise,
-                                                            const float* otherPower, const float* otherNoise,
-                                                            int bins) noexcept
+constexpr Vectorised errorsOfSharing = [] (const float* power, const float* noise, const float* otherPower,
+                                           const float* otherNoise, int bins) noexcept -> std::pair<float, float>
 {
     float own = 0.0f, added = 0.0f;
 #pragma omp simd reduction(+ : own, added)
@@ -86,7 +85,7 @@ SINCERE_VECTORISED std::pair<float, float> errorsOfSharing (const float* power, 
         added += excess > 0.0f ? isClear * excess * excess * y : 0.0f;
     }
     return { own, added };
-}
+};
 } // namespace
 
 StereoLink::StereoLink (const Timing& timing)

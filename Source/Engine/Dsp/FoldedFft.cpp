@@ -7,18 +7,18 @@ namespace sincere
 {
 namespace
 {
-SINCERE_VECTORISED void foldHalves (const float* first, const float* second, const float* cosines, const float* sines,
-                                    float* __restrict folded, std::size_t count) noexcept
+constexpr Vectorised foldHalves = [] (const float* first, const float* second, const float* cosines, const float* sines,
+                                      float* __restrict folded, std::size_t count) noexcept
 {
     for (std::size_t n = 0; n < count; ++n)
     {
         folded[2 * n] = first[n] * cosines[n] - second[n] * sines[n];
         folded[2 * n + 1] = -first[n] * sines[n] - second[n] * cosines[n];
     }
-}
+};
 
-SINCERE_VECTORISED void unfoldHalves (const float* folded, const float* cosines, const float* sines,
-                                      float* __restrict first, float* __restrict second, std::size_t count) noexcept
+constexpr Vectorised unfoldHalves = [] (const float* folded, const float* cosines, const float* sines,
+                                        float* __restrict first, float* __restrict second, std::size_t count) noexcept
 {
     if (first != nullptr)
         for (std::size_t n = 0; n < count; ++n)
@@ -26,7 +26,7 @@ SINCERE_VECTORISED void unfoldHalves (const float* folded, const float* cosines,
 
     for (std::size_t n = 0; n < count; ++n)
         second[n] = -2.0f * (folded[2 * n] * sines[n] + folded[2 * n + 1] * cosines[n]);
-}
+};
 } // namespace
 
 FoldedFft::FoldedFft (int size) : fft (size / 2), cosines (size / 2), sines (size / 2), folded (size / 2)

@@ -11,9 +11,9 @@ namespace
 {
 /// result[k] = scale (R + twiddle (values[k] - R)), with R the conjugate of values[count - k]. A sign of -1 conjugates
 /// the twiddles, which turns unpacking into packing.
-SINCERE_VECTORISED void mixWithMirror (const std::complex<float>* values, const std::complex<float>* twiddles,
-                                       float sign, float scale, std::complex<float>* __restrict reversed,
-                                       std::complex<float>* result, std::ptrdiff_t count) noexcept
+constexpr Vectorised mixWithMirror = [] (const std::complex<float>* values, const std::complex<float>* twiddles,
+                                         float sign, float scale, std::complex<float>* __restrict reversed,
+                                         std::complex<float>* result, std::ptrdiff_t count) noexcept
 {
     // Moved as whole words, since compilers do not vectorise a backward walk over pairs.
     for (std::ptrdiff_t k = 0; k < count; ++k)
@@ -30,7 +30,7 @@ SINCERE_VECTORISED void mixWithMirror (const std::complex<float>* values, const 
         out[2 * k] = scale * (r[2 * k] + cosine * re - sine * im);
         out[2 * k + 1] = scale * (cosine * im + sine * re - r[2 * k + 1]);
     }
-}
+};
 } // namespace
 
 PackedFft::PackedFft (int size) : half (size / 2), fft (half), twiddles (half), packed (half + 1), reversed (half)

@@ -37,7 +37,7 @@ constexpr std::array aliasedShares { 1e-2f, 1e-4f, 1e-5f };
 /// Further off it leaves fainter lines, so none is evidence with less than this share of a peak that is in every frame.
 constexpr float faintestEvidence = 5e-6f;
 
-SINCERE_VECTORISED void raiseByOne (FrameSeries carrier, FrameSeries fundamental) noexcept
+constexpr Vectorised raiseByOne = [] (FrameSeries carrier, FrameSeries fundamental) noexcept
 {
 #pragma omp simd
     for (std::size_t n = 0; n < carrier.real.size(); ++n)
@@ -46,7 +46,7 @@ SINCERE_VECTORISED void raiseByOne (FrameSeries carrier, FrameSeries fundamental
         carrier.imaginary[n] = carrier.real[n] * fundamental.imaginary[n] + carrier.imaginary[n] * fundamental.real[n];
         carrier.real[n] = real;
     }
-}
+};
 } // namespace
 
 HarmonicFit::HarmonicFit (const HumSpectrogram& source, int mostHarmonics, const NarrowBand* narrowBand)

@@ -20,8 +20,8 @@ std::uint32_t wavetablePhase (double radians) noexcept
     return static_cast<std::uint32_t> (std::llround ((cycles - std::floor (cycles)) * 0x1p32));
 }
 
-SINCERE_VECTORISED void addWavetable (const float* table, std::uint32_t phase, std::uint32_t phasePerSample, float gain,
-                                      float gainPerSample, std::span<float> tick) noexcept
+constexpr Vectorised addWavetable = [] (const float* table, std::uint32_t phase, std::uint32_t phasePerSample,
+                                        float gain, float gainPerSample, std::span<float> tick) noexcept
 {
     const auto samples = static_cast<int> (tick.size());
 #pragma omp simd
@@ -33,7 +33,7 @@ SINCERE_VECTORISED void addWavetable (const float* table, std::uint32_t phase, s
         tick[n] += (gain + gainPerSample * static_cast<float> (n))
                    * (table[index] + fraction * (table[index + 1] - table[index]));
     }
-}
+};
 } // namespace
 
 HumSynthesiser::HumSynthesiser (int hopSamples, const NarrowBand& narrowBand)

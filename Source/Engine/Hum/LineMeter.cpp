@@ -49,17 +49,21 @@ void LineMeter::prepare() noexcept
         normalisers[n] = 1.0f / std::max (withNeighbours (&padded[margin + n]), 1.0f);
 }
 
-SINCERE_VECTORISED void LineMeter::measureLevels (std::complex<float> centre, std::span<float> result) noexcept
+void LineMeter::measureLevels (std::complex<float> centre, std::span<float> result) noexcept
 {
+    runVectorised (
+        [=, this]() noexcept
+        {
 #pragma omp simd
-    for (std::size_t n = 0; n < result.size(); ++n)
-    {
-        const auto x = real[n] - centre.real(), y = imaginary[n] - centre.imag();
-        squares[margin + n] = padded[margin + n] * (x * x + y * y);
-    }
+            for (std::size_t n = 0; n < result.size(); ++n)
+            {
+                const auto x = real[n] - centre.real(), y = imaginary[n] - centre.imag();
+                squares[margin + n] = padded[margin + n] * (x * x + y * y);
+            }
 #pragma omp simd
-    for (std::size_t n = 0; n < result.size(); ++n)
-        result[n] = normalisers[n] * withNeighbours (&squares[margin + n]) + levelFloor;
+            for (std::size_t n = 0; n < result.size(); ++n)
+                result[n] = normalisers[n] * withNeighbours (&squares[margin + n]) + levelFloor;
+        });
 }
 
 float LineMeter::colourAround (std::complex<float> mean, float totalPrecision) const noexcept
@@ -87,63 +91,74 @@ float LineMeter::colourAround (std::complex<float> mean, float totalPrecision) c
     return (whiteBlocks + blocks * scatter * totalPrecision) / (whiteBlocks + std::max (blocks - 1.0f, 0.0f));
 }
 
-SINCERE_VECTORISED LineMeter::Line LineMeter::measure (FrameSeries observed, FrameSeries carrier,
-                                                       std::complex<float> guess) noexcept
+LineMeter::Line LineMeter::measure (FrameSeries observed, FrameSeries carrier, std::complex<float> guess) noexcept
 {
+    return runVectorised (
+        [=, this]() noexcept -> LineMeter::Line
+        {
 #pragma omp simd
-    for (std::size_t n = 0; n < real.size(); ++n)
-    {
-        real[n] = observed.real[n] * carrier.real[n] + observed.imaginary[n] * carrier.imaginary[n];
-        imaginary[n] = observed.imaginary[n] * carrier.real[n] - observed.real[n] * carrier.imaginary[n];
-    }
-    levelFloor = closestFit * Line { guess }.power() + faintestLevel;
-    measureLevels (guess, levels);
+            for (std::size_t n = 0; n < real.size(); ++n)
+            {
+                real[n] = observed.real[n] * carrier.real[n] + observed.imaginary[n] * carrier.imaginary[n];
+                imaginary[n] = observed.imaginary[n] * carrier.real[n] - observed.real[n] * carrier.imaginary[n];
+            }
+            levelFloor = closestFit * Line { guess }.power() + faintestLevel;
+            measureLevels (guess, levels);
 
-    auto precision = 1e-30f, x = 0.0f, y = 0.0f;
+            auto precision = 1e-30f, x = 0.0f, y = 0.0f;
 #pragma omp simd reduction(+ : precision, x, y)
-    for (std::size_t n = 0; n < real.size(); ++n)
-    {
-        precisions[n] = frameWorth * padded[margin + n] * trusted[n] / levels[n];
-        precision += precisions[n];
-        x += precisions[n] * real[n];
-        y += precisions[n] * imaginary[n];
-    }
-    const std::complex mean (x / precision, y / precision);
-    const auto colour = colourAround (mean, precision);
-    for (auto& framePrecision : precisions)
-        framePrecision /= colour;
-    return { mean, colour / precision };
+            for (std::size_t n = 0; n < real.size(); ++n)
+            {
+                precisions[n] = frameWorth * padded[margin + n] * trusted[n] / levels[n];
+                precision += precisions[n];
+                x += precisions[n] * real[n];
+                y += precisions[n] * imaginary[n];
+            }
+            const std::complex mean (x / precision, y / precision);
+            const auto colour = colourAround (mean, precision);
+            for (auto& framePrecision : precisions)
+                framePrecision /= colour;
+            return { mean, colour / precision };
+        });
 }
 
-SINCERE_VECTORISED LineMeter::Trend LineMeter::trend (const Line& line) const noexcept
+LineMeter::Trend LineMeter::trend (const Line& line) const noexcept
 {
-    const auto frames = static_cast<int> (real.size());
-    auto centre = 0.0f;
+    return runVectorised (
+        [=, this, &line]() noexcept -> LineMeter::Trend
+        {
+            const auto frames = static_cast<int> (real.size());
+            auto centre = 0.0f;
 #pragma omp simd reduction(+ : centre)
-    for (int n = 0; n < frames; ++n)
-        centre += line.variance * precisions[n] * static_cast<float> (n);
+            for (int n = 0; n < frames; ++n)
+                centre += line.variance * precisions[n] * static_cast<float> (n);
 
-    auto precision = 1e-30f, x = 0.0f, y = 0.0f;
+            auto precision = 1e-30f, x = 0.0f, y = 0.0f;
 #pragma omp simd reduction(+ : precision, x, y)
-    for (int n = 0; n < frames; ++n)
-    {
-        const auto time = static_cast<float> (n) - centre, weight = precisions[n] * time;
-        precision += weight * time;
-        x += weight * real[n];
-        y += weight * imaginary[n];
-    }
-    const auto scale = 1.0f / (precision * line.power());
-    return { std::complex (x, y) * std::conj (line.mean) * scale, scale };
+            for (int n = 0; n < frames; ++n)
+            {
+                const auto time = static_cast<float> (n) - centre, weight = precisions[n] * time;
+                precision += weight * time;
+                x += weight * real[n];
+                y += weight * imaginary[n];
+            }
+            const auto scale = 1.0f / (precision * line.power());
+            return { std::complex (x, y) * std::conj (line.mean) * scale, scale };
+        });
 }
 
-SINCERE_VECTORISED std::span<const float> LineMeter::logRatios() noexcept
+std::span<const float> LineMeter::logRatios() noexcept
 {
-    measureLevels ({}, ratios);
+    return runVectorised (
+        [=, this]() noexcept -> std::span<const float>
+        {
+            measureLevels ({}, ratios);
 #pragma omp simd
-    for (std::size_t n = 0; n < ratios.size(); ++n)
-        ratios[n] = frameWorth * std::numbers::ln2_v<float> * padded[margin + n]
-                    * (roughLog2 (ratios[n]) - roughLog2 (levels[n]));
-    return ratios;
+            for (std::size_t n = 0; n < ratios.size(); ++n)
+                ratios[n] = frameWorth * std::numbers::ln2_v<float> * padded[margin + n]
+                            * (roughLog2 (ratios[n]) - roughLog2 (levels[n]));
+            return ratios;
+        });
 }
 
 float LineMeter::lastSounding (int frame) noexcept
@@ -166,18 +181,21 @@ float LineMeter::lastSounding (int frame) noexcept
     return std::numeric_limits<float>::max();
 }
 
-SINCERE_VECTORISED void LineMeter::addPhaseErrors (const Line& line, int harmonic, float weight,
-                                                   std::span<float> phasePrecisions,
-                                                   std::span<float> weightedErrors) const noexcept
+void LineMeter::addPhaseErrors (const Line& line, int harmonic, float weight, std::span<float> phasePrecisions,
+                                std::span<float> weightedErrors) const noexcept
 {
-    const auto order = static_cast<float> (harmonic);
-    const auto scaled = 2.0f * weight * order * line.mean;
-    const auto curvature = 2.0f * weight * order * order * line.power();
+    runVectorised (
+        [=, this, &line]() noexcept
+        {
+            const auto order = static_cast<float> (harmonic);
+            const auto scaled = 2.0f * weight * order * line.mean;
+            const auto curvature = 2.0f * weight * order * order * line.power();
 #pragma omp simd
-    for (std::size_t n = 0; n < real.size(); ++n)
-    {
-        phasePrecisions[n] += precisions[n] * curvature;
-        weightedErrors[n] += precisions[n] * (scaled.real() * imaginary[n] - scaled.imag() * real[n]);
-    }
+            for (std::size_t n = 0; n < real.size(); ++n)
+            {
+                phasePrecisions[n] += precisions[n] * curvature;
+                weightedErrors[n] += precisions[n] * (scaled.real() * imaginary[n] - scaled.imag() * real[n]);
+            }
+        });
 }
 } // namespace sincere

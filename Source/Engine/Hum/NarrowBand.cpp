@@ -13,15 +13,15 @@ namespace
 constexpr std::array<double, 4> legendreNodes { 0.0, 0.4058451514, 0.7415311856, 0.9491079123 };
 constexpr std::array<double, 4> legendreShares { 0.2089795918, 0.3818300505, 0.2797053915, 0.1294849662 };
 
-SINCERE_VECTORISED float weightedProduct (const float* first, const float* second,
-                                          std::span<const float> weights) noexcept
+constexpr Vectorised weightedProduct = [] (const float* first, const float* second,
+                                           std::span<const float> weights) noexcept -> float
 {
     auto sum = 0.0f;
 #pragma omp simd reduction(+ : sum)
     for (std::size_t n = 0; n < weights.size(); ++n)
         sum += first[n] * second[n] * weights[n];
     return sum;
-}
+};
 } // namespace
 
 std::complex<float> NarrowBand::Posterior::meanAt (const Basis& basis) const noexcept

@@ -11,7 +11,7 @@ namespace
 constexpr int bandWidth = ShortPrior::mostTaps;
 
 /// Leaves D's element on the diagonal and L's below it, and updates the columns and the gradient that follow.
-SINCERE_VECTORISED void eliminateColumn (BandedPosterior::Column* columns, double* gradient, int reach) noexcept
+constexpr Vectorised eliminateColumn = [] (BandedPosterior::Column* columns, double* gradient, int reach) noexcept
 {
     constexpr auto leastPivot = 1e-12;
     auto& column = columns[0];
@@ -29,11 +29,11 @@ SINCERE_VECTORISED void eliminateColumn (BandedPosterior::Column* columns, doubl
         for (int n = 0; n < bandWidth; ++n)
             columns[below][n] -= factor * padded[below + n];
     }
-}
+};
 
 /// One step of Takahashi's recurrence, which gives the inverse within the band from the last row up.
-SINCERE_VECTORISED void invertRow (const BandedPosterior::Column& column, BandedPosterior::Row* rows,
-                                   int reach) noexcept
+constexpr Vectorised invertRow =
+    [] (const BandedPosterior::Column& column, BandedPosterior::Row* rows, int reach) noexcept
 {
     BandedPosterior::Column sums {};
     for (int below = 1; below <= reach; ++below)
@@ -48,7 +48,7 @@ SINCERE_VECTORISED void invertRow (const BandedPosterior::Column& column, Banded
         diagonal -= column[below] * sums[below];
     }
     rows[0][bandWidth] = diagonal;
-}
+};
 } // namespace
 
 BandedPosterior::BandedPosterior (int mostUnknowns)

@@ -9,7 +9,8 @@ namespace sincere
 namespace
 {
 /// Raises the filter to `order`, and in the same pass correlates it with the lags for the order after.
-SINCERE_VECTORISED double reflectAndCorrelate (double* taps, int order, double reflection, const double* lags) noexcept
+constexpr Vectorised reflectAndCorrelate = [] (double* taps, int order, double reflection,
+                                               const double* lags) noexcept -> double
 {
     const std::ptrdiff_t last = order;
     double sum = 0.0;
@@ -29,7 +30,7 @@ SINCERE_VECTORISED double reflectAndCorrelate (double* taps, int order, double r
     }
     taps[order] = reflection;
     return sum + reflection * lags[1];
-}
+};
 } // namespace
 
 Levinson::Levinson (int largestOrder) : taps (largestOrder + 1)

@@ -23,8 +23,8 @@ Buffer<float> recentTaper (int length)
 }
 
 /// The frame has room for the lags after its `length` samples, and holds zeros there.
-SINCERE_VECTORISED void taperAndCorrelate (const float* samples, const float* taper, int length, double* frame,
-                                           std::span<double> lags) noexcept
+constexpr Vectorised taperAndCorrelate =
+    [] (const float* samples, const float* taper, int length, double* frame, std::span<double> lags) noexcept
 {
     for (int n = 0; n < length; ++n)
         frame[n] = static_cast<double> (samples[n]) * taper[n];
@@ -41,10 +41,10 @@ SINCERE_VECTORISED void taperAndCorrelate (const float* samples, const float* ta
         lags[std::min (lag + 1, lags.size() - 1)] = odd;
         lags[lag] = even;
     }
-}
+};
 
-SINCERE_VECTORISED void convolveValid (std::span<const double> taps, const double* samples, double* output,
-                                       int length) noexcept
+constexpr Vectorised convolveValid =
+    [] (std::span<const double> taps, const double* samples, double* output, int length) noexcept
 {
     std::fill_n (output, length, 0.0);
     for (std::size_t k = 0; k < taps.size(); ++k)
@@ -55,7 +55,7 @@ SINCERE_VECTORISED void convolveValid (std::span<const double> taps, const doubl
         for (int n = 0; n < length; ++n)
             output[n] += tap * delayed[n];
     }
-}
+};
 } // namespace
 
 ShortPrior::ShortPrior (SampleRate rate, int filterOrder, double floorDb)

@@ -57,13 +57,17 @@ Buffer<float> hannTaper (int length)
     return taper;
 }
 
-SINCERE_VECTORISED float energyOf (std::span<const float> values) noexcept
+float energyOf (std::span<const float> values) noexcept
 {
-    float sum = 0.0f;
-    const auto* data = values.data();
+    return runVectorised (
+        [=]() noexcept -> float
+        {
+            float sum = 0.0f;
+            const auto* data = values.data();
 #pragma omp simd reduction(+ : sum)
-    for (std::size_t n = 0; n < values.size(); ++n)
-        sum += data[n] * data[n];
-    return sum;
+            for (std::size_t n = 0; n < values.size(); ++n)
+                sum += data[n] * data[n];
+            return sum;
+        });
 }
 } // namespace sincere

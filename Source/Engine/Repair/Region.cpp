@@ -10,7 +10,7 @@ namespace
 constexpr double shortestSilenceMs = 10.0;
 constexpr int shortestOpenSilenceSamples = 8;
 
-SINCERE_VECTORISED void includeExtremes (std::span<const float> samples, Extremes& extremes) noexcept
+constexpr Vectorised includeExtremes = [] (std::span<const float> samples, Extremes& extremes) noexcept
 {
     auto peak = std::max (extremes.peak, std::abs (samples.front())), largestStep = extremes.largestStep;
 #pragma omp simd reduction(max : peak, largestStep)
@@ -21,7 +21,7 @@ SINCERE_VECTORISED void includeExtremes (std::span<const float> samples, Extreme
         largestStep = step > largestStep ? step : largestStep;
     }
     extremes = { peak, largestStep };
-}
+};
 } // namespace
 
 SampleRange Region::findSilence (int index, SampleRange range) const noexcept

@@ -19,13 +19,13 @@ bool isAudio (float sample) noexcept
 }
 
 /// NaN if any sample is: without their signs, floats are in the order of their bits, and NaN comes last.
-SINCERE_VECTORISED float largestMagnitude (std::span<const float> samples) noexcept
+constexpr Vectorised largestMagnitude = [] (std::span<const float> samples) noexcept -> float
 {
     std::int32_t largest = 0;
     for (const auto sample : samples)
         largest = std::max (largest, std::bit_cast<std::int32_t> (sample) & 0x7fffffff);
     return std::bit_cast<float> (largest);
-}
+};
 
 /// Uniform in 0 to 100 and fixed by the position: SplitMix64's output function.
 double lotteryPercent (std::int64_t timelinePosition) noexcept

@@ -48,14 +48,14 @@ EIGEN_ALWAYS_INLINE void addRowsOfProduct (const DenseProduct& product, int firs
     }
 }
 
-SINCERE_VECTORISED void addDenseProduct (const DenseProduct& product, int rows) noexcept
+constexpr Vectorised addDenseProduct = [] (const DenseProduct& product, int rows) noexcept
 {
     if (rows == 1)
         addRowsOfProduct<1> (product, 0);
     else
         for (int row = 0; row < rows; row += 4)
             addRowsOfProduct<4> (product, row);
-}
+};
 
 /// Through tanh, which Eigen computes as a ratio of polynomials, faster than its exponential.
 template <typename Values>

@@ -4,24 +4,32 @@
 
 namespace sincere
 {
-SINCERE_VECTORISED void unpackPcm24 (const unsigned char* bytes, std::span<float> samples) noexcept
+void unpackPcm24 (const unsigned char* bytes, std::span<float> samples) noexcept
 {
-    for (std::size_t index = 0; index < samples.size(); ++index)
-    {
-        const auto* sample = bytes + 3 * index;
-        const auto value = sample[0] | sample[1] << 8 | static_cast<signed char> (sample[2]) * 0x10000;
-        samples[index] = static_cast<float> (value) * 0x1p-23f;
-    }
+    runVectorised (
+        [=]() noexcept
+        {
+            for (std::size_t index = 0; index < samples.size(); ++index)
+            {
+                const auto* sample = bytes + 3 * index;
+                const auto value = sample[0] | sample[1] << 8 | static_cast<signed char> (sample[2]) * 0x10000;
+                samples[index] = static_cast<float> (value) * 0x1p-23f;
+            }
+        });
 }
 
-SINCERE_VECTORISED void packPcm24 (std::span<const std::int32_t> samples, unsigned char* bytes) noexcept
+void packPcm24 (std::span<const std::int32_t> samples, unsigned char* bytes) noexcept
 {
-    for (std::size_t index = 0; index < samples.size(); ++index)
-    {
-        const auto value = samples[index];
-        bytes[3 * index] = static_cast<unsigned char> (value >> 8);
-        bytes[3 * index + 1] = static_cast<unsigned char> (value >> 16);
-        bytes[3 * index + 2] = static_cast<unsigned char> (value >> 24);
-    }
+    runVectorised (
+        [=]() noexcept
+        {
+            for (std::size_t index = 0; index < samples.size(); ++index)
+            {
+                const auto value = samples[index];
+                bytes[3 * index] = static_cast<unsigned char> (value >> 8);
+                bytes[3 * index + 1] = static_cast<unsigned char> (value >> 16);
+                bytes[3 * index + 2] = static_cast<unsigned char> (value >> 24);
+            }
+        });
 }
 } // namespace sincere

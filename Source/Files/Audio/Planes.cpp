@@ -22,37 +22,45 @@ float* const* Planes::from (int frame) noexcept
     return offsetStarts.data();
 }
 
-SINCERE_VECTORISED void interleave (const float* const* planes, int channels, int frames, float* interleaved) noexcept
+void interleave (const float* const* planes, int channels, int frames, float* interleaved) noexcept
 {
-    if (channels == 2)
-    {
-        const auto *left = planes[0], *right = planes[1];
-        for (std::ptrdiff_t frame = 0; frame < frames; ++frame)
+    runVectorised (
+        [=]() noexcept
         {
-            interleaved[2 * frame] = left[frame];
-            interleaved[2 * frame + 1] = right[frame];
-        }
-        return;
-    }
-    for (int channel = 0; channel < channels; ++channel)
-        for (std::ptrdiff_t frame = 0; frame < frames; ++frame)
-            interleaved[frame * channels + channel] = planes[channel][frame];
+            if (channels == 2)
+            {
+                const auto *left = planes[0], *right = planes[1];
+                for (std::ptrdiff_t frame = 0; frame < frames; ++frame)
+                {
+                    interleaved[2 * frame] = left[frame];
+                    interleaved[2 * frame + 1] = right[frame];
+                }
+                return;
+            }
+            for (int channel = 0; channel < channels; ++channel)
+                for (std::ptrdiff_t frame = 0; frame < frames; ++frame)
+                    interleaved[frame * channels + channel] = planes[channel][frame];
+        });
 }
 
-SINCERE_VECTORISED void deinterleave (const float* interleaved, int channels, int frames, float* const* planes) noexcept
+void deinterleave (const float* interleaved, int channels, int frames, float* const* planes) noexcept
 {
-    if (channels == 2)
-    {
-        auto *left = planes[0], *right = planes[1];
-        for (std::ptrdiff_t frame = 0; frame < frames; ++frame)
+    runVectorised (
+        [=]() noexcept
         {
-            left[frame] = interleaved[2 * frame];
-            right[frame] = interleaved[2 * frame + 1];
-        }
-        return;
-    }
-    for (int channel = 0; channel < channels; ++channel)
-        for (std::ptrdiff_t frame = 0; frame < frames; ++frame)
-            planes[channel][frame] = interleaved[frame * channels + channel];
+            if (channels == 2)
+            {
+                auto *left = planes[0], *right = planes[1];
+                for (std::ptrdiff_t frame = 0; frame < frames; ++frame)
+                {
+                    left[frame] = interleaved[2 * frame];
+                    right[frame] = interleaved[2 * frame + 1];
+                }
+                return;
+            }
+            for (int channel = 0; channel < channels; ++channel)
+                for (std::ptrdiff_t frame = 0; frame < frames; ++frame)
+                    planes[channel][frame] = interleaved[frame * channels + channel];
+        });
 }
 } // namespace sincere

@@ -23,9 +23,8 @@ inline float triangularNoise (std::uint32_t frame, float sample) noexcept
 }
 
 template <typename Real>
-SINCERE_VECTORISED void quantiseAs (const Real* samples, std::size_t count, int channels, int bits,
-                                    std::uint32_t firstFrame, std::int32_t* integers) noexcept
-{
+constexpr Vectorised quantiseAs = [] (const Real* samples, std::size_t count, int channels, int bits,
+                                      std::uint32_t firstFrame, std::int32_t* integers) noexcept {
     const auto scale = std::ldexp (Real { 1 }, bits - 1);
     const auto top = std::min (scale - 1, std::nextafter (scale, Real { 0 }));
     const auto shift = 32 - bits;
@@ -51,22 +50,26 @@ SINCERE_VECTORISED void quantiseAs (const Real* samples, std::size_t count, int 
         const auto dithered = std::nearbyint (value + triangularNoise (frame, static_cast<float> (value)));
         integers[index] = toInteger (std::nearbyint (value) == value ? value : dithered);
     }
-}
+};
 } // namespace
 
-SINCERE_VECTORISED void Peaks::include (std::span<const float> samples) noexcept
+void Peaks::include (std::span<const float> samples) noexcept
 {
-    auto low = lowest, high = highest;
-    const auto* data = samples.data();
-    const auto count = samples.size();
+    runVectorised (
+        [=, this]() noexcept
+        {
+            auto low = lowest, high = highest;
+            const auto* data = samples.data();
+            const auto count = samples.size();
 #pragma omp simd reduction(min : low) reduction(max : high)
-    for (std::size_t index = 0; index < count; ++index)
-    {
-        low = data[index] < low ? data[index] : low;
-        high = data[index] > high ? data[index] : high;
-    }
-    lowest = low;
-    highest = high;
+            for (std::size_t index = 0; index < count; ++index)
+            {
+                low = data[index] < low ? data[index] : low;
+                high = data[index] > high ? data[index] : high;
+            }
+            lowest = low;
+            highest = high;
+        });
 }
 
 float Peaks::gainToFit (SampleFormat format) const noexcept
@@ -81,12 +84,14 @@ float Peaks::gainToFit (SampleFormat format) const noexcept
 void quantise (std::span<const float> samples, int channels, int bits, std::uint64_t firstFrame,
                std::int32_t* integers) noexcept
 {
-    quantiseAs (samples.data(), samples.size(), channels, bits, static_cast<std::uint32_t> (firstFrame), integers);
+    quantiseAs<float> (samples.data(), samples.size(), channels, bits, static_cast<std::uint32_t> (firstFrame),
+                       integers);
 }
 
 void quantise (std::span<const double> samples, int channels, int bits, std::uint64_t firstFrame,
                std::int32_t* integers) noexcept
 {
-    quantiseAs (samples.data(), samples.size(), channels, bits, static_cast<std::uint32_t> (firstFrame), integers);
+    quantiseAs<double> (samples.data(), samples.size(), channels, bits, static_cast<std::uint32_t> (firstFrame),
+                        integers);
 }
 } // namespace sincere

@@ -32,7 +32,7 @@ struct Mismatch
     float shape = 1.0f, context = 1.0f;
 };
 
-SINCERE_VECTORISED Mismatch mismatchOf (const float* first, const float* second, int length) noexcept
+constexpr Vectorised mismatchOf = [] (const float* first, const float* second, int length) noexcept -> Mismatch
 {
     constexpr auto leastEnergy = 1e-30f;
     float slopeError = 0.0f, slopeEnergy = 0.0f, error = 0.0f, energy = 0.0f;
@@ -46,7 +46,7 @@ SINCERE_VECTORISED Mismatch mismatchOf (const float* first, const float* second,
         energy += first[n] * first[n] + second[n] * second[n];
     }
     return { slopeError / (slopeEnergy + leastEnergy), error / (energy + leastEnergy) };
-}
+};
 } // namespace
 
 ClickHistory::ClickHistory (double sampleRateHz, int lookAheadSamples)

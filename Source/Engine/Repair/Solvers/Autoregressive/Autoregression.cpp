@@ -7,12 +7,12 @@ namespace sincere
 {
 namespace
 {
-SINCERE_VECTORISED void correlate (const double* samples, const double* taps, int tapCount,
-                                   std::span<double> results) noexcept
+constexpr Vectorised correlate =
+    [] (const double* samples, const double* taps, int tapCount, std::span<double> results) noexcept
 {
     for (auto& result : results)
         result = dotProduct (samples++, taps, tapCount);
-}
+};
 } // namespace
 
 Autoregression::Autoregression (int highestOrder, int longestForecastSamples)

@@ -21,8 +21,8 @@ struct LatticeSums
 };
 
 /// Passes the errors through one stage of the lattice, pairs them up for the next, and sums what that one needs.
-SINCERE_VECTORISED LatticeSums advanceLattice (float reflection, const float* weights, int count, float* forward,
-                                               float* backward) noexcept
+constexpr Vectorised advanceLattice = [] (float reflection, const float* weights, int count, float* forward,
+                                          float* backward) noexcept -> LatticeSums
 {
     std::array<float, lanes> cross {}, energy {};
     for (int block = 0; block < count; block += lanes, forward += lanes, backward += lanes, weights += lanes)
@@ -47,18 +47,18 @@ SINCERE_VECTORISED LatticeSums advanceLattice (float reflection, const float* we
         energySum += energy[n];
     }
     return { crossSum, energySum };
-}
+};
 
-SINCERE_VECTORISED float weightedPower (const float* samples, const float* weights, int count) noexcept
+constexpr Vectorised weightedPower = [] (const float* samples, const float* weights, int count) noexcept -> float
 {
     auto sum = 0.0f;
 #pragma omp simd reduction(+ : sum)
     for (int n = 0; n < count; ++n)
         sum += weights[n] * samples[n] * samples[n];
     return sum;
-}
+};
 
-SINCERE_VECTORISED void reflectCoefficients (double reflection, int order, double* coefficients) noexcept
+constexpr Vectorised reflectCoefficients = [] (double reflection, int order, double* coefficients) noexcept
 {
     coefficients[order] = 0.0;
 #pragma omp simd
@@ -70,7 +70,7 @@ SINCERE_VECTORISED void reflectCoefficients (double reflection, int order, doubl
     }
     if (order % 2 == 0)
         coefficients[order / 2] *= 1.0 + reflection;
-}
+};
 } // namespace
 
 BurgFit::BurgFit (int highestOrder, int lengthSamples)

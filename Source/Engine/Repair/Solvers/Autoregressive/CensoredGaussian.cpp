@@ -25,8 +25,8 @@ constexpr int wholeVectors (int count) noexcept
 
 /// product = G' G values, for the first `size` rows of G. Returns |G values|^2.
 /// The rows are short, so they are taken four at a time, and those beyond the last are given no weight.
-SINCERE_VECTORISED double applyCovariance (const double* root, int stride, int size, const double* values,
-                                           double* product) noexcept
+constexpr Vectorised applyCovariance = [] (const double* root, int stride, int size, const double* values,
+                                           double* product) noexcept -> double
 {
     std::fill_n (product, wholeVectors (size + 1), 0.0);
     auto energy = 0.0;
@@ -55,18 +55,18 @@ SINCERE_VECTORISED double applyCovariance (const double* root, int stride, int s
         energy += a * a + b * b + c * c + d * d;
     }
     return energy;
-}
+};
 
 /// column = G' G at `index`
-SINCERE_VECTORISED void readCovariances (const double* root, int stride, int size, int index, double* column) noexcept
+constexpr Vectorised readCovariances = [] (const double* root, int stride, int size, int index, double* column) noexcept
 {
     std::fill_n (column, stride, 0.0);
     for (int i = index; i < size; ++i)
         addMultiple (root + i * stride, root[i * stride + index], wholeVectors (i + 1), column);
-}
+};
 
 /// Inverts the Cholesky factor a row at a time, in place, and sums the covariance's diagonal.
-SINCERE_VECTORISED void invertRoot (double* matrix, int stride, int size, double* scratch, double* diagonal) noexcept
+constexpr Vectorised invertRoot = [] (double* matrix, int stride, int size, double* scratch, double* diagonal) noexcept
 {
     std::fill_n (diagonal, size, 0.0);
     for (int i = 0; i < size; ++i)
@@ -82,7 +82,7 @@ SINCERE_VECTORISED void invertRoot (double* matrix, int stride, int size, double
             diagonal[j] += row[j] * row[j];
         }
     }
-}
+};
 
 /// The mean of a standard normal value that is known to exceed z.
 double meanBeyond (double z) noexcept

@@ -27,8 +27,8 @@ constexpr double ordinaryMisfit = 30.0;
 
 /// With A the whitening filter as a matrix over `length` samples, Q is A' A at the unknowns' rows and columns. The
 /// products for a row are those of the row after it and a few more, so the rows are filled from the last.
-SINCERE_VECTORISED void fillPrecision (const double* whitener, std::span<const int> offsets, int length,
-                                       double* lagProducts, CensoredGaussian& gaussian) noexcept
+constexpr Vectorised fillPrecision = [] (const double* whitener, std::span<const int> offsets, int length,
+                                         double* lagProducts, CensoredGaussian& gaussian) noexcept
 {
     std::fill_n (lagProducts, length, 0.0);
     auto tap = 0;
@@ -41,14 +41,14 @@ SINCERE_VECTORISED void fillPrecision (const double* whitener, std::span<const i
         for (int j = 0; j <= i; ++j)
             row[j] = lagProducts[offsets[i] - offsets[j]];
     }
-}
+};
 
-SINCERE_VECTORISED void fillInformation (const double* whitener, std::span<const int> offsets,
-                                         std::span<const double> innovations, double* information) noexcept
+constexpr Vectorised fillInformation = [] (const double* whitener, std::span<const int> offsets,
+                                           std::span<const double> innovations, double* information) noexcept
 {
     for (const auto offset : offsets)
         *information++ = -dotProduct (whitener, &innovations[offset], std::ssize (innovations) - offset);
-}
+};
 
 float bendAt (const Ring<float>& samples, std::int64_t position) noexcept
 {

@@ -4,7 +4,7 @@
 
 namespace sincere
 {
-// Inline, so that a SINCERE_VECTORISED caller compiles them for its own instruction set.
+// Inline, so that a Vectorised caller compiles them for its own instruction set.
 
 inline double dotProduct (const double* first, const double* second, std::ptrdiff_t count) noexcept
 {

@@ -10,9 +10,9 @@ constexpr float unbounded = 1e12f;
 constexpr int samplesBesideCut = 16, mostCuts = 16;
 constexpr double longestGuessMs = 20.0;
 
-SINCERE_VECTORISED void descend (const float* lower, const float* upper, float momentum, float topSpeed,
-                                 std::int64_t count, float* gradient, float* velocity, float* mean,
-                                 float* probe) noexcept
+constexpr Vectorised descend = [] (const float* lower, const float* upper, float momentum, float topSpeed,
+                                   std::int64_t count, float* gradient, float* velocity, float* mean,
+                                   float* probe) noexcept
 {
 #pragma omp simd
     for (std::int64_t n = 0; n < count; ++n)
@@ -26,7 +26,7 @@ SINCERE_VECTORISED void descend (const float* lower, const float* upper, float m
         probe[n] = next + BoundedDescent::probeReach * velocity[n];
         gradient[n] = 0.0f;
     }
-}
+};
 } // namespace
 
 BoundedDescent::BoundedDescent (SampleRate rate, int stretchSamples)

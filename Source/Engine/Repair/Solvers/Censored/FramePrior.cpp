@@ -26,8 +26,8 @@ struct AdjacentRows
 };
 
 /// A frame's power enters its neighbours' spectra too, so their shares enter its gain.
-SINCERE_VECTORISED void keepNoisePart (AdjacentRows powers, AdjacentRows shares, float lean,
-                                       FramePrior::Weighting weighting, int bins, float* spectrum) noexcept
+constexpr Vectorised keepNoisePart = [] (AdjacentRows powers, AdjacentRows shares, float lean,
+                                         FramePrior::Weighting weighting, int bins, float* spectrum) noexcept
 {
     const auto noise = 3.0f * weighting.noiseVariance, weight = weighting.weight, offset = weighting.offset;
 #pragma omp simd
@@ -40,10 +40,10 @@ SINCERE_VECTORISED void keepNoisePart (AdjacentRows powers, AdjacentRows shares,
         spectrum[2 * bin] *= gain;
         spectrum[2 * bin + 1] *= gain;
     }
-}
+};
 
 /// The bits of a float are its logarithm, to within a constant and 0.09.
-SINCERE_VECTORISED float sumOfRoughLog2 (std::span<const float> powers, float floor) noexcept
+constexpr Vectorised sumOfRoughLog2 = [] (std::span<const float> powers, float floor) noexcept -> float
 {
     const auto count = powers.size();
     auto sum = 0.0f;
@@ -53,7 +53,7 @@ SINCERE_VECTORISED float sumOfRoughLog2 (std::span<const float> powers, float fl
                * static_cast<float> (std::bit_cast<std::int32_t> (powers[bin] + floor)
                                      - std::bit_cast<std::int32_t> (floor));
     return sum;
-}
+};
 
 float* partsOf (Buffer<std::complex<float>>& values) noexcept
 {

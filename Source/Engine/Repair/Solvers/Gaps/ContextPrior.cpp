@@ -29,7 +29,7 @@ int paddedFrameLength (int frameLength) noexcept
 
 /// Multiplies by a rise from 0 to 1 (`first` 0, `direction` 1) or a fall (1, -1). It is a quintic, whose ends are
 /// smoother than a Hann taper's: less leaks from strong partials into the valleys between them.
-SINCERE_VECTORISED void applySlope (std::span<double> samples, double first, double direction) noexcept
+constexpr Vectorised applySlope = [] (std::span<double> samples, double first, double direction) noexcept
 {
     const auto length = static_cast<int> (samples.size());
     const auto step = direction / std::max (length, 1);
@@ -38,11 +38,11 @@ SINCERE_VECTORISED void applySlope (std::span<double> samples, double first, dou
         const auto x = first + step * (n + 0.5);
         samples[n] *= x * x * x * (10.0 + x * (6.0 * x - 15.0));
     }
-}
+};
 
 /// Returns the mean. `missing` may be null.
-SINCERE_VECTORISED double sumPowers (const std::complex<double>* spectrum, const std::complex<double>* missing,
-                                     double* powers, int bins) noexcept
+constexpr Vectorised sumPowers = [] (const std::complex<double>* spectrum, const std::complex<double>* missing,
+                                     double* powers, int bins) noexcept -> double
 {
     double sum = 0.0;
 #pragma omp simd reduction(+ : sum)
@@ -53,11 +53,11 @@ SINCERE_VECTORISED double sumPowers (const std::complex<double>* spectrum, const
         sum += powers[k];
     }
     return sum / bins;
-}
+};
 
-SINCERE_VECTORISED void divideBySmoothed (const double* powers, const SmoothingKernel& kernel, double floor,
-                                          double scale, std::complex<double>* inverses, std::complex<double>* spectrum,
-                                          int bins) noexcept
+constexpr Vectorised divideBySmoothed = [] (const double* powers, const SmoothingKernel& kernel, double floor,
+                                            double scale, std::complex<double>* inverses,
+                                            std::complex<double>* spectrum, int bins) noexcept
 {
 #pragma omp simd
     for (int k = 0; k < bins; ++k)
@@ -71,7 +71,7 @@ SINCERE_VECTORISED void divideBySmoothed (const double* powers, const SmoothingK
         spectrum[k].real (spectrum[k].real() * inverse);
         spectrum[k].imag (spectrum[k].imag() * inverse);
     }
-}
+};
 
 SmoothingKernel gaussianKernel (double deviationBins) noexcept
 {

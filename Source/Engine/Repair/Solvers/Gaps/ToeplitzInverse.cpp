@@ -9,9 +9,9 @@ namespace sincere
 namespace
 {
 /// sum += scale * first * second, or with `first` conjugated if `imaginarySign` is -1.
-SINCERE_VECTORISED void addProducts (const std::complex<double>* first, double imaginarySign,
-                                     const std::complex<double>* second, double scale,
-                                     std::span<std::complex<double>> sum) noexcept
+constexpr Vectorised addProducts = [] (const std::complex<double>* first, double imaginarySign,
+                                       const std::complex<double>* second, double scale,
+                                       std::span<std::complex<double>> sum) noexcept
 {
     for (std::size_t k = 0; k < sum.size(); ++k)
     {
@@ -19,7 +19,7 @@ SINCERE_VECTORISED void addProducts (const std::complex<double>* first, double i
         sum[k] +=
             std::complex (re * second[k].real() - im * second[k].imag(), re * second[k].imag() + im * second[k].real());
     }
-}
+};
 
 std::span<std::complex<double>> clearedBins (Buffer<std::complex<double>>& spectrum, int bins) noexcept
 {

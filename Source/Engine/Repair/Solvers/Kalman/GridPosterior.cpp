@@ -17,8 +17,8 @@ struct SlotMatrix
 };
 
 /// sum = the weighted sum of the rows from `firstRow` on, wrapping around.
-SINCERE_VECTORISED void combineRows (SlotMatrix matrix, int firstRow, std::span<const double> weights,
-                                     double* sum) noexcept
+constexpr Vectorised combineRows =
+    [] (SlotMatrix matrix, int firstRow, std::span<const double> weights, double* sum) noexcept
 {
     constexpr int block = GridPosterior::sizeStep;
     for (int column = 0; column < matrix.size; column += block)
@@ -35,10 +35,10 @@ SINCERE_VECTORISED void combineRows (SlotMatrix matrix, int firstRow, std::span<
         }
         std::copy (partial.begin(), partial.end(), sum + column);
     }
-}
+};
 
 /// matrix -= sign v v', which stays exactly symmetric.
-SINCERE_VECTORISED void subtractOuterProduct (SlotMatrix matrix, const double* v, double sign) noexcept
+constexpr Vectorised subtractOuterProduct = [] (SlotMatrix matrix, const double* v, double sign) noexcept
 {
     for (int row = 0; row < matrix.size; ++row)
     {
@@ -48,10 +48,10 @@ SINCERE_VECTORISED void subtractOuterProduct (SlotMatrix matrix, const double* v
         for (int i = 0; i < matrix.size; ++i)
             values[i] -= factor * v[i];
     }
-}
+};
 
-SINCERE_VECTORISED double dotWrapped (std::span<const double> weights, std::span<const double> bySlot,
-                                      int firstSlot) noexcept
+constexpr Vectorised dotWrapped = [] (std::span<const double> weights, std::span<const double> bySlot,
+                                      int firstSlot) noexcept -> double
 {
     const auto count = static_cast<int> (weights.size());
     const auto beforeWrap = std::min (count, static_cast<int> (bySlot.size()) - firstSlot);
@@ -63,7 +63,7 @@ SINCERE_VECTORISED double dotWrapped (std::span<const double> weights, std::span
     for (int i = beforeWrap; i < count; ++i)
         sum += weights[i] * bySlot[i - beforeWrap];
     return sum;
-}
+};
 } // namespace
 
 GridPosterior::GridPosterior (int largestSize)

@@ -11,8 +11,8 @@ namespace sincere
 namespace
 {
 /// Sums weighted cosines of one lag, and overwrites those of the lag before with the next's (Chebyshev's recurrence).
-SINCERE_VECTORISED double sumAndStepCosines (const double* current, const double* twiceFirst, double* previous,
-                                             int count) noexcept
+constexpr Vectorised sumAndStepCosines = [] (const double* current, const double* twiceFirst, double* previous,
+                                             int count) noexcept -> double
 {
     double sum = 0.0;
 #pragma omp simd reduction(+ : sum)
@@ -22,7 +22,7 @@ SINCERE_VECTORISED double sumAndStepCosines (const double* current, const double
         previous[i] = twiceFirst[i] * current[i] - previous[i];
     }
     return sum;
-}
+};
 } // namespace
 
 GridProcess::GridProcess (int highestOrder)

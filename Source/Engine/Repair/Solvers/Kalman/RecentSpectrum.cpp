@@ -10,7 +10,8 @@ namespace sincere
 namespace
 {
 /// The mean of first * second, weighted by the taper's square.
-SINCERE_VECTORISED double taperedMean (const float* first, const float* second, std::span<const float> taper) noexcept
+constexpr Vectorised taperedMean = [] (const float* first, const float* second,
+                                       std::span<const float> taper) noexcept -> double
 {
     float sum = 0.0f, weight = 0.0f;
 #pragma omp simd reduction(+ : sum, weight)
@@ -20,7 +21,7 @@ SINCERE_VECTORISED double taperedMean (const float* first, const float* second, 
         weight += taper[n] * taper[n];
     }
     return sum / weight;
-}
+};
 } // namespace
 
 RecentSpectrum::RecentSpectrum (SampleRate rate, Config config)
