@@ -173,11 +173,41 @@ void planProtection (BouncePlan& plan, const BounceJob& job, const AudioInfo& in
     }
 }
 
-std::vector<TimeRange> rangesToRepair (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
+SpectralMark spectralMarkFor (const TimeRange& time, const BounceJob& job, const AudioInfo& info)
+{
+    const auto rateHz = static_cast<double> (info.sampleRateHz);
+    const auto refusal = [&] (const std::string& cause)
+    {
+        return FileError (job.missingFile.empty() ? job.input : job.missingFile,
+                          textOf ("the mark at ", time.startSeconds, " s has a band, ", cause));
+    };
+    const SampleRange range { std::llround (time.startSeconds * rateHz), std::llround (time.endSeconds * rateHz) };
+    if (job.settings.isRadio())
+        throw refusal ("but stereo AM can only be repaired at all frequencies");
+    if (time.band->lowHz >= rateHz / 2.0)
+        throw refusal (textOf ("but this sample rate holds nothing above ", rateHz / 2.0, " Hz"));
+
+    // A label that was written for a repair of the longest length includes its fades.
+    constexpr double fadesSeconds = 0.08;
+    const auto present = range.within ({ 0, info.frames });
+    if (static_cast<double> (present.length()) > (SpectralMark::longestSeconds + fadesSeconds) * rateHz)
+        throw refusal (textOf ("and lasts ", time.endSeconds - time.startSeconds, " s; a band is repaired for up to ",
+                               SpectralMark::longestSeconds, " s at a time"));
+    return { present, time.band->lowHz, std::min (time.band->highHz, rateHz / 2.0) };
+}
+
+void planMarks (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
     auto times = labelsWithin (job.missingFile, plan, job, info);
     times.insert (times.end(), job.marked.begin(), job.marked.end());
-    return times;
+    for (const auto& time : times)
+        if (time.band)
+            plan.spectralMarks.push_back (spectralMarkFor (time, job, info));
+    std::erase_if (plan.spectralMarks, [] (const SpectralMark& mark) { return mark.range.isEmpty(); });
+    std::ranges::stable_sort (plan.spectralMarks, {}, [] (const SpectralMark& mark) { return mark.range.start; });
+
+    std::erase_if (times, [] (const TimeRange& time) { return time.band.has_value(); });
+    plan.marked = inSamples (merged (std::move (times)), plan.stream.sampleRateHz);
 }
 
 void planSampleFormat (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
@@ -226,8 +256,8 @@ void planMetadata (BouncePlan& plan, const AudioInfo& info)
 
     const auto isWhole =
         ending != Survey::Ending::truncated && output.sampleRateHz >= std::min (info.sampleRateHz, fullRangeRateHz);
-    const auto onlyScales =
-        leavesAudioAlone (plan) && plan.marked.empty() && plan.ranges.empty() && settings.listen == Listen::output;
+    const auto onlyScales = leavesAudioAlone (plan) && plan.marked.empty() && plan.spectralMarks.empty()
+                            && plan.ranges.empty() && settings.listen == Listen::output;
     plan.metadata = info.metadata;
     plan.metadataChange = { .container = output.container,
                             .from = { info.sampleRateHz, info.samples },
@@ -262,7 +292,7 @@ BouncePlan::BouncePlan (const BounceJob& job, const AudioInfo& info)
         throw FileError (job.input, "is shorter than one sample of the output");
 
     planEngine (*this, job, info);
-    marked = inSamples (merged (rangesToRepair (*this, job, info)), stream.sampleRateHz);
+    planMarks (*this, job, info);
     planRanges (*this, job, info);
     planProtection (*this, job, info);
     output.channels = stream.outputChannels;

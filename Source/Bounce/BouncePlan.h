@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Bounce/BounceJob.h"
+#include "Engine/Repair/Solvers/Spectral/SpectralMark.h"
 #include "Engine/StreamFormat.h"
 #include "Files/Containers/Header.h"
 
@@ -29,6 +30,9 @@ struct BouncePlan
     Settings settings;
     std::int64_t engineFrames = 0;
     std::vector<SampleRange> marked;
+
+    /// The marks that have a band, sorted by their start.
+    std::vector<SpectralMark> spectralMarks;
 
     /// Sorted and apart. No ranges stand for the whole file, and each input channel has its protected ones.
     std::vector<SampleRange> ranges;

@@ -68,19 +68,22 @@ Findings::Findings (const BouncePlan& bouncePlan, const PendingFile* reportFile,
 void Findings::add (const RepairEvent& event)
 {
     const auto rateHz = plan.stream.sampleRateHz;
-    const TimeRange time { static_cast<double> (event.range.start) / rateHz,
-                           static_cast<double> (event.range.end) / rateHz };
+    TimeRange time { static_cast<double> (event.range.start) / rateHz, static_cast<double> (event.range.end) / rateHz };
+    if (event.highHz > 0.0)
+        time.band = { event.lowHz, event.highHz };
     if (report)
     {
-        const ReportJson entry { { "kind", event.kindName() },
-                                 { "channel", event.channel + 1 },
-                                 { "start", framesAtRate (event.range.start, rateHz, plan.output.sampleRateHz) },
-                                 { "end", framesAtRate (event.range.end, rateHz, plan.output.sampleRateHz) },
-                                 { "startSeconds", time.startSeconds },
-                                 { "endSeconds", time.endSeconds },
-                                 { "std", event.standardDeviation },
-                                 { "tooLong", event.tooLong },
-                                 { "withdrawn", event.withdrawn } };
+        ReportJson entry { { "kind", event.kindName() },
+                           { "channel", event.channel + 1 },
+                           { "start", framesAtRate (event.range.start, rateHz, plan.output.sampleRateHz) },
+                           { "end", framesAtRate (event.range.end, rateHz, plan.output.sampleRateHz) },
+                           { "startSeconds", time.startSeconds },
+                           { "endSeconds", time.endSeconds },
+                           { "std", event.standardDeviation },
+                           { "tooLong", event.tooLong },
+                           { "withdrawn", event.withdrawn } };
+        if (time.band)
+            entry.update ({ { "lowHz", event.lowHz }, { "highHz", event.highHz } });
         report->write ((counts.empty() ? "\n    " : ",\n    ") + dumped (entry, -1));
     }
     if (labels)

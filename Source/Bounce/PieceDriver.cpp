@@ -2,6 +2,7 @@
 #include "Bounce/Drivers.h"
 #include "Bounce/RailSurvey.h"
 #include "Bounce/RangeGate.h"
+#include "Bounce/SpectralRepairs.h"
 
 #include <cmath>
 #include <mutex>
@@ -102,8 +103,9 @@ public:
         : plan (bouncePlan), range (wanted), output (driverOutput), gate (plan), pieces (plan),
           indices (pieces.covering (range)), planesInPiece (std::max (output.planeCount, plan.stream.inputChannels)),
           cores (coresFor (job, std::int64_t { planesInPiece } * pieces.longestHeard())),
-          profile (noiseProfileFor (job, plan)), rails (surveyRails (job, plan, pieces)), feed (job, plan),
-          nextIndex (indices.start),
+          profile (noiseProfileFor (job, plan)), rails (surveyRails (job, plan, pieces)),
+          spectralRepairs (job, plan, { pieces.heard (indices.start).start, pieces.heard (indices.end - 1).end }),
+          feed (job, plan), nextIndex (indices.start),
           overlap (plan.stream.inputChannels, indices.length() > 1 ? pieces.longestHeard() - pieces.pieceFrames : 0),
           fadeOut (output.planeCount, pieces.fadeFrames), events (plan.nominalRateHz(), output)
     {
@@ -147,6 +149,7 @@ private:
 
         overlapFrames = nextIndex < indices.end ? heard.end - pieces.heard (nextIndex).start : 0;
         copyFrames (piece->audio, heard.length() - overlapFrames, overlap, overlapFrames);
+        spectralRepairs.applyToInput (piece->audio.from(), heard);
         copyFrames (piece->audio, 0, piece->input, heard.length());
         return piece.get();
     }
@@ -238,8 +241,10 @@ private:
         if (gate.isInUse())
             gate.apply (piece.input.from (first - pieces.latencyFrames), piece.audio.from (first), output.planeCount,
                         kept);
+        spectralRepairs.applyToResults (piece.audio.from (first), output.planeCount, kept);
 
         events.add (std::move (piece.events), kept.end);
+        spectralRepairs.report (kept.within (range), output);
         output.add (piece.reduction);
         auto status = piece.radio.begin();
         for (auto start = kept.start; start < kept.end; start += bounceBlockFrames, ++status)
@@ -257,6 +262,7 @@ private:
     int planesInPiece, cores;
     NoiseProfile profile;
     std::vector<std::vector<ChannelRails>> rails;
+    SpectralRepairs spectralRepairs;
 
     EngineFeed feed;
     std::int64_t nextIndex, overlapFrames = 0;

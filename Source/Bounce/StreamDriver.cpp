@@ -1,5 +1,6 @@
 #include "Bounce/Drivers.h"
 #include "Bounce/RangeGate.h"
+#include "Bounce/SpectralRepairs.h"
 
 #include <utility>
 
@@ -33,6 +34,7 @@ void driveAsStream (const BounceJob& job, const BouncePlan& plan, DriverOutput& 
     EngineFeed feed (job, plan);
     Planes block (std::max (output.planeCount, plan.stream.inputChannels), bounceBlockFrames);
     const RangeGate gate (plan);
+    const SpectralRepairs spectralRepairs (job, plan, { 0, plan.engineFrames });
     Planes input (plan.output.channels, gate.isInUse() ? bounceBlockFrames : 0);
 
     const auto latency = engine->latencySamples();
@@ -51,12 +53,15 @@ void driveAsStream (const BounceJob& job, const BouncePlan& plan, DriverOutput& 
 
         const auto frames = static_cast<int> (due.length());
         feed.read (block.from(), frames);
+        spectralRepairs.applyToInput (block.from(), { done, done + frames });
         auto audio = blockInPlace (block.from(), frames, done, plan.output.channels, output.planeCount);
         if (gate.isInUse())
             audio.alignedInput = input.from();
         engine->process (audio);
         if (gate.isInUse())
             gate.apply (input.from(), block.from(), output.planeCount, due);
+        spectralRepairs.applyToResults (block.from(), output.planeCount, due);
+        spectralRepairs.report (due, output);
         if (! isWithin)
             engine->takeReduction();
         else if (gate.partsOf ({ due.end, due.end + 1 }).empty())

@@ -12,19 +12,18 @@ void OutputMixer::reset() noexcept
     hasStarted = false;
 }
 
-void OutputMixer::setSettings (const Settings& settings) noexcept
+OutputMixer::Gains OutputMixer::gainsFor (const Settings& settings) noexcept
 {
     const auto gain = static_cast<float> (amplitudeFromDb (settings.gainDb));
     const auto mix = static_cast<float> (settings.mixPercent / 100.0);
 
     if (settings.bypass)
-        wanted = { 0.0f, 1.0f };
-    else if (settings.isRadio())
-        wanted = { gain, 0.0f };
-    else if (settings.listen == Listen::removed)
-        wanted = { -gain * mix, gain };
-    else
-        wanted = { gain * mix, gain * (1.0f - mix) };
+        return { 0.0f, 1.0f };
+    if (settings.isRadio())
+        return { gain, 0.0f };
+    if (settings.listen == Listen::removed)
+        return { -gain * mix, gain };
+    return { gain * mix, gain * (1.0f - mix) };
 }
 
 void OutputMixer::advance (int tickSamples) noexcept

@@ -10,11 +10,19 @@ namespace sincere
 class OutputMixer
 {
 public:
+    struct Gains
+    {
+        float result = 1.0f, input = 0.0f;
+        bool operator== (const Gains&) const = default;
+    };
+
+    static Gains gainsFor (const Settings&) noexcept;
+
     OutputMixer (const Timing& timing, int outputChannels) : channels (outputChannels), fade (timing.fadeSamples) {}
 
     /// The next settings apply at once.
     void reset() noexcept;
-    void setSettings (const Settings&) noexcept;
+    void setSettings (const Settings& settings) noexcept { wanted = gainsFor (settings); }
 
     /// Call once a tick, before the rest.
     void advance (int tickSamples) noexcept;
@@ -26,12 +34,6 @@ public:
     void mix (const Ticks& result, const Ticks& input) const noexcept;
 
 private:
-    struct Gains
-    {
-        float result = 1.0f, input = 0.0f;
-        bool operator== (const Gains&) const = default;
-    };
-
     int channels;
     Gains wanted, current, previous;
     Fade fade;

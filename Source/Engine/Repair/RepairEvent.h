@@ -33,6 +33,9 @@ struct RepairEvent
     /// Its repair, or part of it, was less plausible than the input, which was left as it came.
     bool withdrawn = false;
 
+    /// The band that was repaired, or both zero for all frequencies.
+    double lowHz = 0.0, highHz = 0.0;
+
     std::string_view kindName() const noexcept { return kindNames[static_cast<std::size_t> (kind)]; }
 };
 
