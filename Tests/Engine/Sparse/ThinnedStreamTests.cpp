@@ -45,6 +45,22 @@ TEST_CASE ("Scattered missing samples are one thinned event, and lone ones and g
     CHECK (kinds == std::vector { Kind::missing, Kind::missing, Kind::thinned, Kind::missing });
 }
 
+TEST_CASE ("A band with samples to spare is rebuilt exactly, also around a burst that takes them all")
+{
+    const auto truth = lowTones (48000);
+    auto input = thinned (truth, 0.5, GENERATE (1U, 2U));
+    if (GENERATE (false, true))
+        input = withBurst (input, 24000, 24);
+
+    const auto settings = settingsFor (Mode::reconstruct, Prior::flat, Window::master, { 0.0, 1100.0 });
+    const auto output = render ({ input }, settings, atStreamRate).output[0];
+    const auto errorDbFrom = [&] (int start, int length)
+    { return relativeErrorDb (std::span (output).subspan (start, length), std::span (truth).subspan (start, length)); };
+    CHECK (errorDbFrom (8000, 11000) < -125.0);
+    CHECK (errorDbFrom (23000, 2000) < -110.0);
+    CHECK (errorDbFrom (29000, 11000) < -125.0);
+}
+
 TEST_CASE ("A gap too long to infer relaxes to zero with the prior's variance, and is flagged")
 {
     const auto [prior, keptShare] = GENERATE (std::pair { Prior::flat, 1.0 }, std::pair { Prior::flat, 0.5 },

@@ -10,6 +10,10 @@ constexpr Cost costPerMultiply = 0.025;
 constexpr double multipliesPerTap = 30.0;
 constexpr int secondOpinionVariables = 128;
 
+/// Where every 12 spacings hold 9 known samples, those fix the variables and a long memory adds nothing. The state is
+/// then only this much longer than a row.
+constexpr int countedSpacings = 12, fewestKnownSamples = 9, shortMemoryVariables = 40;
+
 /// How much faster than the audio the solver must be able to run, to catch up after it starts. A narrower band spends
 /// part of what it saves on a longer memory, and the rest, this times the root of its spacing, on speed.
 constexpr double leastSpeed = 1.5, speedPerRootSpacing = 0.75;
@@ -30,6 +34,7 @@ KalmanSolver::KalmanSolver (SampleRate sampleRate, Config chosen)
       wasUsed (config.lookAheadSamples + config.targetSamples),
       levelsByTarget (config.lookAheadSamples / config.targetSamples + 3)
 {
+    reset();
 }
 
 void KalmanSolver::reset() noexcept
@@ -37,6 +42,7 @@ void KalmanSolver::reset() noexcept
     prior.reset();
     isRunning = false;
     variables = 0;
+    countedEnd = scarceEnd = std::numeric_limits<int>::min();
 }
 
 std::optional<Cost> KalmanSolver::plan (const Region& region) noexcept
@@ -46,18 +52,41 @@ std::optional<Cost> KalmanSolver::plan (const Region& region) noexcept
         job.assumptions.prior = Prior::flat;
 
     const auto band = prior.chooseBand (region, job, job.target.start);
-    if (std::exchange (isSecondOpinion, wantsSecondOpinion) != wantsSecondOpinion || variables == 0
-        || ! grid.suits (band))
-        layOutGrid (band);
+    const auto isNewGrid = std::exchange (isSecondOpinion, wantsSecondOpinion) != wantsSecondOpinion || variables == 0
+                           || ! grid.suits (band);
+    if (isNewGrid)
+        grid = NyquistGrid (band, rate.hz);
+
+    // A change restarts the recursion, so a long memory is kept for as long as that runs.
+    const auto wantsShortMemory =
+        isOversampled (region.channels[job.channel].damage) && (hasShortMemory || ! isRunning);
+    if (std::exchange (hasShortMemory, wantsShortMemory) != wantsShortMemory || isNewGrid)
+        chooseVariables();
     isRunning = isRunning && written >= job.target.start;
     return nextStepCost();
 }
 
-void KalmanSolver::layOutGrid (Band band) noexcept
+bool KalmanSolver::isOversampled (const DamageMap& damage) noexcept
+{
+    if (! job.assumptions.isConfined || job.assumptions.prior != Prior::flat || config.spectrum.isCausal)
+        return false;
+
+    const auto length = countedSpacings * grid.spacing();
+    const auto end = std::min (job.context.end, job.target.end + config.lookAheadSamples / 2);
+    for (countedEnd = std::max (countedEnd, job.target.start); countedEnd + length <= end; countedEnd += length)
+    {
+        auto known = 0;
+        for (auto position = countedEnd; position < countedEnd + length; ++position)
+            known += damage[position] == Damage::none ? 1 : 0;
+        if (known < fewestKnownSamples || damage.has ({ countedEnd, countedEnd + length }, Damage::gap))
+            scarceEnd = countedEnd + length;
+    }
+    return scarceEnd <= job.target.start;
+}
+
+void KalmanSolver::chooseVariables() noexcept
 {
     isRunning = false;
-    grid = NyquistGrid (band, rate.hz);
-
     const auto costWith = [this] (double count)
     {
         const auto perRow = count * (count + grid.taps()) + 2.0 * grid.taps() * grid.taps();
@@ -68,6 +97,8 @@ void KalmanSolver::layOutGrid (Band band) noexcept
     const auto affordable = std::min (config.mostCostPerSample, job.effort / config.targetSamples);
     const auto wantedSpeed = std::max (leastSpeed, speedPerRootSpacing * std::sqrt (grid.spacing()));
     variables = isSecondOpinion ? secondOpinionVariables : config.mostVariables;
+    while (hasShortMemory && variables - GridPosterior::sizeStep >= grid.taps() + shortMemoryVariables)
+        variables -= GridPosterior::sizeStep;
     while (variables - GridPosterior::sizeStep > grid.taps() + 1 && wantedSpeed * costWith (variables) > affordable)
         variables -= GridPosterior::sizeStep;
 

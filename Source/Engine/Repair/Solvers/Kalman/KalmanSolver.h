@@ -43,7 +43,8 @@ private:
 
     std::optional<Cost> plan (const Region&) noexcept override;
     bool step (const Region&) noexcept override;
-    void layOutGrid (Band) noexcept;
+    bool isOversampled (const DamageMap&) noexcept;
+    void chooseVariables() noexcept;
     bool hasUsedDamage (const DamageMap&) const noexcept;
     bool startIfDue (const Region&) noexcept;
 
@@ -69,6 +70,10 @@ private:
     /// As they stood in the middle of each target. The state's covariance there is relative to them.
     Ring<GridPrior::Levels> levelsByTarget;
     bool isRunning = false, isSecondOpinion = false, removesNoise = false;
+
+    /// Known samples have been counted up to `countedEnd`, and were last scarce just before `scarceEnd`.
+    std::int64_t countedEnd = 0, scarceEnd = 0;
+    bool hasShortMemory = false;
 
     /// Samples from `started` up to `taken` are in the state, and those before `written` have been answered.
     std::int64_t started = 0, taken = 0, written = 0, nextUpdate = 0;
