@@ -72,6 +72,7 @@ void Engine::setProtectedRanges (int channel, std::span<const SampleRange> range
 void Engine::limitRepairsTo (SampleRange range) noexcept
 {
     chain->repairs.limitTo (range);
+    chain->denoiser.wantFrom (range.start + chain->timing.repairSamples);
 }
 
 void Engine::setRails (std::span<const ChannelRails> rails) noexcept

@@ -51,6 +51,12 @@ void Denoiser::reset() noexcept
     isRunning = isTracking = false;
 }
 
+void Denoiser::wantFrom (std::int64_t start) noexcept
+{
+    constexpr double passesSettleMs = 1000.0;
+    passesStart = start - timing.samplesIn (passesSettleMs);
+}
+
 void Denoiser::process (std::span<float* const> ticks, Solved solved, const Model& model, bool wantsVariance) noexcept
 {
     const auto tick = static_cast<std::size_t> (timing.tickSamples);
@@ -76,6 +82,9 @@ void Denoiser::process (std::span<float* const> ticks, Solved solved, const Mode
         if (isTracking)
             tracker.advance (channel, inputs[channel], position);
     }
+    if (position < passesStart && ! isVoice)
+        return;
+
     const auto isLinked = followLink (solved, model);
     if (isVoice)
         voicePass.advance ({ inputs, model, wantsVariance, isLinked }, position);

@@ -26,6 +26,10 @@ public:
 
     void reset() noexcept;
 
+    /// The output is not wanted before this position of the input, so until shortly before it only the noise is
+    /// tracked.
+    void wantFrom (std::int64_t start) noexcept;
+
     /// One tick of each channel, in place.
     /// The residual variances are kept up to date only while `wantsVariance` is set, which must not alter the audio.
     void process (std::span<float* const> ticks, Solved, const Model&, bool wantsVariance) noexcept;
@@ -58,7 +62,7 @@ private:
     /// For each channel, the share of the last tick that was put out unchanged.
     std::vector<float> dryShares;
 
-    std::int64_t position = 0;
+    std::int64_t position = 0, passesStart = 0;
     bool isRunning = false, isTracking = false;
 
     /// Whether `voicePass` runs in place of `passes`. It changes only while nothing runs.

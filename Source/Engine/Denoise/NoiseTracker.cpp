@@ -11,8 +11,9 @@ namespace sincere
 {
 namespace
 {
-/// A new floor costs every pass two transforms, so after the first few frames only every third is stated.
-constexpr int framesOfNewFloor = 6, framesPerStatement = 3;
+/// A new floor costs every pass two transforms, so after the first few frames only every third is stated, or every
+/// sixth for `master`'s long frames.
+constexpr int framesOfNewFloor = 6;
 
 /// A line's steady level is a minimum, so it is stated higher. Training/floor assumes the same factor.
 constexpr float lineMargin = 2.0f;
@@ -87,7 +88,8 @@ NoiseTracker::Channel::Channel (const Timing& timing)
 {
 }
 
-NoiseTracker::NoiseTracker (const Timing& timing, int channelCount) : tick (timing.tickSamples)
+NoiseTracker::NoiseTracker (const Timing& timing, int channelCount)
+    : tick (timing.tickSamples), framesPerStatement (timing.window == Window::master ? 6 : 3)
 {
     channels.reserve (channelCount);
     for (int channel = 0; channel < channelCount; ++channel)

@@ -41,7 +41,7 @@ private:
 
     static void stateFloor (Channel&) noexcept;
 
-    int tick;
+    int tick, framesPerStatement;
     std::vector<Channel> channels;
 
     /// Between the floor's bins, from 0 to 1 at the Nyquist frequency.
