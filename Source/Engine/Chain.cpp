@@ -11,21 +11,21 @@ int widestChannelCount (const StreamFormat& format) noexcept
 } // namespace
 
 Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
-    : format (streamFormat), timing (settings.window, format.sampleRateHz),
-      input (format.inputChannels, timing.tickSamples), output (widestChannelCount (format), timing.tickSamples),
+    : format (streamFormat), timing (settings, format.sampleRateHz), input (format.inputChannels, timing.tickSamples),
+      output (widestChannelCount (format), timing.tickSamples),
       deviation (widestChannelCount (format), timing.tickSamples),
       alignedInput (format.outputChannels, timing.tickSamples), repairs (timing, format.inputChannels, format.pace),
-      hum (timing, format, settings), denoiser (timing, format.inputChannels), bandStage (timing, format),
-      plan (settings, timing), mixer (timing, format.outputChannels),
-      inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
+      hum (timing, format, settings), bandStage (timing, format, settings),
+      reductionMeters (format.inputChannels, ReductionMeter (timing)), plan (settings, timing),
+      mixer (timing, format.outputChannels), inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
       timelineOffsets (timing.latencySamples() / timing.tickSamples + 2), solvedNoises (format.inputChannels),
       standIns (format.inputChannels, timing.tickSamples), noiseProfile (format.inputChannels),
       tickShift (std::countr_zero (static_cast<unsigned> (timing.tickSamples)))
 {
     if (format.pace == Pace::realTime)
         errorBars.emplace (timing, format);
-    else
-        reductionMeters.assign (format.inputChannels, ReductionMeter (timing));
+    if (timing.stages.denoise)
+        denoiser.emplace (timing, format.inputChannels);
     setSettings (settings);
 }
 
@@ -37,7 +37,8 @@ void Chain::reset() noexcept
     hum.reset();
     for (auto& meter : reductionMeters)
         meter.reset();
-    denoiser.reset();
+    if (denoiser)
+        denoiser->reset();
     bandStage.reset();
     mixer.reset();
     output.clear();
@@ -51,6 +52,11 @@ void Chain::setSettings (const Settings& settings) noexcept
 {
     plan = BandPlan (settings, timing);
     model.settings = settings;
+    if (! timing.stages.repair)
+    {
+        model.settings.keepPercent = 100.0;
+        model.settings.hum = Hum::off;
+    }
     model.band = plan.input;
     model.channelsLinked = settings.link == Link::on || (settings.link == Link::automatic && format.inputChannels == 2);
     mixer.setSettings (settings);
@@ -104,7 +110,7 @@ void Chain::processTick (std::int64_t timelinePosition, Wanted wanted)
         output, model.settings, plan,
         { timelinePositionAfter (beforeBand), timelinePositionAfter (beforeBand + timing.bandSamples()) });
     if (wanted.deviation)
-        errorBars->afterBand (output, bandStage, plan.filtered, mixer.resultGain(), deviation);
+        errorBars->afterBand (output, bandStage, mixer.resultGain(), deviation);
 
     if (wanted.alignedInput || mixer.needsInput())
         readAlignedInput();
@@ -160,24 +166,27 @@ void Chain::removeHum (bool wantsDeviation) noexcept
         if (wantsDeviation)
             for (auto& variance : errorBars->repairVariance (channel))
                 variance += removed.variance;
-        if (! reductionMeters.empty())
+        if (isMetering (wantsDeviation))
             reductionMeters[channel].addHum (removed.samples, removed.frequencyHz);
     }
 }
 
 void Chain::denoise (bool wantsDeviation) noexcept
 {
-    const auto meteredChannels = model.settings.noise == NoiseSource::off ? 0 : std::ssize (reductionMeters);
+    const auto isMetered = model.settings.noise != NoiseSource::off && isMetering (wantsDeviation);
+    const auto meteredChannels = isMetered ? format.inputChannels : 0;
     for (int channel = 0; channel < meteredChannels; ++channel)
         reductionMeters[channel].beforeDenoiser (output[channel]);
-    denoiser.process (output.first (format.inputChannels), { solvedNoises, standIns }, model, wantsDeviation);
+    if (denoiser)
+        denoiser->process (output.first (format.inputChannels), { solvedNoises, standIns }, model, wantsDeviation);
     for (int channel = 0; channel < meteredChannels; ++channel)
         reductionMeters[channel].afterDenoiser (output[channel]);
     if (! wantsDeviation)
         return;
 
     for (int channel = 0; channel < format.inputChannels; ++channel)
-        errorBars->beforeBand (channel, output[channel], denoiser.residualVariance (channel), plan.input);
+        errorBars->beforeBand (channel, output[channel], denoiser ? denoiser->residualVariance (channel) : 0.0f,
+                               plan.input);
 }
 
 void Chain::readAlignedInput() noexcept

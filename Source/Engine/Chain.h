@@ -39,10 +39,11 @@ public:
 
     RepairStage repairs;
     HumStage hum;
-    Denoiser denoiser;
+    /// Empty if the timing leaves it out.
+    std::optional<Denoiser> denoiser;
     BandStage bandStage;
 
-    /// One for each input channel at Pace::offline, and otherwise none.
+    /// One for each input channel. At Pace::realTime they run only while the deviation is wanted.
     std::vector<ReductionMeter> reductionMeters;
 
 private:
@@ -50,6 +51,7 @@ private:
     void restoreProtected (int channel, bool wantsDeviation) noexcept;
     void removeHum (bool wantsDeviation) noexcept;
     void denoise (bool wantsDeviation) noexcept;
+    bool isMetering (bool wantsDeviation) const noexcept { return wantsDeviation || format.pace == Pace::offline; }
     void readAlignedInput() noexcept;
 
     /// Where the tick that entered `delaySamples` ago lay on the timeline.

@@ -44,7 +44,7 @@ int Engine::latencySamples() const noexcept
 
 int Engine::latencySamplesFor (const Settings& settings, double sampleRateHz)
 {
-    const Timing timing (settings.window, sampleRateHz);
+    const Timing timing (settings, sampleRateHz);
     return timing.latencySamples() + HumStage::holdSamplesFor (timing, settings);
 }
 
@@ -138,7 +138,7 @@ void Engine::reset() noexcept
 bool Engine::describeModel (std::span<const float> frequenciesHz, std::span<float> signal,
                             std::span<float> noise) const noexcept
 {
-    return chain->denoiser.describe (frequenciesHz, signal, noise);
+    return chain->denoiser && chain->denoiser->describe (frequenciesHz, signal, noise);
 }
 
 double Engine::humFrequencyHz() const noexcept

@@ -27,7 +27,7 @@ void LiveEngine::prepare (const StreamFormat& format, const Settings& settings)
     const std::scoped_lock lock (mutex);
     const auto sameInput =
         format.sampleRateHz == offeredFormat.sampleRateHz && format.inputChannels == offeredFormat.inputChannels;
-    if (! offeredTiming || offeredTiming->window != settings.window || ! sameInput
+    if (offeredTiming != Timing (settings, format.sampleRateHz) || ! sameInput
         || format.outputChannels != offeredFormat.outputChannels)
         build (format, settings);
     if (learner.isListening() && ! sameInput)
@@ -47,7 +47,7 @@ void LiveEngine::follow (const Settings& settings)
 {
     const std::scoped_lock lock (mutex);
     instances.collect();
-    if (offeredTiming && offeredTiming->window != settings.window)
+    if (offeredTiming && *offeredTiming != Timing (settings, offeredFormat.sampleRateHz))
         build (offeredFormat, settings);
 }
 

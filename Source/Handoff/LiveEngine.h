@@ -20,7 +20,7 @@ public:
     /// Frees the engine. Until the next prepare(), process() leaves the audio alone.
     void release();
 
-    /// If the window differs, builds a new engine, which the audio thread fades over to. Call it now and then in
+    /// If the timing differs, builds a new engine, which the audio thread fades over to. Call it now and then in
     /// any case, since it also frees what the audio thread has given up.
     void follow (const Settings&);
 

@@ -7,8 +7,8 @@ namespace sincere
 {
 namespace
 {
-/// A host may set the window on the audio thread, from which no other thread can safely be woken.
-constexpr int windowPollMs = 50;
+/// A host may change the latency from the audio thread, from which no other thread can safely be woken.
+constexpr int timingPollMs = 50;
 
 /// Opening the editor is not a change.
 Session withoutEditorSize (Session session)
@@ -29,14 +29,14 @@ Processor::Processor()
                           updateHostDisplay (ChangeDetails().withNonParameterStateChanged (true));
                       }),
       usualClock (automaticClockIn (juce::File::getSpecialLocation (juce::File::hostApplicationPath).getFileName())),
-      windowPoll (windowPollMs, [this] { followWindow(); })
+      timingPoll (timingPollMs, [this] { followTiming(); })
 {
     sendContentsToEngine();
 }
 
 Timing Processor::timing() const
 {
-    return { controls.settings().window, preparedRateHz };
+    return { heardSettings(), preparedRateHz };
 }
 
 bool Processor::stopLearning()
@@ -64,7 +64,7 @@ void Processor::prepareToPlay (double sampleRateHz, int)
 {
     prepareEngine ({ sampleRateHz, getTotalNumInputChannels(), getTotalNumOutputChannels() });
     sendContentsToEngine();
-    followWindow();
+    followTiming();
 }
 
 void Processor::prepareEngine (const StreamFormat& format)
@@ -72,7 +72,7 @@ void Processor::prepareEngine (const StreamFormat& format)
     const std::scoped_lock lock (mutex);
     try
     {
-        engine.prepare (format, controls.settings());
+        engine.prepare (format, heardSettings());
         preparedRateHz = format.sampleRateHz;
         formatProblem.clear();
     }
@@ -159,22 +159,22 @@ void Processor::setStateInformation (const void* data, int bytes)
         keptSession = std::move (kept);
     }
     sendContentsToEngine();
-    followWindow();
+    followTiming();
 }
 
-void Processor::followWindow()
+void Processor::followTiming()
 {
-    // Read under the lock, or a timer that had to wait could bring back the window that a host has just replaced.
-    const auto latencyOfChosenWindow = [this]
+    // Read under the lock, or a timer that had to wait could bring back the engine that a host has just replaced.
+    const auto chosenLatency = [this]
     {
         const std::scoped_lock lock (mutex);
-        engine.follow (controls.settings());
+        engine.follow (heardSettings());
         const auto prepared = engine.timing();
         return prepared ? prepared->latencySamples() : 0;
     };
 
     // The host is never called under the lock, so what it has been told is checked again.
-    for (auto latency = latencyOfChosenWindow(); latency != getLatencySamples(); latency = latencyOfChosenWindow())
+    for (auto latency = chosenLatency(); latency != getLatencySamples(); latency = chosenLatency())
         setLatencySamples (latency);
 }
 

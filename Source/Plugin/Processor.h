@@ -20,7 +20,7 @@ public:
     /// The parameters' settings as the engine takes them: see Session::hasFormat1LowCut. Any thread.
     Settings heardSettings() const noexcept { return asHeard (controls.settings()); }
 
-    /// Of the chosen window, at the host's sample rate, or at 48 kHz until the host has given one. It does not lock,
+    /// Of the settings, at the host's sample rate, or at 48 kHz until the host has given one. It does not lock,
     /// since some hosts ask for the tail on the audio thread.
     Timing timing() const;
 
@@ -77,7 +77,7 @@ private:
     };
 
     void prepareEngine (const StreamFormat&);
-    void followWindow();
+    void followTiming();
     void sendContentsToEngine();
     Settings asHeard (const Settings&) const noexcept;
     void render (juce::AudioBuffer<float>&, const Settings&) noexcept;
@@ -97,6 +97,6 @@ private:
     std::optional<KeptSession> keptSession;
 
     /// Last, so that it starts after the rest is made and stops before it is destroyed.
-    Ticker windowPoll;
+    Ticker timingPoll;
 };
 } // namespace sincere

@@ -93,9 +93,11 @@ NoiseSpectrum spectrumFrom (const Json& json)
     return spectrum;
 }
 
-Preset soundFrom (const Json& json, Scope scope)
+Preset soundFrom (const Json& json, Scope scope, bool isFormat1)
 {
     Preset sound { .name = json.value ("name", "") };
+    if (isFormat1)
+        sound.settings.emphasis = Emphasis::none;
     for (const auto& [id, value] : json.at ("controls").get_ref<const Json::object_t&>())
         readControl (sound.settings, id, value);
     if (scope == Scope::preset)
@@ -125,12 +127,13 @@ std::vector<TimeRange> rangesFrom (const Json& json)
 
 Session sessionFrom (const Json& json)
 {
-    Session session { .sound = soundFrom (json.at ("sound"), Scope::session) };
+    const auto isFormat1 = json.at ("version") == 1;
+    Session session { .sound = soundFrom (json.at ("sound"), Scope::session, isFormat1) };
     if (json.contains ("other-sound"))
-        session.otherSound = soundFrom (json["other-sound"], Scope::session);
+        session.otherSound = soundFrom (json["other-sound"], Scope::session, isFormat1);
 
     const auto isLowCut = [] (const Preset& sound) { return withLowCutOpened (sound.settings) != sound.settings; };
-    session.hasFormat1LowCut = (json.at ("version") == 1 || json.value ("format-1-low-cut", false))
+    session.hasFormat1LowCut = (isFormat1 || json.value ("format-1-low-cut", false))
                                && (isLowCut (session.sound) || isLowCut (session.otherSound.value_or (Preset())));
     session.hasIdleVoiceSwitch = json.value ("idle-voice-switch", false);
     session.onSideB = json.at ("side-b").get<bool>();
@@ -150,8 +153,9 @@ Session sessionFrom (const Json& json)
 
 Preset presetFrom (const Json& json)
 {
-    auto preset = soundFrom (json, Scope::preset);
-    if (json.at ("version") == 1)
+    const auto isFormat1 = json.at ("version") == 1;
+    auto preset = soundFrom (json, Scope::preset, isFormat1);
+    if (isFormat1)
         preset.settings = withLowCutOpened (preset.settings);
     return preset;
 }

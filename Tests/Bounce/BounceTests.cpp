@@ -155,6 +155,7 @@ TEST_CASE_METHOD (BounceFixture, "A station in an I/Q capture comes out at 48 kH
     job.settings = { .mode = Mode::demodulate,
                      .bandwidthHz = 20000.0,
                      .scheme = Scheme::cquam,
+                     .emphasis = Emphasis::none,
                      .iq = true,
                      .swapIq = swapped,
                      .tuneHz = tuneHz };

@@ -193,7 +193,7 @@ TEST_CASE_METHOD (ProgramWithInput, "A control in a preset implies what it does 
         { { "clip-level", "-6" }, { "noise-level", "-40" }, { "iq", "on" }, { "tune", "-5k" }, { "swap-iq", "on" } }));
     const auto &id = std::get<0> (example), &value = std::get<1> (example);
     CAPTURE (id);
-    const nlohmann::json preset { { "format", "sincere-preset" }, { "version", 1 }, { "controls", { { id, value } } } };
+    const nlohmann::json preset { { "format", "sincere-preset" }, { "version", 2 }, { "controls", { { id, value } } } };
     writeBytes (folder / "mine.json", preset.dump());
     CHECK (controlsAfter ("--preset mine.json") == controlsAfter ("--" + id + ' ' + value));
 }

@@ -32,6 +32,7 @@ public:
             for (int moved = position == 0 ? 8 : 2; moved > 0; --moved)
                 moveOneControl (settings);
             settings.window = window;
+            settings.latency = seed % 4 == 3 ? Latency::lowest : Latency::fixed;
             automation.push_back (settings);
         }
     }

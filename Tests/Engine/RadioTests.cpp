@@ -40,7 +40,19 @@ Station twoToneStation (int seconds = 3)
 
 Settings iqReceiver (Window window = Window::mix)
 {
-    return { .mode = Mode::demodulate, .bandwidthHz = 20000.0, .window = window, .scheme = Scheme::cquam, .iq = true };
+    return { .mode = Mode::demodulate,
+             .bandwidthHz = 20000.0,
+             .window = window,
+             .scheme = Scheme::cquam,
+             .emphasis = Emphasis::none,
+             .iq = true };
+}
+
+/// A tone after NRSC-1's analogue network, which has a zero at 2122 Hz and a pole at 8700 Hz.
+Signal emphasisedTone (int length, double frequencyHz, double amplitude)
+{
+    const auto gain = std::complex (1.0, frequencyHz / 2122.0) / std::complex (1.0, frequencyHz / 8700.0);
+    return tone (length, frequencyHz, radioRateHz, amplitude * std::abs (gain), std::arg (gain));
 }
 
 /// With a constant added, as a receiver's converter does.
@@ -276,4 +288,50 @@ TEST_CASE ("Modulate sends the C-QUAM of the formulas, with 100% modulation at f
     const auto sent = render ({ station.left, station.right }, settings).output, expected = station.transmitIq();
     for (int part = 0; part < 2; ++part)
         CHECK (relativeErrorDb (inner (sent[part], 4000), inner (expected[part], 4000)) < -100.0);
+}
+
+TEST_CASE ("A station with NRSC-1's emphasis is heard flat, and modulate sends the same lift")
+{
+    const auto frequencyHz = GENERATE (100.0, 1000.0, 3000.0, 6000.0, 9500.0);
+    CAPTURE (frequencyHz);
+    const auto plain = tone (3 * radioSecond, frequencyHz, radioRateHz, 0.1);
+    const Station station { emphasisedTone (3 * radioSecond, frequencyHz, 0.1), Signal (plain.size()) };
+    const auto settled = [] (const Signal& signal)
+    { return std::span (signal).subspan (2 * radioSecond, radioSecond / 2); };
+    const auto levelDb = [&] (const Signal& signal, const Signal& reference)
+    { return 20.0 * std::log10 (rmsOf (settled (signal)) / rmsOf (settled (reference))); };
+
+    auto settings = iqReceiver();
+    settings.bandwidthHz = 46000.0;
+    settings.emphasis = Emphasis::nrsc;
+    const auto heard = render (station.transmitIq(), settings).output;
+    CHECK (levelDb (heard[0], plain) == Approx (0.0).margin (0.06));
+    CHECK (levelDb (heard[1], plain) < -45.0);
+
+    // A receiver of any kind finds L + R in the envelope.
+    settings.mode = Mode::modulate;
+    const auto sent = render ({ plain, station.right }, settings).output;
+    Signal sum (plain.size());
+    for (std::size_t n = 0; n < sum.size(); ++n)
+        sum[n] = 2.0f * std::hypot (sent[0][n], sent[1][n]) - 1.0f;
+    CHECK (levelDb (sum, station.left) == Approx (0.0).margin (0.06));
+    CHECK (relativeErrorDb (settled (sum), settled (station.left)) < -20.0);
+
+    settings.mode = Mode::demodulate;
+    CHECK (relativeErrorDb (settled (render (sent, settings).output[0]), settled (plain)) < -45.0);
+}
+
+TEST_CASE ("Switching the emphasis keeps the lock, and does not click")
+{
+    const auto iq = twoToneStation().transmitIq();
+    auto settings = iqReceiver();
+    const auto plain = render (iq, settings).output[0];
+    const auto toggle = [&] (Engine& engine, int position)
+    {
+        settings.emphasis = position / 5000 % 2 == 0 ? Emphasis::none : Emphasis::nrsc;
+        engine.setSettings (settings);
+    };
+    const auto switched = render (iq, settings, { .beforeBlock = toggle }).output[0];
+    CHECK (sharpestBend (inner (switched, radioSecond)) < 1.01 * sharpestBend (inner (plain, radioSecond)));
+    CHECK (rmsOf (inner (switched, radioSecond)) / rmsOf (inner (plain, radioSecond)) == Approx (0.975).margin (0.01));
 }

@@ -88,3 +88,6 @@ compare demodulate window mix mode demodulate carrier 9973.3 bandwidth 8000 phas
 # In master most of the signal goes in during the first latency, while Ardour's positions are negative.
 compare start window master mode demodulate carrier 9973.3 bandwidth 8000 phase 30
 compare mark window master mark 0.75,0.752
+compare lowest-cut window mix latency lowest edges minimum carrier 8040 bandwidth 15920
+compare lowest-demodulate window mix latency lowest mode demodulate carrier 9973.3 bandwidth 8000 phase 30
+compare lowest-mark window mix latency lowest repair-clips on clip-level 0 mark 0.75,0.752

@@ -210,6 +210,28 @@ TEST_CASE ("A new window arrives while audio plays, without a click or an alloca
     CHECK (host.allocations == 0);
 }
 
+TEST_CASE ("With the lowest latency, switching a stage on brings a longer one, without a click or an allocation")
+{
+    TestHost host ({ .latency = Latency::lowest }, { 48000.0, 1, 1 });
+    CHECK (host.processor.getLatencySamples() == 64);
+    constexpr int withRepairs = 64 + 6720;
+    host.beforeBlock = [&] (int done)
+    {
+        if (done != 5120)
+            return;
+        host.processor.parameters()["repair-dropouts"].set (1.0);
+        for (int wait = 0; wait < 1000 && host.processor.getLatencySamples() != withRepairs; ++wait)
+            juce::MessageManager::getInstance()->runDispatchLoopUntil (10);
+    };
+
+    const auto input = tone (30000, 300.0, 48000.0);
+    const auto output = host.play ({ input })[0];
+    CHECK (host.processor.getLatencySamples() == withRepairs);
+    CHECK (sharpestBend (inner (output, 1000)) < 2.0 * sharpestBend (input));
+    CHECK (std::equal (output.end() - 10000, output.end(), input.end() - 10000 - withRepairs));
+    CHECK (host.allocations == 0);
+}
+
 TEST_CASE ("The carrier follows the timeline, whichever end of the plug-in the host's clock follows")
 {
     constexpr std::int64_t start = 48000LL * 3600 * 5 + 17;

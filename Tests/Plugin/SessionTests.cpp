@@ -36,7 +36,7 @@ TEST_CASE ("Every control is a parameter whose text and default survive the host
     {
         CAPTURE (parameter->control.id);
         CHECK (parameter->fromProportion (parameter->getDefaultValue()) == parameter->control.defaultValue());
-        CHECK (parameter->isAutomatable() == (parameter->control.id != "window"));
+        CHECK (parameter->isAutomatable() == (parameter->control.id != "window" && parameter->control.id != "latency"));
         for (const auto proportion : { 0.0f, 0.1f, 0.5f, 0.77f, 1.0f })
         {
             parameter->setValue (proportion);

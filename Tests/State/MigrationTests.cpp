@@ -9,7 +9,10 @@ namespace
 {
 Settings bandBetween (double lowHz, double highHz, Mode mode = Mode::filter)
 {
-    return { .mode = mode, .carrierHz = std::round (5.0 * (lowHz + highHz)) / 10.0, .bandwidthHz = highHz - lowHz };
+    return { .mode = mode,
+             .carrierHz = std::round (5.0 * (lowHz + highHz)) / 10.0,
+             .bandwidthHz = highHz - lowHz,
+             .emphasis = Emphasis::none };
 }
 
 Band passedAt (double sampleRateHz, const Settings& settings)
@@ -50,6 +53,22 @@ TEST_CASE ("Every other band of format 1 stays as it was")
                                                bandBetween (8000.0, 24000.0, Mode::demodulate)) };
     CHECK (presetFromJson (inFormat1 (saved)) == saved);
     CHECK (sessionFromJson (inFormat1 (Session { saved })) == Session { saved });
+}
+
+TEST_CASE ("Format 1 had no emphasis, on either side of A/B, and today's default is NRSC")
+{
+    const std::string sound = R"("controls": { "mode": "demodulate", "scheme": "cquam" })";
+    const auto [version, emphasis] =
+        GENERATE (table<std::string, Emphasis> ({ { "1", Emphasis::none }, { "2", Emphasis::nrsc } }));
+    const auto preset = presetFromJson (R"({ "format": "sincere-preset", "version": )" + version + ", " + sound + "}");
+    CHECK (preset.settings.emphasis == emphasis);
+
+    const auto session = sessionFromJson (
+        R"({ "format": "sincere-session", "version": )" + version + R"(, "sound": {)" + sound + R"(}, "other-sound": {)"
+        + sound + R"(}, "side-b": false, "marked": [], "host-clock": "auto", "editor-size": [0, 0] })");
+    CHECK (session.sound.settings == preset.settings);
+    CHECK (session.otherSound.value_or (Preset()).settings == preset.settings);
+    CHECK (sessionFromJson (toJson (session)) == session);
 }
 
 TEST_CASE ("An edge that is saved at 24 kHz today stays there")

@@ -68,6 +68,7 @@ TEST_CASE ("The saved session of version 1 loads")
                          .noise = NoiseSource::learnt,
                          .window = Window::master,
                          .repairClips = true,
+                         .emphasis = Emphasis::none,
                          .gainDb = -3.25 });
     REQUIRE (session.sound.noiseProfile.size() == 1);
     CHECK (session.sound.noiseProfile[0].powerPerHz[0] == 0.5f);
@@ -88,6 +89,7 @@ TEST_CASE ("The saved preset of version 1 loads, and leaves the window and bypas
                          .noise = NoiseSource::learnt,
                          .window = Window::live,
                          .repairClips = true,
+                         .emphasis = Emphasis::none,
                          .gainDb = -3.25,
                          .bypass = true });
     CHECK (preset.noiseProfile.size() == 1);
@@ -106,6 +108,7 @@ TEST_CASE ("A preset written by hand takes what the command line takes")
                          .repairClips = true,
                          .repairDropouts = true,
                          .repairClicks = true,
+                         .emphasis = Emphasis::none,
                          .iq = true });
 }
 
@@ -113,13 +116,17 @@ TEST_CASE ("A level alone in a preset turns its stage on, but a saved preset kee
 {
     const auto written = presetFromJson (
         R"({ "format": "sincere-preset", "version": 1, "controls": { "clip-level": -6, "noise-level": -40 } })");
-    CHECK (
-        written.settings
-        == Settings { .noise = NoiseSource::level, .noiseLevelDb = -40.0, .repairClips = true, .clipLevelDb = -6.0 });
+    CHECK (written.settings
+           == Settings { .noise = NoiseSource::level,
+                         .noiseLevelDb = -40.0,
+                         .repairClips = true,
+                         .clipLevelDb = -6.0,
+                         .emphasis = Emphasis::none });
 
     auto saved = replaced (fixture ("version-1.sincere"), R"("repair-clips": "on")", R"("repair-clips": "off")");
     saved = replaced (saved, R"("noise": "learnt")", R"("noise": "off")");
-    CHECK (presetFromJson (saved).settings == Settings { .carrierHz = 1850.5, .bandwidthHz = 3100.0, .gainDb = -3.25 });
+    CHECK (presetFromJson (saved).settings
+           == Settings { .carrierHz = 1850.5, .bandwidthHz = 3100.0, .emphasis = Emphasis::none, .gainDb = -3.25 });
 }
 
 TEST_CASE ("Damaged state is refused with its cause")

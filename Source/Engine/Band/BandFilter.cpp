@@ -14,13 +14,13 @@ namespace
 /// sums stay in registers. Frames run backwards from `newest` and wrap around.
 template <int width>
 constexpr Vectorised sumPartitionProducts = [] (const float* __restrict frames, const float* __restrict kernel,
-                                                float* __restrict sum, int floatsEach, int partitions,
+                                                float* __restrict sum, int floatsEach, int partitions, int slots,
                                                 int newest) noexcept {
     for (int start = 0; start < floatsEach; start += width)
     {
         std::array<float, width> alike {}, crossed {};
         for (int partition = 0, slot = newest; partition < partitions;
-             ++partition, slot = (slot > 0 ? slot : partitions) - 1)
+             ++partition, slot = (slot > 0 ? slot : slots) - 1)
         {
             const auto* x = frames + slot * floatsEach + start;
             const auto* h = kernel + partition * floatsEach + start;
@@ -43,8 +43,8 @@ constexpr Vectorised sumPartitionProducts = [] (const float* __restrict frames, 
 } // namespace
 
 BandFilter::BandFilter (const Timing& streamTiming, int laneCount, Weights chosenWeights)
-    : timing (streamTiming), weights (chosenWeights), designer (timing), fft (2 * timing.bandHopSamples),
-      hop (timing.bandHopSamples), partitionCount ((designer.taps() + hop - 1) / hop),
+    : timing (streamTiming), weights (chosenWeights), fft (2 * timing.bandHopSamples), hop (timing.bandHopSamples),
+      partitionCount ((BandTaps::longestEnd (timing) + hop - 1) / hop),
       lanes (laneCount,
              { Ring<float> ((partitionCount + 1) * hop), Spectra (partitionCount * hop), Buffer<float> (hop) }),
       current { .partitions = Spectra (partitionCount * hop) }, previous (current), fade (timing.fadeSamples),
@@ -61,10 +61,16 @@ void BandFilter::reset() noexcept
     }
     fade.finish();
     position = 0;
-    hasBand = framesAreCurrent = false;
+    hasKernel = framesAreCurrent = false;
 }
 
-void BandFilter::process (std::span<float* const> ticks, Band band) noexcept
+bool BandFilter::isReadyAfter (const BandTaps& latest) const noexcept
+{
+    return ((position + timing.tickSamples) & (hop - 1)) == 0 && ! fade.isRunning()
+           && (! hasKernel || current.revision == latest.revision);
+}
+
+void BandFilter::process (std::span<float* const> ticks, const BandTaps& latest) noexcept
 {
     const auto tick = static_cast<std::size_t> (timing.tickSamples);
     for (std::size_t lane = 0; lane < ticks.size(); ++lane)
@@ -73,23 +79,23 @@ void BandFilter::process (std::span<float* const> ticks, Band band) noexcept
     position += timing.tickSamples;
     const auto intoHop = position & (hop - 1);
     if (intoHop == 0)
-        processHop (std::span (lanes).first (ticks.size()), band);
+        processHop (std::span (lanes).first (ticks.size()), latest);
 
     for (std::size_t lane = 0; lane < ticks.size(); ++lane)
         std::copy_n (lanes[lane].result.data() + intoHop, tick, ticks[lane]);
 }
 
-void BandFilter::processHop (std::span<Lane> activeLanes, Band band) noexcept
+void BandFilter::processHop (std::span<Lane> activeLanes, const BandTaps& latest) noexcept
 {
-    if (! hasBand || (band != current.band && ! fade.isRunning()))
+    if (! hasKernel || (latest.revision != current.revision && ! fade.isRunning()))
     {
         std::swap (current, previous);
-        design (current, band);
-        if (std::exchange (hasBand, true))
+        load (current, latest);
+        if (std::exchange (hasKernel, true))
             fade.start();
     }
 
-    const auto needsFrames = ! current.isDelay || fade.isRunning();
+    const auto needsFrames = ! current.isDelay() || fade.isRunning();
     const auto staleFrames = ! needsFrames ? 0 : framesAreCurrent ? 1 : partitionCount;
     framesAreCurrent = needsFrames;
     newestSlot = frameSlot (partitionCount - 1);
@@ -110,14 +116,16 @@ void BandFilter::processHop (std::span<Lane> activeLanes, Band band) noexcept
     fade.advance (hop);
 }
 
-void BandFilter::design (Kernel& kernel, Band band) noexcept
+void BandFilter::load (Kernel& kernel, const BandTaps& latest) noexcept
 {
-    kernel.band = band;
-    kernel.isDelay = band.isFull (timing.sampleRateHz);
-    if (kernel.isDelay)
+    kernel.revision = latest.revision;
+    kernel.firstPartition = latest.start / hop;
+    kernel.endPartition = (latest.start + static_cast<int> (latest.values.size()) + hop - 1) / hop;
+    if (kernel.isDelay())
         return;
 
-    designer.design (band, taps);
+    std::fill (taps.begin(), taps.end(), 0.0f);
+    std::copy (latest.values.begin(), latest.values.end(), taps.begin() + latest.start);
     auto scale = 1.0f / static_cast<float> (fft.size());
     if (weights == Weights::spread)
     {
@@ -127,7 +135,7 @@ void BandFilter::design (Kernel& kernel, Band band) noexcept
 
     for (auto& tap : taps)
         tap *= scale;
-    for (int start = 0; start < partitionCount * hop; start += hop)
+    for (int start = kernel.firstPartition * hop; start < kernel.endPartition * hop; start += hop)
         fft.forward (taps.data() + start, silence.data(), kernel.partitions.data() + start);
 }
 
@@ -145,7 +153,7 @@ void BandFilter::transformFrame (Lane& lane, int hopsAgo) noexcept
 
 void BandFilter::convolve (const Lane& lane, const Kernel& kernel, Buffer<float>& result) noexcept
 {
-    if (kernel.isDelay)
+    if (kernel.isDelay())
     {
         lane.input.read (position - hop - timing.bandHalfTaps, result);
         return;
@@ -154,8 +162,9 @@ void BandFilter::convolve (const Lane& lane, const Kernel& kernel, Buffer<float>
     const auto sumWith = [&] (const auto& sumProducts)
     {
         sumProducts (reinterpret_cast<const float*> (lane.frames.data()),
-                     reinterpret_cast<const float*> (kernel.partitions.data()), reinterpret_cast<float*> (sum.data()),
-                     2 * hop, partitionCount, newestSlot);
+                     reinterpret_cast<const float*> (kernel.partitions.data() + kernel.firstPartition * hop),
+                     reinterpret_cast<float*> (sum.data()), 2 * hop, kernel.endPartition - kernel.firstPartition,
+                     partitionCount, frameSlot (kernel.firstPartition));
     };
     hop >= 32 ? sumWith (sumPartitionProducts<64>) : sumWith (sumPartitionProducts<8>);
     fft.inverse (sum.data(), nullptr, result.data());

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "Engine/Band/BandKernel.h"
+#include "Engine/Band/BandDesigner.h"
 #include "Engine/Dsp/Fade.h"
 #include "Engine/Dsp/FoldedFft.h"
 #include "Engine/Dsp/Ring.h"
 
 namespace sincere
 {
-/// Applies the band's kernel by uniformly partitioned overlap-save, with a latency of Timing::bandSamples().
-/// A full band is a plain delay. When the band moves, the outputs of the old and new kernels are crossfaded.
+/// Applies the band's taps by uniformly partitioned overlap-save, with a latency of Timing::bandSamples().
+/// A full band is a plain delay. When they change, the outputs of the old and new ones are crossfaded.
 class BandFilter
 {
 public:
@@ -21,19 +21,26 @@ public:
 
     BandFilter (const Timing&, int laneCount, Weights = Weights::kernel);
 
-    /// Forgets the past. The next band applies at once, without a fade.
+    /// Forgets the past. The next taps apply at once, without a fade.
     void reset() noexcept;
 
+    /// Whether it has these taps in full effect, or none yet, and would take others in the next tick.
+    bool isReadyAfter (const BandTaps&) const noexcept;
+
     /// One tick of each lane, in place. Pass the same number of lanes from one reset to the next.
-    void process (std::span<float* const> ticks, Band) noexcept;
+    void process (std::span<float* const> ticks, const BandTaps&) noexcept;
 
 private:
     using Spectra = Buffer<std::complex<float>>;
 
     struct Kernel
     {
-        Band band;
-        bool isDelay = true;
+        bool isDelay() const noexcept { return firstPartition == endPartition; }
+
+        int revision = 0;
+
+        /// Those that are not all zeros.
+        int firstPartition = 0, endPartition = 0;
         Spectra partitions;
     };
 
@@ -46,15 +53,14 @@ private:
         Buffer<float> result;
     };
 
-    void processHop (std::span<Lane>, Band) noexcept;
-    void design (Kernel&, Band) noexcept;
+    void processHop (std::span<Lane>, const BandTaps&) noexcept;
+    void load (Kernel&, const BandTaps&) noexcept;
     void transformFrame (Lane&, int hopsAgo) noexcept;
     void convolve (const Lane&, const Kernel&, Buffer<float>& result) noexcept;
     int frameSlot (int hopsAgo) const noexcept;
 
     Timing timing;
     Weights weights;
-    BandKernel designer;
     FoldedFft fft;
     int hop, partitionCount;
 
@@ -66,6 +72,6 @@ private:
 
     std::int64_t position = 0;
     int newestSlot = 0;
-    bool hasBand = false, framesAreCurrent = false;
+    bool hasKernel = false, framesAreCurrent = false;
 };
 } // namespace sincere

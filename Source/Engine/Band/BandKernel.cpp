@@ -3,6 +3,7 @@
 #include "Engine/Dsp/Oscillator.h"
 #include "Gp/Sinc.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace sincere
@@ -27,7 +28,7 @@ BandKernel::BandKernel (const Timing& timing) : sampleRateHz (timing.sampleRateH
     const auto peak = besselI0 (timing.kaiserBeta);
     for (int lag = 0; lag <= timing.bandHalfTaps; ++lag)
     {
-        const auto x = static_cast<double> (lag) / timing.bandHalfTaps;
+        const auto x = static_cast<double> (lag) / std::max (timing.bandHalfTaps, 1);
         taper[lag] = besselI0 (timing.kaiserBeta * std::sqrt (1.0 - x * x)) / peak;
     }
 }

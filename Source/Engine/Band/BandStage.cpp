@@ -21,14 +21,18 @@ void applyFade (Fade& fade, FadeDirection direction, const Ticks& ticks, int lan
 }
 } // namespace
 
-BandStage::BandStage (const Timing& timing, const StreamFormat& streamFormat)
-    : format (streamFormat), filter (timing, std::max (format.inputChannels, 2)), modem (timing),
-      leaving (timing.fadeSamples), inputEntering (timing.fadeSamples), outputEntering (timing.fadeSamples)
+BandStage::BandStage (const Timing& timing, const StreamFormat& streamFormat, const Settings& settings)
+    : format (streamFormat), designer (timing, format.pace), filter (timing, std::max (format.inputChannels, 2)),
+      modem (timing), leaving (timing.fadeSamples), inputEntering (timing.fadeSamples),
+      outputEntering (timing.fadeSamples)
 {
+    designer.advance (BandShape::of (settings, BandPlan (settings, timing), format.sampleRateHz), true);
+    designer.reset();
 }
 
 void BandStage::reset() noexcept
 {
+    designer.reset();
     filter.reset();
     modem.reset();
     leaving.finish();
@@ -37,12 +41,12 @@ void BandStage::reset() noexcept
     hasRoute = isLeaving = false;
 }
 
-void BandStage::process (const Ticks& ticks, const Settings& settings, const BandPlan& plan, Clock clock) noexcept
+void BandStage::process (const Ticks& ticks, const Settings& settings, const BandPlan& plan, Clock clock)
 {
     followRoute (RadioRoute::of (settings));
     if (! isLeaving)
     {
-        band = plan.filtered;
+        shape = BandShape::of (settings, plan, format.sampleRateHz);
         tuning = { plan.carrierHz, settings.phaseDegrees / 360.0 };
     }
 
@@ -56,13 +60,19 @@ void BandStage::process (const Ticks& ticks, const Settings& settings, const Ban
     // The modem would return at once, but passing its arguments is a measurable part of a tick.
     if (isRadio)
         modem.beforeFilter ({ ticks[0], ticks[1], clock.entering }, activeRoute, tuning);
-    filter.process (ticks.first (laneCount), band);
+    designer.advance (shape, filter.isReadyAfter (designer.taps()));
+    filter.process (ticks.first (laneCount), designer.taps());
     if (isRadio)
-        modem.afterFilter ({ ticks[0], ticks[1], clock.leaving }, activeRoute, tuning);
+        modem.afterFilter ({ ticks[0], ticks[1], clock.leaving }, activeRoute, tuning, settings.emphasis);
     applyFade (outputEntering, FadeDirection::in, ticks, laneCount);
     applyFade (leaving, FadeDirection::out, ticks, laneCount);
 
     spreadOverOutputs (ticks, laneCount);
+}
+
+float BandStage::receiverVarianceGain() const noexcept
+{
+    return modem.varianceGain (shape.band ? shape.band->highHz : format.sampleRateHz / 2.0);
 }
 
 void BandStage::followRoute (RadioRoute wanted) noexcept

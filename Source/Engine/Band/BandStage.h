@@ -18,14 +18,19 @@ public:
         std::int64_t entering, leaving;
     };
 
-    BandStage (const Timing&, const StreamFormat&);
+    /// The settings' band is designed here, which spares the first tick.
+    BandStage (const Timing&, const StreamFormat&, const Settings&);
     void reset() noexcept;
 
     /// In place, on ticks for the input or the output channels, whichever are more, and at least two.
-    void process (const Ticks&, const Settings&, const BandPlan&, Clock) noexcept;
+    /// It allocates only at Pace::offline.
+    void process (const Ticks&, const Settings&, const BandPlan&, Clock);
 
     const RadioRoute& route() const noexcept { return activeRoute; }
-    const CquamDecoder& receiver() const noexcept { return modem.receiver(); }
+    const BandTaps& taps() const noexcept { return designer.taps(); }
+
+    /// With `cquam`, from the variance of I or Q to that of left or right.
+    float receiverVarianceGain() const noexcept;
     RadioStatus radioStatus() const noexcept { return modem.status(); }
 
 private:
@@ -33,10 +38,11 @@ private:
     void spreadOverOutputs (const Ticks&, int laneCount) const noexcept;
 
     StreamFormat format;
+    BandDesigner designer;
     BandFilter filter;
     Modem modem;
     RadioRoute activeRoute;
-    Band band;
+    BandShape shape;
     Carrier::Tuning tuning;
     Fade leaving, inputEntering, outputEntering;
     bool hasRoute = false, isLeaving = false;

@@ -55,16 +55,15 @@ void ErrorBars::beforeBand (int channel, std::span<const float> denoised, float 
         inBand[n] += whiteShare * std::exchange (coloured[n], 0.0f);
 }
 
-void ErrorBars::afterBand (const Ticks& filtered, const BandStage& stage, Band filteredBand, float gain,
-                           const Ticks& deviation) noexcept
+void ErrorBars::afterBand (const Ticks& filtered, const BandStage& stage, float gain, const Ticks& deviation) noexcept
 {
-    spread.process (lanes.first (2 * format.inputChannels), filteredBand);
+    spread.process (lanes.first (2 * format.inputChannels), stage.taps());
 
     const auto isRadio = stage.route().direction != RadioRoute::Direction::none;
     for (int channel = 0; channel < format.inputChannels; ++channel)
     {
         const auto measuredShare = passedShare (channels[channel], filtered[channel]);
-        const auto share = isRadio || filteredBand.isFull (timing.sampleRateHz) ? 1.0f : measuredShare;
+        const auto share = isRadio || stage.taps().values.empty() ? 1.0f : measuredShare;
         for (int n = 0; n < timing.tickSamples; ++n)
             deviation[channel][n] = lanes[inBandLane (channel)][n] + share * lanes[colouredLane (channel)][n];
     }
@@ -95,7 +94,7 @@ void ErrorBars::combineForRadio (const BandStage& stage, const Ticks& variance) 
     const auto& route = stage.route();
     const auto isReceiving = route.direction == RadioRoute::Direction::receive;
     const auto other = format.inputChannels > 1 && (route.iq || ! isReceiving) ? 1 : 0;
-    const auto scale = isReceiving && route.scheme == Scheme::cquam ? stage.receiver().varianceGain() : 1.0f;
+    const auto scale = isReceiving && route.scheme == Scheme::cquam ? stage.receiverVarianceGain() : 1.0f;
     for (int n = 0; n < timing.tickSamples; ++n)
         variance[0][n] = 0.5f * scale * (variance[0][n] + variance[other][n]);
 }

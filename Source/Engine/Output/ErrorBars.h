@@ -20,8 +20,7 @@ public:
     void beforeBand (int channel, std::span<const float> denoised, float residualVariance, Band inputBand) noexcept;
 
     /// With the ticks that leave the band stage. Writes a standard deviation for each output channel.
-    void afterBand (const Ticks& filtered, const BandStage&, Band filteredBand, float gain,
-                    const Ticks& deviation) noexcept;
+    void afterBand (const Ticks& filtered, const BandStage&, float gain, const Ticks& deviation) noexcept;
 
 private:
     struct Channel

@@ -12,18 +12,11 @@ void OutputMixer::reset() noexcept
     hasStarted = false;
 }
 
-OutputMixer::Gains OutputMixer::gainsFor (const Settings& settings) noexcept
+Blend OutputMixer::gainsFor (const Settings& settings) noexcept
 {
     const auto gain = static_cast<float> (amplitudeFromDb (settings.gainDb));
-    const auto mix = static_cast<float> (settings.mixPercent / 100.0);
-
-    if (settings.bypass)
-        return { 0.0f, 1.0f };
-    if (settings.isRadio())
-        return { gain, 0.0f };
-    if (settings.listen == Listen::removed)
-        return { -gain * mix, gain };
-    return { gain * mix, gain * (1.0f - mix) };
+    const auto blend = settings.isRadio() ? Blend() : Blend::of (settings.listen, settings.mixPercent);
+    return settings.bypass ? Blend { 0.0f, 1.0f } : Blend { gain * blend.result, gain * blend.input };
 }
 
 void OutputMixer::advance (int tickSamples) noexcept
@@ -41,19 +34,19 @@ void OutputMixer::advance (int tickSamples) noexcept
 
 void OutputMixer::mix (const Ticks& result, const Ticks& input) const noexcept
 {
-    if (! fade.isRunning() && current == Gains {})
+    if (! fade.isRunning() && current == Blend {})
         return;
 
     for (int channel = 0; channel < channels; ++channel)
     {
         const auto output = result[channel], dry = input[channel];
         const auto length = static_cast<int> (output.size());
-        const auto blend = [&] (Gains gains, int n) { return gains.result * output[n] + gains.input * dry[n]; };
+        const auto blend = [&] (Blend gains, int n) { return gains.result * output[n] + gains.input * dry[n]; };
 
         if (fade.isRunning())
             for (int n = 0; n < length; ++n)
                 output[n] = blend (previous, n) + fade.weightAt (n) * (blend (current, n) - blend (previous, n));
-        else if (current == Gains { 0.0f, 1.0f })
+        else if (current == Blend { 0.0f, 1.0f })
             std::copy (dry.begin(), dry.end(), output.begin());
         else
             for (int n = 0; n < length; ++n)

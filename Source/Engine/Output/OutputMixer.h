@@ -2,6 +2,7 @@
 
 #include "Engine/Dsp/Fade.h"
 #include "Engine/Dsp/Ticks.h"
+#include "Engine/Output/Blend.h"
 #include "Engine/Timing.h"
 
 namespace sincere
@@ -10,13 +11,7 @@ namespace sincere
 class OutputMixer
 {
 public:
-    struct Gains
-    {
-        float result = 1.0f, input = 0.0f;
-        bool operator== (const Gains&) const = default;
-    };
-
-    static Gains gainsFor (const Settings&) noexcept;
+    static Blend gainsFor (const Settings&) noexcept;
 
     OutputMixer (const Timing& timing, int outputChannels) : channels (outputChannels), fade (timing.fadeSamples) {}
 
@@ -35,7 +30,7 @@ public:
 
 private:
     int channels;
-    Gains wanted, current, previous;
+    Blend wanted, current, previous;
     Fade fade;
     bool hasStarted = false;
 };

@@ -13,7 +13,8 @@ RadioRoute RadioRoute::of (const Settings& settings) noexcept
 }
 
 Modem::Modem (const Timing& timing)
-    : sampleRateHz (timing.sampleRateHz), carrier (timing), encoder (sampleRateHz), decoder (sampleRateHz)
+    : sampleRateHz (timing.sampleRateHz), carrier (timing), encoder (sampleRateHz), decoder (sampleRateHz),
+      preEmphasis (timing, EmphasisFilter::Direction::apply), deEmphasis (timing, EmphasisFilter::Direction::undo)
 {
 }
 
@@ -22,6 +23,8 @@ void Modem::reset() noexcept
     carrier.reset();
     encoder.reset();
     decoder.reset();
+    preEmphasis.reset();
+    deEmphasis.reset();
 }
 
 // Throughout, the baseband is L - iR, because Re ((L - iR) exp (i theta)) = L cos (theta) + R sin (theta).
@@ -43,19 +46,23 @@ void Modem::beforeFilter (Tick tick, RadioRoute route, Carrier::Tuning tuning) n
     }
 }
 
-void Modem::afterFilter (Tick tick, RadioRoute route, Carrier::Tuning tuning) noexcept
+void Modem::afterFilter (Tick tick, RadioRoute route, Carrier::Tuning tuning, Emphasis emphasis) noexcept
 {
     if (route.direction == RadioRoute::Direction::receive && route.scheme == Scheme::cquam)
     {
         const auto mixerCycles =
             cyclesAt (tick.timelinePosition, tuning.frequencyHz, sampleRateHz) + tuning.phaseCycles;
         decoder.process (tick.first, tick.second, { route.iq, -tuning.frequencyHz, -mixerCycles });
+        deEmphasis.process (tick.first, tick.second, emphasis);
     }
     if (route.direction != RadioRoute::Direction::send)
         return;
 
     if (route.scheme == Scheme::cquam)
+    {
+        preEmphasis.process (tick.first, tick.second, emphasis);
         encoder.process (tick.first, tick.second, tick.timelinePosition);
+    }
 
     const auto phasors = carrier.nextTick (tuning, tick.timelinePosition);
     const auto inPhase = route.swapIq ? tick.second : tick.first, quadrature = route.swapIq ? tick.first : tick.second;
@@ -65,6 +72,11 @@ void Modem::afterFilter (Tick tick, RadioRoute route, Carrier::Tuning tuning) no
         inPhase[n] = sent.real();
         quadrature[n] = route.iq ? sent.imag() : sent.real();
     }
+}
+
+float Modem::varianceGain (double highestHz) const noexcept
+{
+    return decoder.varianceGain() * static_cast<float> (deEmphasis.powerGainBelow (highestHz));
 }
 
 RadioStatus Modem::status() const noexcept

@@ -3,6 +3,7 @@
 #include "Engine/Radio/Carrier.h"
 #include "Engine/Radio/CquamDecoder.h"
 #include "Engine/Radio/CquamEncoder.h"
+#include "Engine/Radio/EmphasisFilter.h"
 
 namespace sincere
 {
@@ -37,9 +38,10 @@ public:
     void reset() noexcept;
 
     void beforeFilter (Tick, RadioRoute, Carrier::Tuning) noexcept;
-    void afterFilter (Tick, RadioRoute, Carrier::Tuning) noexcept;
+    void afterFilter (Tick, RadioRoute, Carrier::Tuning, Emphasis) noexcept;
 
-    const CquamDecoder& receiver() const noexcept { return decoder; }
+    /// Of the `cquam` receiver, for audio up to this frequency.
+    float varianceGain (double highestHz) const noexcept;
     RadioStatus status() const noexcept;
 
 private:
@@ -47,5 +49,6 @@ private:
     Carrier carrier;
     CquamEncoder encoder;
     CquamDecoder decoder;
+    EmphasisFilter preEmphasis, deEmphasis;
 };
 } // namespace sincere

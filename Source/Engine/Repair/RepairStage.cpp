@@ -46,8 +46,12 @@ RepairStage::RepairStage (const Timing& timing, int channels, Pace pace)
     const auto capacity = region.channels.front().mean.capacity();
     lanes.reserve (channels);
     for (int channel = 0; channel < channels; ++channel)
-        lanes.push_back ({ Unwrapper (plan.rate), Detectors (plan.scanFormat(), plan.edges), Ring<Outcome> (capacity),
+    {
+        lanes.push_back ({ Unwrapper (plan.rate), std::nullopt, Ring<Outcome> (capacity),
                            Ring<TickNotes> (capacity >> tickShift), EventCollector (plan.rate, channel) });
+        if (timing.stages.repair)
+            lanes.back().detectors.emplace (plan.scanFormat(), plan.edges);
+    }
     for (int channel = 0; channel + 1 < channels; channel += 2)
         images.emplace_back (plan.rate, channel);
 }
@@ -65,7 +69,8 @@ void RepairStage::reset() noexcept
     for (auto& lane : lanes)
     {
         lane.unwrapper.reset();
-        lane.detectors.reset();
+        if (lane.detectors)
+            lane.detectors->reset();
         lane.outcomes.clear();
         lane.notes.clear();
         lane.events.reset();
@@ -78,7 +83,8 @@ void RepairStage::reset() noexcept
 void RepairStage::resume (std::span<const ChannelRails> rails) noexcept
 {
     for (std::size_t channel = 0; channel < std::min (rails.size(), lanes.size()); ++channel)
-        lanes[channel].detectors.resume (rails[channel]);
+        if (auto& detectors = lanes[channel].detectors)
+            detectors->resume (rails[channel]);
 }
 
 SampleRange RepairStage::pending() const noexcept
@@ -101,9 +107,12 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
         receive (channel, input[channel], timelinePosition, marked, model.settings.keepPercent);
         auto& data = region.channels[channel];
         Scan scan (data.observed, data.mean, data.damage, plan.scanFormat(), region.extent.end);
-        if (model.settings.repairClips)
-            lanes[channel].unwrapper.unwrap (data, lanes[channel].outcomes, scan.newest, scan.pending);
-        lanes[channel].detectors.detect (scan, model.settings);
+        if (auto& detectors = lanes[channel].detectors)
+        {
+            if (model.settings.repairClips)
+                lanes[channel].unwrapper.unwrap (data, lanes[channel].outcomes, scan.newest, scan.pending);
+            detectors->detect (scan, model.settings);
+        }
         restoreUndamaged (channel, scan.takenBack);
         isDamaged = isDamaged || data.damage.lastMarked (Damage::any) > pending().start - plan.historySamples;
     }

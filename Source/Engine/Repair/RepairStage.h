@@ -49,7 +49,8 @@ private:
     struct Lane
     {
         Unwrapper unwrapper;
-        Detectors detectors;
+        /// Empty with no look-ahead, when only what arrives as missing is filled.
+        std::optional<Detectors> detectors;
         Ring<Outcome> outcomes;
         Ring<TickNotes> notes;
         EventCollector events;

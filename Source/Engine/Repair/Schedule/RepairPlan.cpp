@@ -15,6 +15,9 @@ constexpr std::array causalRoutes {
     Route { Method::kalman,         D::thinned,              D::thinned,              D::thinned | D::gap, 1.0 },
     Route { Method::autoregressive, D::clipped | D::gap,     D::clipped | D::gap,     D::clipped,          1.0 } };
 
+constexpr std::array forecastRoutes {
+    Route { Method::autoregressive, D::missing,              D::missing,              D::missing,          1.0 } };
+
 constexpr std::array twoSidedRoutes {
     Route { Method::banded,         D::gap,                  D::gap,                  D::none,             0.0 },
     Route { Method::toeplitz,       D::gap,                  D::gap,                  D::none,             1.0 },
@@ -174,12 +177,12 @@ ToeplitzSolver::Config toeplitzFor (const WindowRow& window, SampleRate rate, in
 RepairPlan::RepairPlan (const Timing& timing, int channels)
     : rate { timing.sampleRateHz }, tickSamples (timing.tickSamples), lookAheadSamples (timing.repairSamples)
 {
-    const auto& row = windowRows[static_cast<std::size_t> (timing.window)];
+    const auto& row = timing.stages.repair ? windowRows[static_cast<std::size_t> (timing.window)] : liveRow;
     const auto costOfShare = [this] (double coreShare) { return coreShare * 1e9 / rate.hz; };
     historySamples = rate.samplesIn (row.historyMs);
     budgetPerSample = costOfShare (timing.isWhole ? wholeCoreShare * channels : row.coreShare);
     busyPeriodsSamples = { timing.bandHopSamples, denoisingShapes (timing).front().hop };
-    routes = row.routes;
+    routes = timing.stages.repair ? row.routes : forecastRoutes;
 
     // The first answer's window reaches beyond a click of the longest, and the prior's order beyond that.
     constexpr double firstAnswerMs = 2.5;

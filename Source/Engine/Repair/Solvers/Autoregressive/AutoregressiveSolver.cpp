@@ -201,7 +201,8 @@ double AutoregressiveSolver::smoothedNearJoin (const Region::Channel& channel, s
     const auto after = static_cast<double> (channel.mean[join]);
     const auto step = after - keptAt (join) * (after - lookAhead.innovationAt (join, model));
     const auto ordinary = usualDeviations * keptAt (join) * std::sqrt (model.innovationVariance());
-    const auto joinSamples = std::min (mostJoinSamples, config.lookAheadSamples);
+    const auto warningSamples = config.lookAheadSamples > 0 ? config.lookAheadSamples : join - job.target.start;
+    const auto joinSamples = static_cast<double> (std::min<std::int64_t> (mostJoinSamples, warningSamples));
     const auto ramp = std::max (0.0, 1.0 - static_cast<double> (join - position) / joinSamples);
     return bent + ramp * (step - std::clamp (step, -ordinary, ordinary));
 }
