@@ -72,7 +72,8 @@ void Engine::setProtectedRanges (int channel, std::span<const SampleRange> range
 void Engine::limitRepairsTo (SampleRange range) noexcept
 {
     chain->repairs.limitTo (range);
-    chain->denoiser.wantFrom (range.start + chain->timing.repairSamples);
+    if (chain->denoiser)
+        chain->denoiser->wantFrom (range.start + chain->timing.repairSamples);
 }
 
 void Engine::setRails (std::span<const ChannelRails> rails) noexcept
