@@ -5,7 +5,7 @@ build_packages=(
     build-essential ccache cmake ninja-build pkg-config
     juce-modules-source libjack-jackd2-dev
     libeigen3-dev libfftw3-dev libnlopt-dev libtbb-dev
-    libflac-dev libmpg123-dev libsndfile1-dev libsoxr-dev
+    libebur128-dev libflac-dev libmpg123-dev libsndfile1-dev libsoxr-dev
     libcli11-dev libcsv-dev libfast-float-dev libhowardhinnant-date-dev nlohmann-json3-dev
 )
 

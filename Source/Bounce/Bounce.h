@@ -8,6 +8,9 @@ namespace sincere
 /// A failure throws, with the user's one line, and a cancel throws BounceCancelled; neither leaves a file behind.
 BounceResult bounce (const BounceJob&, const BounceProgress& = {});
 
+/// Renders the job and writes only its plot, so it needs no output.
+void plotBounce (const BounceJob&, const BounceProgress& = {});
+
 struct BatchOutcome
 {
     BounceResult result;

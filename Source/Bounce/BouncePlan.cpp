@@ -118,15 +118,15 @@ void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
         plan.notes.push_back (textOf ("the band was narrowed to ", band.bandwidthHz, " Hz to fit the sample rate"));
 }
 
-std::vector<TimeRange> labelsWithin (const std::filesystem::path& file, BouncePlan& plan, const BounceJob& job,
-                                     const AudioInfo& info)
+std::vector<ChannelLabel> labelsWithin (const std::filesystem::path& file, BouncePlan& plan, const BounceJob& job,
+                                        const AudioInfo& info)
 {
     if (file.empty())
         return {};
 
-    auto times = readLabels (file, info.sampleRateHz);
+    auto labels = readChannelLabels (file, info.sampleRateHz);
     std::int64_t points = 0;
-    for (auto& time : times)
+    for (auto& [time, channel] : labels)
     {
         if (time.startSeconds >= info.seconds() && time.endSeconds > info.seconds() + 1e-6)
             throw FileError (file, textOf ("a label starts at ", time.startSeconds, " s, but ", pathText (job.input),
@@ -137,12 +137,12 @@ std::vector<TimeRange> labelsWithin (const std::filesystem::path& file, BouncePl
             ++points;
         }
     }
-    if (times.empty())
+    if (labels.empty())
         plan.notes.push_back (pathText (file) + " holds no labels");
     if (points > 0)
         plan.notes.push_back (counted (points, "point label")
                               + " marked only one sample each; label a range to cover more");
-    return times;
+    return labels;
 }
 
 void planRanges (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
@@ -162,11 +162,18 @@ void planRanges (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 
 void planProtection (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
-    const auto labelled = labelsWithin (job.protectFile, plan, job, info);
+    auto ranges = job.protectedRanges;
+    for (const auto& [time, channel] : labelsWithin (job.protectFile, plan, job, info))
+    {
+        if (channel >= info.channels)
+            throw FileError (job.protectFile, textOf ("a label names channel ", channel.value_or (0) + 1, ", but ",
+                                                      pathText (job.input), " has ", info.channels));
+        ranges.push_back ({ time, channel });
+    }
     for (int channel = 0; channel < plan.stream.inputChannels; ++channel)
     {
-        auto times = labelled;
-        for (const auto& range : job.protectedRanges)
+        std::vector<TimeRange> times;
+        for (const auto& range : ranges)
             if (range.channel.value_or (channel) == channel)
                 times.push_back (range.time);
         plan.protectedRanges.push_back (inSamples (merged (times), plan.stream.sampleRateHz));
@@ -198,8 +205,9 @@ SpectralMark spectralMarkFor (const TimeRange& time, const BounceJob& job, const
 
 void planMarks (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
-    auto times = labelsWithin (job.missingFile, plan, job, info);
-    times.insert (times.end(), job.marked.begin(), job.marked.end());
+    auto times = job.marked;
+    for (const auto& label : labelsWithin (job.missingFile, plan, job, info))
+        times.push_back (label.time);
     for (const auto& time : times)
         if (time.band)
             plan.spectralMarks.push_back (spectralMarkFor (time, job, info));
@@ -285,7 +293,7 @@ BouncePlan::BouncePlan (const BounceJob& job, const AudioInfo& info)
     checkBand (job, info.sampleRateHz / 2.0);
     planLearning (*this, job, info);
 
-    output.container = writableContainerFor (job.output);
+    output.container = job.output.empty() ? Container::w64 : writableContainerFor (job.output);
     output.sampleRateHz = job.rateHz.value_or (receivesIq (settings) ? demodulatedRateHz : info.sampleRateHz);
     output.expectedFrames = framesAtRate (info.frames, info.sampleRateHz, output.sampleRateHz);
     if (outputFrames() == 0)

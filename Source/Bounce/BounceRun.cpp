@@ -1,5 +1,6 @@
 #include "Bounce/BounceRun.h"
 
+#include "Bounce/Bounce.h"
 #include "Bounce/Delivery.h"
 #include "Bounce/EngineFeed.h"
 #include "Files/Audio/Planes.h"
@@ -57,6 +58,17 @@ std::string decibelText (double db)
     return textOf (std::setprecision (3), db, " dB");
 }
 } // namespace
+
+void plotBounce (const BounceJob& job, const BounceProgress& progress)
+{
+    const BouncePlan plan (job, AudioReader (job.input, job.damagedFile).info());
+    PendingFile file (job.plotFile, job.replace);
+    Findings findings (plan, nullptr, nullptr);
+    const auto plotter = job.makePlotter (plan.stream.sampleRateHz, plan.output.channels);
+    render (job, plan, { [] (const float* const*, int) {}, findings, plotter.get(), progress });
+    writePlot (*plotter, file, pathText (job.input.filename()));
+    file.commit();
+}
 
 struct BounceRun::Overflow : std::exception
 {

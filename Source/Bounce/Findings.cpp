@@ -6,6 +6,7 @@
 #include "Files/Text.h"
 
 #include <cmath>
+#include <iomanip>
 #include <nlohmann/json.hpp>
 
 namespace sincere
@@ -55,6 +56,13 @@ std::string durationText (double seconds)
     const auto value = seconds < 1.0 ? 1000.0 * seconds : seconds;
     const auto scale = value < 0.1 ? 1000.0 : value < 10.0 ? 10.0 : 1.0;
     return textOf (std::round (scale * value) / scale, seconds < 1.0 ? " ms" : " s");
+}
+
+std::string clockText (double seconds)
+{
+    const auto ms = std::llround (1000.0 * seconds), minutes = ms / 60000;
+    return textOf (std::setfill ('0'), minutes < 60 ? "" : textOf (minutes / 60, ':'), std::setw (minutes < 60 ? 1 : 2),
+                   minutes % 60, ':', std::setw (2), ms / 1000 % 60, '.', std::setw (3), ms % 1000);
 }
 
 Findings::Findings (const BouncePlan& bouncePlan, const PendingFile* reportFile, const PendingFile* labelsFile)

@@ -11,6 +11,9 @@ namespace sincere
 /// "0.4 ms", "12 ms", "3.1 s".
 std::string durationText (double seconds);
 
+/// "0:03.125", "1:02:03.125", as options and labels take it.
+std::string clockText (double seconds);
+
 /// What a bounce finds on its way. Each repair goes straight to the report and the labels, so memory stays constant.
 class Findings
 {

@@ -29,6 +29,9 @@ struct DamageTally
     std::int64_t count = 0;
     double seconds = 0.0;
 
+    /// The sum of the squares by which a quick repair changes it. Clipped peaks get none.
+    double errorEnergy = 0.0;
+
     /// Where the first few start.
     std::vector<double> firstSeconds;
 };
@@ -36,13 +39,14 @@ struct DamageTally
 /// Levels are in dBFS, and empty for silence or for what was not found.
 struct Inspection
 {
-    /// "WAV, pcm24, 48000 Hz, 2 channels, 3:02.5"
+    /// "WAV, pcm24, 48000 Hz, 2 channels, 3:02.500"
     std::string formatWords;
     AudioInfo info;
 
     std::optional<double> peakDb, loudnessLufs, loudnessRangeLu;
 
-    /// The RMS of the steady noise, without the hum, and by how much the programme is louder, both A-weighted.
+    /// The A-weighted RMS of the steady noise without the hum, and how far that of all channels lies under the
+    /// loudness.
     std::optional<double> noiseFloorDb, signalToNoiseDb;
     std::optional<RemovedHum> hum;
     DamageTally clips, dropouts, clicks, wraps;

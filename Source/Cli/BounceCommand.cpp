@@ -2,6 +2,7 @@
 
 #include "Cli/BounceArguments.h"
 #include "Cli/ControlsCommand.h"
+#include "Cli/RunInspect.h"
 
 #include <CLI/CLI.hpp>
 
@@ -72,6 +73,10 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
     add ("--rate", arguments.rate, "HZ", "Resample the output.");
     add ("--out-dir", arguments.outputFolder, "DIR", "Bounce a batch. Options that name an output then name a folder.");
     command.add_option ("--format", arguments.format, "The sample format: same, pcm16, pcm24 or float.");
+}
+
+void addSharedOptions (CLI::App& command, BounceArguments& arguments)
+{
     command.add_option ("--jobs", arguments.jobs, "How many cores to use; by default all.")
         ->type_name ("N")
         ->check (CLI::Range (1, 256).description (""));
@@ -94,14 +99,31 @@ void addBounceCommand (CLI::App& app)
     auto* command = app.add_subcommand ("bounce", "Process audio files.");
     command->option_defaults()->take_last();
     addFileOptions (*command, *arguments);
+    addSharedOptions (*command, *arguments);
     command->get_option ("files")->take_all();
     addControlOptions (*command, *arguments);
     command->callback ([arguments] { runBounce (*arguments); });
 }
 
+void addInspectCommand (CLI::App& app)
+{
+    const auto arguments = std::make_shared<BounceArguments>();
+    auto* command =
+        app.add_subcommand ("inspect", "Say what is wrong with audio files, and which options would mend it.");
+    command->add_option ("files", arguments->files, "They are only read.")->type_name ("FILE")->required();
+    const auto* json = command->add_flag ("--json")->description ("Print JSON instead of text.");
+    command
+        ->add_option_function<std::string> (
+            "--plot", [arguments] (const std::string& text) { arguments->plot = checkedValue ("--plot", text); },
+            "Draw each file, and what those options would do to it, as NAME.png.")
+        ->type_name ("DIR");
+    addSharedOptions (*command, *arguments);
+    command->callback ([arguments, json] { runInspect (*arguments, json->count() > 0); });
+}
+
 std::vector<std::string> withUnambiguousBounceWords (const std::vector<std::string>& words)
 {
-    if (words.empty() || words.front() != "bounce")
+    if (words.empty() || (words.front() != "bounce" && words.front() != "inspect"))
         return words;
 
     std::vector<std::string> result;
@@ -109,7 +131,7 @@ std::vector<std::string> withUnambiguousBounceWords (const std::vector<std::stri
     {
         const auto hasNext = word + 1 != words.end();
         const auto takesValue = word->starts_with ("--") && word->find ('=') == std::string::npos && *word != "--"
-                                && *word != "--force" && *word != "--salvage" && *word != "--help";
+                                && *word != "--force" && *word != "--salvage" && *word != "--json" && *word != "--help";
         const auto* control = switchNamed (*word);
         const auto looksLikeFile = word->find ('.') != std::string::npos && ! word->starts_with ("--");
 

@@ -15,6 +15,7 @@ int run (int argc, char** argv)
     CLI::App app ("Band filter, denoiser and audio repair from one band-limited Gaussian process.", "sincere");
     app.set_version_flag ("--version", "sincere " SINCERE_VERSION);
     app.require_subcommand (0, 1);
+    sincere::addInspectCommand (app);
     sincere::addBounceCommand (app);
     sincere::addSeriesCommand (app);
     sincere::addPapersCommand (app);

@@ -3,56 +3,17 @@
 #include "Cli/BouncePaths.h"
 #include "Cli/BouncePlotting.h"
 #include "Cli/BounceSettings.h"
+#include "Cli/Console.h"
 #include "Engine/Controls/Controls.h"
 #include "Files/FileError.h"
 #include "Files/Text.h"
 
 #include <cmath>
-#include <iostream>
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 namespace sincere
 {
 namespace
 {
-/// A percentage on standard error, if that is a terminal, which is wiped at the end.
-class ProgressLine
-{
-public:
-    ~ProgressLine()
-    {
-        if (shownPercent >= 0)
-            std::cerr << "\r     \r";
-    }
-
-    BounceProgress callback()
-    {
-        return [this] (double share)
-        {
-            if (const auto percent = static_cast<int> (100.0 * share); isTerminal && percent != shownPercent)
-            {
-                shownPercent = percent;
-                std::cerr << textOf ('\r', percent, "%  ");
-            }
-            return true;
-        };
-    }
-
-private:
-    bool isTerminal = isatty (2) != 0;
-    int shownPercent = -1;
-};
-
-void tell (const std::string& line)
-{
-    std::cerr << "sincere: " + line + '\n';
-}
-
 void tellResult (const BounceJob& job, const BounceResult& result)
 {
     const auto name = pathText (job.input) + ": ";

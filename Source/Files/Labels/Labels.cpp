@@ -4,6 +4,7 @@
 #include "Files/Labels/Columns.h"
 #include "Files/Text.h"
 
+#include <charconv>
 #include <iomanip>
 
 namespace sincere
@@ -84,6 +85,17 @@ std::optional<FrequencyBand> bandIn (std::string_view line)
     throw std::invalid_argument ("starts with a backslash, but two frequencies in hertz do not follow");
 }
 
+std::optional<int> channelNamedIn (std::string_view line)
+{
+    constexpr std::string_view words = ", channel ";
+    const auto start = line.find (words);
+    auto digits = start == std::string_view::npos ? "" : line.substr (start + words.size());
+    digits = digits.substr (0, digits.find_first_of (",;\t\""));
+    int number = 0;
+    std::from_chars (digits.data(), digits.data() + digits.size(), number);
+    return isWholeNumber (digits) && number > 0 ? std::optional (number - 1) : std::nullopt;
+}
+
 class LabelParser
 {
 public:
@@ -110,7 +122,7 @@ public:
         }
     }
 
-    std::vector<TimeRange> finish()
+    std::vector<ChannelLabel> finish()
     {
         if (! fault.empty())
             throw std::invalid_argument (fault);
@@ -136,7 +148,7 @@ private:
     {
         if (ranges.empty())
             throw std::invalid_argument ("gives frequencies, but no label stands above it");
-        ranges.back().band = bandIn (content);
+        ranges.back().time.band = bandIn (content);
     }
 
     void takeRow (std::string_view line, std::string_view content)
@@ -145,7 +157,7 @@ private:
         if (range && range->endSeconds < range->startSeconds)
             throw std::invalid_argument ("ends before it starts");
         if (range)
-            ranges.push_back (*range);
+            ranges.push_back ({ *range, channelNamedIn (line) });
         else if (ranges.empty() && isHeading (content))
             hasTitle = true;
         else
@@ -155,14 +167,20 @@ private:
 
     double sampleRateHz;
     std::optional<Columns> columns;
-    std::vector<TimeRange> ranges;
+    std::vector<ChannelLabel> ranges;
     std::size_t rowsInDoubt = 0;
     bool hasTitle = false;
     std::string fault;
 };
-} // namespace
 
-std::vector<TimeRange> parseLabels (std::string text, double sampleRateHz)
+std::vector<TimeRange> timesOf (const std::vector<ChannelLabel>& labels)
+{
+    std::vector<TimeRange> times (labels.size());
+    std::ranges::transform (labels, times.begin(), &ChannelLabel::time);
+    return times;
+}
+
+std::vector<ChannelLabel> parseChannelLabels (std::string text, double sampleRateHz)
 {
     reduceToPlainLines (text);
     std::istringstream lines (text);
@@ -173,14 +191,26 @@ std::vector<TimeRange> parseLabels (std::string text, double sampleRateHz)
     return parser.finish();
 }
 
+} // namespace
+
+std::vector<TimeRange> parseLabels (std::string text, double sampleRateHz)
+{
+    return timesOf (parseChannelLabels (std::move (text), sampleRateHz));
+}
+
 std::vector<TimeRange> readLabels (const std::filesystem::path& path, double sampleRateHz)
+{
+    return timesOf (readChannelLabels (path, sampleRateHz));
+}
+
+std::vector<ChannelLabel> readChannelLabels (const std::filesystem::path& path, double sampleRateHz)
 {
     auto stream = openInputFile (path);
     if (std::filesystem::file_size (path) > maximumLabelBytes)
         throw FileError (path, "is larger than 256 MB, the limit for labels");
     try
     {
-        return parseLabels ({ std::istreambuf_iterator<char> (stream), {} }, sampleRateHz);
+        return parseChannelLabels ({ std::istreambuf_iterator<char> (stream), {} }, sampleRateHz);
     }
     catch (const std::invalid_argument& error)
     {

@@ -18,6 +18,16 @@ std::vector<TimeRange> parseLabels (std::string text, double sampleRateHz);
 /// Throws FileError.
 std::vector<TimeRange> readLabels (const std::filesystem::path&, double sampleRateHz);
 
+struct ChannelLabel
+{
+    TimeRange time;
+
+    /// Counted from 0, if its text names one as a bounce's labels do: "click, channel 2".
+    std::optional<int> channel;
+};
+
+std::vector<ChannelLabel> readChannelLabels (const std::filesystem::path&, double sampleRateHz);
+
 /// One line, precise enough to name a sample at 384 kHz, and a second if the range has a band.
 std::string labelLine (TimeRange, std::string_view text);
 } // namespace sincere

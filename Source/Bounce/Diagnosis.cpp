@@ -1,0 +1,239 @@
+#include "Bounce/Diagnosis.h"
+
+#include "Bounce/Findings.h"
+#include "Engine/Controls/Controls.h"
+#include "Engine/Dsp/Decibels.h"
+#include "Files/Text.h"
+
+#include <cmath>
+
+namespace sincere
+{
+namespace
+{
+/// Clean music shows the tracker a floor of its own, from about 35 dB down. If nothing rises above the noise by the
+/// second figure, it is the recording, as in room tone or rain.
+constexpr double noisyWithinDb = 32.0, leastProgrammeOverNoiseDb = 6.0;
+
+/// A floor that moves by more than this within an excerpt is a sound, such as a swell or a wash.
+constexpr double steadyFloorSpreadDb = 6.0;
+
+/// Held notes are taken for hum for a part of an excerpt, and mostly off the nominal frequency, where real mains is
+/// only after a change of tape speed. Levels are relative to the file's.
+constexpr double leastHumShareOfTime = 0.5, leastHumShareOfExcerpts = 0.1, nominalMainsTolerance = 0.005;
+constexpr double faintestHumDb = -40.0, faintestOffNominalHumDb = -28.0;
+
+/// Lips and drums give the odd click. Their energy is relative to the file's.
+constexpr double fewestClicks = 3.0, fewestClicksAMinute = 2.0, faintestClicksDb = -60.0;
+
+/// Of full scale, and of the channel's RMS.
+constexpr double leastOffset = 0.005, leastOffsetShare = 0.05;
+
+/// With the 15 Hz edge of `whole`, this passes 20 Hz and stops 0 Hz.
+constexpr double offsetCutHz = 10.0;
+
+/// A dead channel's loudest moment is under both: full scale, and the loudest of any channel.
+constexpr double deadUnderFullScaleDb = -60.0, deadUnderLoudestDb = -40.0;
+
+double tenthsOfDb (double power)
+{
+    return std::round (100.0 * std::log10 (power)) / 10.0 + 0.0;
+}
+
+class Diagnosis
+{
+public:
+    Diagnosis (Inspection& inspection, const LevelMeter& levelMeter) : result (inspection), meter (levelMeter)
+    {
+        for (const auto& channel : meter.channels())
+            programmePower += channel.variance / result.info.channels;
+    }
+
+    void measureLevels()
+    {
+        const auto rounded = [] (std::optional<double> db)
+        { return db ? std::optional (std::round (10.0 * *db) / 10.0 + 0.0) : std::nullopt; };
+        if (meter.peak() > 0.0f)
+            result.peakDb = tenthsOfDb (std::pow (meter.peak(), 2.0));
+        result.loudnessLufs = rounded (meter.loudnessLufs());
+        result.loudnessRangeLu = rounded (meter.loudnessRangeLu());
+
+        const auto loudest =
+            std::ranges::max (meter.channels(), {}, &LevelMeter::Channel::loudestVariance).loudestVariance;
+        const auto deadVariance =
+            std::min (powerFromDb (deadUnderFullScaleDb), loudest * powerFromDb (deadUnderLoudestDb));
+        for (int channel = 0; channel < result.info.channels; ++channel)
+            if (meter.channels()[channel].loudestVariance <= deadVariance)
+                result.deadChannels.push_back (channel);
+    }
+
+    void judgeNoise (std::span<const Background> excerpts)
+    {
+        std::vector<Background> heard;
+        std::ranges::copy_if (excerpts, std::back_inserter (heard),
+                              [] (const Background& excerpt) { return excerpt.floorPower > 0.0; });
+        if (heard.empty())
+            return;
+
+        // Loudness sums the channels, as the floor does.
+        std::ranges::sort (heard, {}, &Background::floorPower);
+        const auto floorPower = heard[heard.size() / 2].floorPower;
+        const auto liveChannels = std::max<std::ptrdiff_t> (1, result.info.channels - std::ssize (result.deadChannels));
+        result.noiseFloorDb = tenthsOfDb (floorPower / static_cast<double> (liveChannels));
+        if (! result.loudnessLufs)
+            return;
+        const auto loudness = powerFromDb (*result.loudnessLufs);
+        result.signalToNoiseDb = tenthsOfDb (loudness / floorPower);
+
+        const auto isNoisy = [&] (const Background& excerpt) {
+            return excerpt.floorPower * powerFromDb (noisyWithinDb) > loudness
+                   && excerpt.floorSpreadDb < steadyFloorSpreadDb;
+        };
+        if (2 * std::ranges::count_if (heard, isNoisy) < std::ssize (heard))
+            return;
+        if (hasNoProgramme (heard))
+            return add (Problem::Kind::noise,
+                        "It is nearly all steady noise, as room tone is, so removing that would leave little.");
+
+        add (Problem::Kind::noise,
+             textOf ("Steady noise lies only ", std::lround (*result.signalToNoiseDb), " dB under the programme."));
+        suggest ("noise", "auto");
+    }
+
+    void judgeHum (std::span<const Background> excerpts)
+    {
+        auto humming = 0.0, audible = 0.0, power = 0.0, powerTimesHz = 0.0;
+        for (const auto& excerpt : excerpts)
+        {
+            if (excerpt.humShareOfTime < leastHumShareOfTime || excerpt.humPower == 0.0)
+                continue;
+            const auto isNominal =
+                std::min (std::abs (excerpt.humHz / 50.0 - 1.0), std::abs (excerpt.humHz / 60.0 - 1.0))
+                < nominalMainsTolerance;
+            ++humming;
+            audible +=
+                excerpt.humPower > programmePower * powerFromDb (isNominal ? faintestHumDb : faintestOffNominalHumDb)
+                    ? 1.0
+                    : 0.0;
+            power += excerpt.humPower;
+            powerTimesHz += excerpt.humPower * excerpt.humHz;
+        }
+        if (humming == 0.0)
+            return;
+
+        result.hum = { tenthsOfDb (power / humming), std::round (100.0 * powerTimesHz / power) / 100.0 };
+        if (audible < leastHumShareOfExcerpts * static_cast<double> (excerpts.size()))
+            return;
+        add (Problem::Kind::hum,
+             textOf ("Mains hum at ", result.hum->frequencyHz, " Hz reaches ", std::lround (result.hum->levelDb),
+                     " dBFS", 2.0 * humming < static_cast<double> (excerpts.size()) ? " in parts." : "."));
+        suggest ("hum", "auto");
+    }
+
+    void judgeDamage()
+    {
+        const auto tell = [this] (Problem::Kind kind, const DamageTally& tally, const char* noun)
+        {
+            add (kind, textOf (counted (tally.count, noun), tally.count == 1 ? " takes " : " take ",
+                               durationText (tally.seconds), tally.count == 1 ? ", at " : " in all, from ",
+                               clockText (tally.firstSeconds.front()), tally.count == 1 ? "." : " on."));
+        };
+        const auto seconds = result.info.seconds();
+        const auto hasClicks =
+            static_cast<double> (result.clicks.count) >= std::max (fewestClicks, fewestClicksAMinute * seconds / 60.0)
+            && result.clicks.errorEnergy > powerFromDb (faintestClicksDb) * programmePower
+                                               * static_cast<double> (result.info.frames) * result.info.channels;
+
+        std::string repairs;
+        if (result.clips.count > 0)
+            tell (Problem::Kind::clips, result.clips, "clipped peak");
+        if (result.clips.count + result.wraps.count > 0)
+            repairs += ",clips";
+        if (result.dropouts.count > 0)
+        {
+            tell (Problem::Kind::dropouts, result.dropouts, "dropout");
+            repairs += ",dropouts";
+        }
+        if (hasClicks)
+        {
+            tell (Problem::Kind::clicks, result.clicks, "click");
+            repairs += ",clicks";
+        }
+        if (result.wraps.count > 0)
+            tell (Problem::Kind::wraps, result.wraps, "wrapped peak");
+        if (! repairs.empty())
+            suggest ("repair", repairs.substr (1));
+    }
+
+    void judgeOffset()
+    {
+        auto isOffset = false;
+        for (const auto& channel : meter.channels())
+        {
+            // The mean of a deep note or a slow swing changes from block to block.
+            const auto offset = std::abs (channel.mean);
+            const auto isSteady = 2.0 * offset * offset > channel.meanSquared
+                                  && result.info.frames > 2 * std::int64_t { bounceBlockFrames };
+            isOffset =
+                isOffset
+                || (isSteady && offset > std::max (leastOffset, leastOffsetShare * std::sqrt (channel.variance)));
+            result.dcOffset = offset > std::abs (result.dcOffset) ? channel.mean : result.dcOffset;
+        }
+        if (! isOffset)
+            return;
+
+        add (Problem::Kind::dc, textOf ("The waveform is off centre by ", std::round (1000.0 * result.dcOffset) / 10.0,
+                                        "% of full scale."));
+        result.options.insert (result.options.end(), { "--band", textOf (offsetCutHz, ':') });
+        result.suggestion.bandwidthHz = controlWithId ("carrier").maximum - offsetCutHz;
+        result.suggestion.carrierHz = offsetCutHz + result.suggestion.bandwidthHz / 2.0;
+    }
+
+    void judgeChannels()
+    {
+        std::string numbers;
+        for (const auto channel : result.deadChannels)
+            appendToList (numbers, textOf (channel + 1));
+        if (std::ssize (result.deadChannels) == result.info.channels)
+            add (Problem::Kind::deadChannel, "The whole file is silent.");
+        else if (! numbers.empty())
+            add (Problem::Kind::deadChannel,
+                 textOf (result.deadChannels.size() == 1 ? "Channel " : "Channels ", numbers,
+                         result.deadChannels.size() == 1 ? " holds" : " hold", " no sound, which no option can mend."));
+    }
+
+private:
+    bool hasNoProgramme (std::span<const Background> excerpts) const
+    {
+        auto loudest = 0.0;
+        for (const auto& channel : meter.channels())
+            loudest += channel.loudestVariance;
+        return loudest < powerFromDb (leastProgrammeOverNoiseDb)
+                             * std::ranges::max (excerpts, {}, &Background::highestFloorPower).highestFloorPower;
+    }
+
+    void add (Problem::Kind kind, std::string words) { result.problems.push_back ({ kind, std::move (words) }); }
+
+    void suggest (const std::string& id, const std::string& value)
+    {
+        applyControlText (result.suggestion, id, value);
+        result.options.insert (result.options.end(), { "--" + id, value });
+    }
+
+    Inspection& result;
+    const LevelMeter& meter;
+    double programmePower = 0.0;
+};
+} // namespace
+
+void diagnose (Inspection& inspection, const LevelMeter& meter, std::span<const Background> excerpts)
+{
+    Diagnosis diagnosis (inspection, meter);
+    diagnosis.measureLevels();
+    diagnosis.judgeNoise (excerpts);
+    diagnosis.judgeHum (excerpts);
+    diagnosis.judgeDamage();
+    diagnosis.judgeOffset();
+    diagnosis.judgeChannels();
+}
+} // namespace sincere

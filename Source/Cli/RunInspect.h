@@ -1,0 +1,10 @@
+#pragma once
+
+#include "Cli/BounceArguments.h"
+
+namespace sincere
+{
+/// Takes the files, `plot` as a folder, `jobs`, `force` and `salvage`. It goes on past a file that fails, and throws at
+/// the end if any did.
+void runInspect (const BounceArguments&, bool asJson);
+} // namespace sincere
