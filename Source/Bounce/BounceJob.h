@@ -41,6 +41,7 @@ struct ProtectedRange
 
 struct BounceJob
 {
+    /// Either may be `-`. An output named like a video is the input with its sound replaced.
     std::filesystem::path input, output;
 
     Settings settings { .window = Window::whole };
@@ -74,7 +75,7 @@ struct BounceJob
 
     /// Existing outputs, that is. An input is never replaced.
     bool replace = false;
-    DamagedFile damagedFile = DamagedFile::refuse;
+    InputOptions reading;
 
     /// Zero for one a core. The result does not depend on it.
     int threads = 0;

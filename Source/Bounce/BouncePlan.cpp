@@ -2,6 +2,7 @@
 
 #include "Engine/Band/BandPlan.h"
 #include "Files/FileError.h"
+#include "Files/Media/Remux.h"
 #include "Files/Text.h"
 
 #include <cmath>
@@ -96,7 +97,6 @@ void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
     }
     if (job.learnNoise || ! job.noiseFile.empty())
         plan.settings.noise = NoiseSource::learnt;
-    plan.engineFrames = framesAtRate (info.frames, info.sampleRateHz, plan.stream.sampleRateHz);
 
     plan.speedUp = std::ceil (minimumSampleRateHz / plan.stream.sampleRateHz);
     if (const auto lowHz = plan.settings.carrierHz - plan.settings.bandwidthHz / 2.0;
@@ -218,24 +218,39 @@ void planMarks (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
     plan.marked = inSamples (merged (std::move (times)), plan.stream.sampleRateHz);
 }
 
+void planContainer (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
+{
+    plan.track = info.track;
+    if (plan.track)
+        plan.notes.insert (plan.notes.end(), plan.track->notes.begin(), plan.track->notes.end());
+
+    plan.remuxContainer = mediaContainerFor (job.output);
+    if (plan.remuxContainer && ! plan.track)
+        throw FileError (job.output, "only an M4A, MP4, MOV, MKV or WebM can have its sound replaced; for this input, "
+                                     "an output's name must end in .wav, .w64, .aiff, .caf or .flac");
+    const auto isWav = plan.remuxContainer || job.output.empty() || isStandardStream (job.output);
+    plan.output.container = isWav ? Container::wav : writableContainerFor (job.output);
+}
+
 void planSampleFormat (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
     auto& output = plan.output;
+    const auto container = plan.remuxContainer.value_or (output.container);
     output.samples = job.format.value_or (info.samples);
-    if (job.format && ! canHold (output.container, *job.format))
-        throw FileError (job.output,
-                         textOf (nameOf (output.container), " cannot hold ", nameOf (*job.format), " samples"));
+    if (job.format && ! canHold (container, *job.format))
+        throw FileError (job.output, textOf (nameOf (container), " cannot hold ", nameOf (*job.format), " samples"));
 
     // A station is far narrower than its capture, so it is that much finer than the capture's 8 bits.
     if (! job.format && receivesIq (job.settings) && info.samples == SampleFormat::pcm8)
         output.samples = SampleFormat::pcm16;
-    if (! canHold (output.container, output.samples))
+    if (! canHold (container, output.samples))
     {
         output.samples = SampleFormat::pcm24;
-        plan.notes.push_back (
-            textOf (nameOf (output.container), " cannot hold ", nameOf (info.samples), " samples, so this is pcm24"));
+        if (! plan.remuxContainer)
+            plan.notes.push_back (
+                textOf (nameOf (container), " cannot hold ", nameOf (info.samples), " samples, so this is pcm24"));
     }
-    if (! job.format && canHold (output.container, SampleFormat::float32))
+    if (! job.format && canHold (container, SampleFormat::float32))
         plan.roomierFormat = exceedsSinglePrecision (output.samples) ? SampleFormat::float64 : SampleFormat::float32;
 
     plan.restoresExactSamples = exceedsSinglePrecision (info.samples) && exceedsSinglePrecision (output.samples)
@@ -252,7 +267,7 @@ bool leavesAudioAlone (const BouncePlan& plan)
            && settings.keepPercent == 100.0;
 }
 
-void planMetadata (BouncePlan& plan, const AudioInfo& info)
+void planMetadata (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
     const auto& output = plan.output;
     const auto& settings = plan.settings;
@@ -274,14 +289,19 @@ void planMetadata (BouncePlan& plan, const AudioInfo& info)
                             .gainDb = settings.bypass ? 0.0 : settings.gainDb };
     if (! isWhole || ! (onlyScales || settings.bypass))
         plan.metadataChange.gainDb.reset();
-    plan.deliverAs (output.samples, 0.0);
+
+    // What has gone down a pipe cannot be written again with more room.
+    const auto gainDb = plan.metadataChange.gainDb;
+    const auto mayGrow = ! gainDb || *gainDb > 0.0 || plan.metadataChange.changesRate();
+    const auto needsRoom = isStandardStream (job.output) && mayGrow && ! isFloat (output.samples);
+    plan.deliverAs (needsRoom ? plan.roomierFormat.value_or (output.samples) : output.samples, 0.0);
 }
 
 bool converts (const BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
     const auto& survey = info.metadata.survey;
-    return job.format || job.rateHz || plan.output.container != survey.container
-           || survey.ending != Survey::Ending::intact;
+    return job.format || job.rateHz || plan.output.container != survey.container || isStandardStream (job.input)
+           || isStandardStream (job.output) || survey.ending != Survey::Ending::intact;
 }
 } // namespace
 
@@ -293,20 +313,27 @@ BouncePlan::BouncePlan (const BounceJob& job, const AudioInfo& info)
     checkBand (job, info.sampleRateHz / 2.0);
     planLearning (*this, job, info);
 
-    output.container = job.output.empty() ? Container::w64 : writableContainerFor (job.output);
+    planContainer (*this, job, info);
     output.sampleRateHz = job.rateHz.value_or (receivesIq (settings) ? demodulatedRateHz : info.sampleRateHz);
-    output.expectedFrames = framesAtRate (info.frames, info.sampleRateHz, output.sampleRateHz);
+    planEngine (*this, job, info);
+    setInputFrames (info.frames);
     if (outputFrames() == 0)
         throw FileError (job.input, "is shorter than one sample of the output");
 
-    planEngine (*this, job, info);
     planMarks (*this, job, info);
     planRanges (*this, job, info);
     planProtection (*this, job, info);
     output.channels = stream.outputChannels;
     planSampleFormat (*this, job, info);
-    planMetadata (*this, info);
+    planMetadata (*this, job, info);
     isIdle = leavesAudioAlone (*this) && settings.gainDb == 0.0 && ! converts (*this, job, info);
+}
+
+void BouncePlan::setInputFrames (std::int64_t frames)
+{
+    engineFrames = framesAtRate (frames, inputRateHz, stream.sampleRateHz);
+    if (frames != unknownFrames)
+        output.expectedFrames = framesAtRate (frames, inputRateHz, output.sampleRateHz);
 }
 
 void BouncePlan::deliverAs (SampleFormat samples, double furtherGainDb)
@@ -320,6 +347,11 @@ void BouncePlan::deliverAs (SampleFormat samples, double furtherGainDb)
     output.chunks = std::move (kept.chunks);
     output.speakers = kept.speakers;
     metadataNotes.clear();
+    if (remuxContainer)
+        return output.chunks.clear();
+
+    if (const auto lost = track ? lostWithoutRemux (*track) : ""; ! lost.empty())
+        appendToList (kept.lost, lost);
     if (! kept.lost.empty())
         metadataNotes.push_back (textOf ("not carried into ", nameOf (output.container), ": ", kept.lost));
     if (! kept.outdated.empty())

@@ -43,6 +43,10 @@ struct BouncePlan
 
     OutputFormat output;
 
+    /// The input's track, if FFmpeg decoded it. With a `remuxContainer`, `output` is the WAV that takes its place.
+    std::shared_ptr<const MediaTrack> track;
+    std::optional<Container> remuxContainer;
+
     /// The format to use if the result does not fit. Without one, it is turned down.
     std::optional<SampleFormat> roomierFormat;
 
@@ -61,8 +65,11 @@ struct BouncePlan
     /// Sets the output's sample format, and its metadata to match that and a gain on top of the settings' own.
     void deliverAs (SampleFormat, double furtherGainDb);
 
+    /// Sets the lengths that follow from the input's.
+    void setInputFrames (std::int64_t);
+
     double nominalRateHz() const noexcept { return stream.sampleRateHz * speedUp; }
-    std::int64_t outputFrames() const noexcept { return output.expectedFrames.value_or (0); }
+    std::int64_t outputFrames() const noexcept { return output.expectedFrames.value_or (unknownFrames); }
 };
 
 /// Throws std::invalid_argument for what would be wrong with any input.

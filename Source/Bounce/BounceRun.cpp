@@ -4,6 +4,7 @@
 #include "Bounce/Delivery.h"
 #include "Bounce/EngineFeed.h"
 #include "Files/Audio/Planes.h"
+#include "Files/Audio/StandardInput.h"
 #include "Files/FileError.h"
 #include "Files/Text.h"
 #include "State/StateFormat.h"
@@ -61,7 +62,7 @@ std::string decibelText (double db)
 
 void plotBounce (const BounceJob& job, const BounceProgress& progress)
 {
-    const BouncePlan plan (job, AudioReader (job.input, job.damagedFile).info());
+    const BouncePlan plan (job, AudioReader (job.input, job.reading).info());
     PendingFile file (job.plotFile, job.replace);
     Findings findings (plan, nullptr, nullptr);
     const auto plotter = job.makePlotter (plan.stream.sampleRateHz, plan.output.channels);
@@ -75,11 +76,13 @@ struct BounceRun::Overflow : std::exception
 };
 
 BounceRun::BounceRun (const BounceJob& wanted)
-    : job (wanted), plan (job, AudioReader (job.input, job.damagedFile).info()), output (job.output, job.replace),
+    : job (wanted), plan (job, AudioReader (job.input, job.reading).info()), output (job.output, job.replace),
       deviation (pendingIfNamed (job.deviationFile, job.replace)),
       report (pendingIfNamed (job.reportFile, job.replace)), labels (pendingIfNamed (job.labelsFile, job.replace)),
       plot (pendingIfNamed (job.plotFile, job.replace)), preset (pendingIfNamed (job.savedPresetFile, job.replace))
 {
+    if (plan.remuxContainer)
+        remux = std::make_unique<Remux> (*plan.track, output, plan.output);
 }
 
 BounceResult BounceRun::run (const BounceProgress& progress)
@@ -92,6 +95,10 @@ BounceResult BounceRun::run (const BounceProgress& progress)
         deliverFromScratch (makeRoom (result));
     result.format = plan.output.samples;
     result.notes.insert (result.notes.end(), plan.metadataNotes.begin(), plan.metadataNotes.end());
+    if (liveInputEndedWithChunks())
+        result.notes.emplace_back ("not carried from one pipe to the other: the metadata that followed the audio");
+    if (remux)
+        std::ranges::move (remux->finish (plan.output), std::back_inserter (result.notes));
 
     findings->conclude (job, result);
     for (auto* file : { deviation.get(), report.get(), labels.get(), plot.get(), preset.get(), &output })
@@ -102,8 +109,9 @@ BounceResult BounceRun::run (const BounceProgress& progress)
 
 void BounceRun::render (const BounceProgress& progress)
 {
-    // Rebuilt peaks often overflow and are slow to render twice.
-    if (plan.settings.repairClips && ! isFloat (plan.output.samples))
+    // Rebuilt peaks often overflow and are slow to render twice, and a pipe cannot be written twice.
+    const auto isLive = job.reading.isLive;
+    if ((plan.settings.repairClips || isStandardStream (job.output)) && ! isFloat (plan.output.samples) && ! isLive)
         return renderToScratch (progress);
     try
     {
@@ -111,6 +119,10 @@ void BounceRun::render (const BounceProgress& progress)
     }
     catch (const Overflow&)
     {
+        if (isLive)
+            throw std::runtime_error (
+                textOf ("the stream became too loud for ", nameOf (plan.output.samples),
+                        ", and was stopped rather than clipped; lower --gain, or use --format float"));
         renderToScratch (progress);
     }
 }
@@ -129,7 +141,9 @@ void BounceRun::renderInto (const RenderSink& sink, const BounceProgress& progre
     findings.reset();
     findings = std::make_unique<Findings> (plan, report.get(), labels.get());
     const auto plotter = plot ? job.makePlotter (plan.stream.sampleRateHz, plan.output.channels) : nullptr;
-    sincere::render (job, plan, { measureFirst, *findings, plotter.get(), progress });
+    sincere::render (job, plan, { measureFirst, *findings, plotter.get(), progress, [this] (std::int64_t frames) {
+                                     plan.setInputFrames (frames);
+                                 } });
     findings->closeFiles();
     if (plotter)
         writePlot (*plotter, *plot, pathText (job.input.filename()));
@@ -137,7 +151,7 @@ void BounceRun::renderInto (const RenderSink& sink, const BounceProgress& progre
 
 void BounceRun::renderDirectly (const BounceProgress& progress)
 {
-    Delivery delivery (job, plan, output, deviation.get());
+    Delivery delivery (job, plan, audioFile(), deviation.get());
     const auto writeIfItFits = [&] (const float* const* planes, int frames)
     {
         if (peaks.gainToFit (plan.output.samples) < 1.0f)
@@ -151,11 +165,13 @@ void BounceRun::renderDirectly (const BounceProgress& progress)
 void BounceRun::renderToScratch (const BounceProgress& progress)
 {
     // An output that cannot be written should fail now, not after the work.
+    const auto isPiped = isStandardStream (job.output);
+    if (! isPiped)
     {
-        const Delivery trial (job, plan, output, deviation.get());
+        const Delivery trial (job, plan, audioFile(), deviation.get());
     }
 
-    scratch = std::make_unique<PendingFile> (job.output, true);
+    scratch = isPiped ? std::make_unique<PendingFile>() : std::make_unique<PendingFile> (job.output, true);
     AudioWriter writer (
         *scratch, { Container::w64, SampleFormat::float32, plan.output.sampleRateHz, renderedPlanes (job, plan) });
     renderInto ([&] (const float* const* planes, int frames) { writer.write (planes, frames); }, progress);
@@ -183,7 +199,7 @@ float BounceRun::makeRoom (BounceResult& result)
 void BounceRun::deliverFromScratch (float gain)
 {
     AudioReader reader (scratch->temporaryPath());
-    Delivery delivery (job, plan, output, deviation.get());
+    Delivery delivery (job, plan, audioFile(), deviation.get());
     Planes block (reader.info().channels, bounceBlockFrames);
     while (const auto frames = reader.read (block.from(), bounceBlockFrames))
     {

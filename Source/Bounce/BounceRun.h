@@ -2,6 +2,7 @@
 
 #include "Bounce/Render.h"
 #include "Files/Audio/Quantise.h"
+#include "Files/Media/Remux.h"
 
 namespace sincere
 {
@@ -27,10 +28,13 @@ private:
     float makeRoom (BounceResult&);
     void deliverFromScratch (float gain);
 
+    const PendingFile& audioFile() const noexcept { return remux ? remux->sound() : output; }
+
     const BounceJob& job;
     BouncePlan plan;
     PendingFile output;
     std::unique_ptr<PendingFile> deviation, report, labels, plot, preset, scratch;
+    std::unique_ptr<Remux> remux;
     std::unique_ptr<Findings> findings;
     Peaks peaks;
 };

@@ -1,6 +1,6 @@
 #include "Bounce/Collisions.h"
 
-#include "Files/FileError.h"
+#include "Files/Audio/Capture.h"
 #include "Files/Text.h"
 
 #include <set>
@@ -65,13 +65,17 @@ std::vector<std::string> collisionsAmong (std::span<const BounceJob> jobs)
     FileSet inputs;
     for (const auto& job : jobs)
         for (const auto& path : namedAmong (job.filesRead()))
-            inputs.insert (path);
+            for (const auto& file : filesOfRecording (isStandardStream (path) ? "/dev/stdin" : path))
+                inputs.insert (file);
 
     std::vector<std::string> causes (jobs.size());
     std::map<std::string, std::size_t> writers;
     for (std::size_t index = 0; index < jobs.size(); ++index)
         for (const auto& path : namedAmong (jobs[index].filesWritten()))
         {
+            if (isStandardStream (path))
+                continue;
+
             // Many disks ignore case, and cannot be asked about a file that is not there yet.
             const auto [writer, isFirst] = writers.emplace (upperCased (pathText (resolvedPath (path))), index);
             if (inputs.contains (path))

@@ -25,7 +25,7 @@ Delivery::Delivery (const BounceJob& job, const BouncePlan& plan, const PendingF
         deviations =
             std::make_unique<AudioWriter> (*deviation, formatForDeviations (plan.output, deviation->destination()));
     if (plan.restoresExactSamples)
-        original = std::make_unique<AudioReader> (job.input, job.damagedFile);
+        original = std::make_unique<AudioReader> (job.input, job.reading);
 }
 
 void Delivery::write (const float* const* planes, int frames)

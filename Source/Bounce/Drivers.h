@@ -24,6 +24,9 @@ public:
 
     /// It may be called while results are being added.
     BounceProgress progress;
+
+    /// Given the input's frames when one of unknown length ends. It must correct the plan.
+    std::function<void (std::int64_t)> onInputEnd;
 };
 
 /// Runs the file through one engine, exactly as a host would.

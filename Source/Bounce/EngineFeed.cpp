@@ -12,7 +12,7 @@ namespace
 {
 NoiseProfile learntFromFile (const std::filesystem::path& path, DamagedFile damagedFile)
 {
-    AudioReader reader (path, damagedFile);
+    AudioReader reader (path, { damagedFile });
     const auto& info = reader.info();
     if (info.sampleRateHz < minimumSampleRateHz || info.sampleRateHz > maximumSampleRateHz)
         throw FileError (path,
@@ -31,7 +31,7 @@ NoiseProfile learntFromFile (const std::filesystem::path& path, DamagedFile dama
 } // namespace
 
 EngineFeed::EngineFeed (const BounceJob& job, const BouncePlan& plan, double startSeconds)
-    : reader (job.input, job.damagedFile)
+    : reader (job.input, job.reading)
 {
     reader.seek (std::llround (startSeconds * plan.inputRateHz));
     if (plan.tunesFirst)
@@ -60,7 +60,7 @@ void EngineFeed::skip (std::int64_t frames)
 NoiseProfile noiseProfileFor (const BounceJob& job, const BouncePlan& plan)
 {
     if (! job.learnNoise && ! job.noiseFile.empty())
-        return learntFromFile (job.noiseFile, job.damagedFile);
+        return learntFromFile (job.noiseFile, job.reading.damagedFile);
     if (! job.learnNoise)
         return job.noiseProfile;
 

@@ -11,6 +11,7 @@ class EngineFeed
 public:
     EngineFeed (const BounceJob&, const BouncePlan&, double startSeconds = 0.0);
 
+    std::int64_t framesInFile() const noexcept { return reader.info().frames; }
     double secondsInFile() const noexcept { return reader.info().seconds(); }
 
     /// A pointer for each of the engine's input channels.

@@ -27,14 +27,14 @@ std::string formatInWords (const AudioInfo& info)
 }
 } // namespace
 
-Inspection inspect (const std::filesystem::path& path, const BounceProgress& progress, DamagedFile damagedFile,
+Inspection inspect (const std::filesystem::path& path, const BounceProgress& progress, const InputOptions& reading,
                     int threads)
 {
     const auto progressFrom = [&] (double start, double share) -> BounceProgress
     { return [=, &progress] (double done) { return ! progress || progress (start + share * done); }; };
 
-    const BounceJob job { .input = path, .damagedFile = damagedFile, .threads = threads };
-    Inspection result { .info = AudioReader (path, damagedFile).info() };
+    const BounceJob job { .input = path, .reading = reading, .threads = threads };
+    Inspection result { .info = AudioReader (path, reading).info() };
     result.formatWords = formatInWords (result.info);
 
     LevelMeter meter (result.info);

@@ -67,6 +67,6 @@ struct Inspection
 
 /// Listens to a file with the engine's detectors, in constant memory and on `threads` cores, or for zero all. A failure
 /// throws, with the user's one line, and a cancel throws BounceCancelled. Progress comes from one thread at a time.
-Inspection inspect (const std::filesystem::path&, const BounceProgress& = {}, DamagedFile = DamagedFile::refuse,
+Inspection inspect (const std::filesystem::path&, const BounceProgress& = {}, const InputOptions& = {},
                     int threads = 0);
 } // namespace sincere

@@ -12,21 +12,21 @@ namespace
 class RateChanger
 {
 public:
-    RateChanger (const BouncePlan& plan, int planes, const RenderSink& next)
-        : resampler (plan.stream.sampleRateHz, plan.output.sampleRateHz, planes), block (planes, bounceBlockFrames),
-          sink (next), audioChannels (plan.output.channels), framesLeft (plan.outputFrames()), rest (planes)
+    RateChanger (const BouncePlan& bouncePlan, int planes, const RenderSink& next)
+        : plan (bouncePlan), resampler (plan.stream.sampleRateHz, plan.output.sampleRateHz, planes),
+          block (planes, bounceBlockFrames), sink (next), audioChannels (plan.output.channels), rest (planes)
     {
     }
 
     void push (const float* const* planes, int frames)
     {
-        for (int used = 0; used < frames && framesLeft > 0;)
+        for (int used = 0; used < frames && framesLeft() > 0;)
         {
             std::transform (planes, planes + rest.size(), rest.begin(),
                             [used] (const float* plane) { return plane + used; });
-            const auto step = resampler.convert (rest.data(), frames - used, block.from(), blockWithin (framesLeft));
+            const auto step = resampler.convert (rest.data(), frames - used, block.from(), blockWithin (framesLeft()));
             used += step.used;
-            framesLeft -= step.made;
+            framesMade += step.made;
 
             // Ringing could take a standard deviation below zero.
             for (int plane = audioChannels; plane < block.channels(); ++plane)
@@ -38,16 +38,19 @@ public:
 
     void finish()
     {
-        for (Planes silence (block.channels(), bounceBlockFrames); framesLeft > 0;)
+        for (Planes silence (block.channels(), bounceBlockFrames); framesLeft() > 0;)
             push (silence.from(), bounceBlockFrames);
     }
 
 private:
+    std::int64_t framesLeft() const noexcept { return plan.outputFrames() - framesMade; }
+
+    const BouncePlan& plan;
     Resampler resampler;
     Planes block;
     const RenderSink& sink;
     int audioChannels;
-    std::int64_t framesLeft;
+    std::int64_t framesMade = 0;
     std::vector<const float*> rest;
 };
 
@@ -56,13 +59,14 @@ class Distributor final : public DriverOutput
 {
 public:
     Distributor (const BounceJob& job, const BouncePlan& bouncePlan, const RenderTargets& wanted)
-        : plan (bouncePlan), targets (wanted), framesLeft (plan.engineFrames),
-          nearEndFrames (
-              std::min<std::int64_t> (framesLeft, Timing (plan.settings.window, plan.nominalRateHz()).latencySamples())
-              / 4)
+        : plan (bouncePlan), targets (wanted),
+          nearEndFrames (std::min<std::int64_t> (plan.engineFrames,
+                                                 Timing (plan.settings.window, plan.nominalRateHz()).latencySamples())
+                         / 4)
     {
         planeCount = targets.plotter != nullptr ? 3 * plan.output.channels : renderedPlanes (job, plan);
         progress = targets.progress;
+        onInputEnd = targets.onInputEnd;
         if (plan.output.sampleRateHz != plan.stream.sampleRateHz)
             rateChanger = std::make_unique<RateChanger> (plan, renderedPlanes (job, plan), targets.sink);
     }
@@ -84,8 +88,8 @@ public:
             targets.sink (planes, frames);
 
         // As the input ends the carrier goes, which says nothing about the broadcast.
-        framesLeft -= frames;
-        if (framesLeft >= nearEndFrames || ! targets.findings.hasLocked())
+        framesDone += frames;
+        if (plan.engineFrames - framesDone >= nearEndFrames || ! targets.findings.hasLocked())
             targets.findings.add (radio, frames);
     }
 
@@ -100,7 +104,7 @@ public:
 private:
     const BouncePlan& plan;
     const RenderTargets& targets;
-    std::int64_t framesLeft, nearEndFrames;
+    std::int64_t framesDone = 0, nearEndFrames;
     std::unique_ptr<RateChanger> rateChanger;
 };
 } // namespace

@@ -14,6 +14,7 @@ struct RenderTargets
     Findings& findings;
     BouncePlotter* plotter = nullptr;
     BounceProgress progress;
+    std::function<void (std::int64_t inputFrames)> onInputEnd;
 };
 
 int renderedPlanes (const BounceJob&, const BouncePlan&) noexcept;

@@ -63,7 +63,7 @@ SpectralRepairs::SpectralRepairs (const BounceJob& job, const BouncePlan& bounce
             continue;
 
         if (! reader)
-            reader.emplace (job.input, job.damagedFile);
+            reader.emplace (job.input, job.reading);
         patches.push_back (solve (*reader, { first, mark }, changed));
     }
 }

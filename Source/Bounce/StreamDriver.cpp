@@ -38,7 +38,7 @@ void driveAsStream (const BounceJob& job, const BouncePlan& plan, DriverOutput& 
     Planes input (plan.output.channels, gate.isInUse() ? bounceBlockFrames : 0);
 
     const auto latency = engine->latencySamples();
-    const auto total = latency + plan.engineFrames;
+    auto total = latency + plan.engineFrames;
     for (std::int64_t done = 0; done < total;)
     {
         if (output.progress && ! output.progress (static_cast<double> (done) / static_cast<double> (total)))
@@ -51,8 +51,15 @@ void driveAsStream (const BounceJob& job, const BouncePlan& plan, DriverOutput& 
         if (! parts.empty())
             due.end = isWithin ? parts.front().end : parts.front().start;
 
+        feed.read (block.from(), static_cast<int> (due.length()));
+        if (! plan.output.expectedFrames && feed.framesInFile() != unknownFrames)
+        {
+            output.onInputEnd (feed.framesInFile());
+            total = latency + plan.engineFrames;
+            due.end = std::min (due.end, plan.engineFrames);
+        }
+
         const auto frames = static_cast<int> (due.length());
-        feed.read (block.from(), frames);
         spectralRepairs.applyToInput (block.from(), { done, done + frames });
         auto audio = blockInPlace (block.from(), frames, done, plan.output.channels, output.planeCount);
         if (gate.isInUse())

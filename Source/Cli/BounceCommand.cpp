@@ -50,7 +50,8 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
             ->multi_option_policy (CLI::MultiOptionPolicy::Throw);
     };
 
-    command.add_option ("files", arguments.files, "IN and OUT, or with --out-dir any number of inputs.")
+    command
+        .add_option ("files", arguments.files, "IN and OUT, where - is a pipe, or with --out-dir any number of inputs.")
         ->type_name ("FILE")
         ->required();
     add ("--band", arguments.band, "LO:HI", "The band by its edges in Hz, instead of a carrier and a bandwidth.");
@@ -71,6 +72,11 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
     add ("--labels", arguments.labels, "FILE", "Write the repairs as Audacity labels.");
     add ("--plot", arguments.plot, "FILE.png", "Draw the spectra and waveforms, before and after.");
     add ("--rate", arguments.rate, "HZ", "Resample the output.");
+    command.add_option ("--track", arguments.track, "Which audio track of a video to take; by default the first.")
+        ->type_name ("N")
+        ->check (CLI::Range (1, 1000).description (""));
+    add ("--raw", arguments.raw, "FORMAT", "IN is I/Q with no header: cu8, cs8, cs16 or cf32.");
+    add ("--raw-rate", arguments.rawRate, "HZ", "The sample rate of a --raw input.");
     add ("--out-dir", arguments.outputFolder, "DIR", "Bounce a batch. Options that name an output then name a folder.");
     command.add_option ("--format", arguments.format, "The sample format: same, pcm16, pcm24 or float.");
 }

@@ -5,6 +5,12 @@
 
 #include <set>
 
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
 namespace sincere
 {
 namespace
@@ -14,7 +20,8 @@ std::filesystem::path pathIfGiven (const std::optional<std::string>& text)
     if (text && text->empty())
         throw std::invalid_argument ("a file's name is empty");
     if (text == "-")
-        throw std::invalid_argument ("'-' is not a file: a bounce takes neither standard input nor standard output");
+        throw std::invalid_argument (
+            "standard input and standard output, '-', can be only the IN and OUT of a single bounce");
     return pathFromText (text.value_or (""));
 }
 
@@ -36,10 +43,30 @@ std::string caselessStem (const std::string& file)
 /// With --force, a slip such as `--report take2.wav` would replace a recording.
 void refuseAudioName (const std::filesystem::path& path)
 {
-    static const std::set<std::string> compressed { ".MP3", ".MP2", ".OGG", ".OGA", ".OPUS", ".M4A" };
-    if (containerForExtension (path) != Container::other
+    static const std::set<std::string> compressed { ".MP3", ".MP2", ".OGG", ".OGA", ".OPUS" };
+    if (containerForExtension (path) != Container::other || mediaContainerFor (path)
         || compressed.contains (upperCased (pathText (path.extension()))))
         throw FileError (path, "is named like audio, but a report, labels or a preset are text");
+}
+
+std::filesystem::path fileOrPipe (const std::string& text, int descriptor)
+{
+    if (text != "-")
+        return pathIfGiven (text);
+    if (isatty (descriptor) != 0)
+        throw std::invalid_argument (descriptor == 0 ? "'-' reads a pipe, but standard input is the terminal"
+                                                     : "'-' writes a pipe, but standard output is the terminal");
+    return text;
+}
+
+void planPipes (BounceJob& job, const BounceArguments& arguments)
+{
+    const auto readsPipe = isStandardStream (job.input), writesPipe = isStandardStream (job.output);
+    if ((readsPipe || writesPipe) && job.settings.window == Window::whole && ! arguments.controls.contains ("window"))
+        job.settings.window = Window::master;
+
+    const auto namesTimes = job.learnNoise || ! job.ranges.empty() || arguments.missing || arguments.protect;
+    job.reading.isLive = readsPipe && writesPipe && job.settings.window != Window::whole && ! namesTimes;
 }
 } // namespace
 
@@ -48,8 +75,9 @@ BounceJob singleJob (const BounceArguments& arguments, BounceJob job)
     if (arguments.files.size() != 2)
         throw std::invalid_argument ("a bounce takes IN and OUT, or any number of inputs and --out-dir DIR");
 
-    job.input = pathIfGiven (arguments.files[0]);
-    job.output = pathIfGiven (arguments.files[1]);
+    job.input = fileOrPipe (arguments.files[0], 0);
+    job.output = fileOrPipe (arguments.files[1], 1);
+    planPipes (job, arguments);
     job.missingFile = pathIfGiven (arguments.missing);
     job.protectFile = pathIfGiven (arguments.protect);
     job.savedPresetFile = pathIfGiven (arguments.savedPreset);
@@ -89,7 +117,8 @@ std::vector<BounceJob> batchJobs (const BounceArguments& arguments, const Bounce
         const auto namedIn = [&] (const std::filesystem::path& folder, const char* ending)
         { return folder.empty() ? folder : (folder / base).concat (ending); };
 
-        const auto keepsContainer = containerForExtension (job.input) != Container::other;
+        const auto isVideo = mediaContainerFor (job.input).value_or (Container::m4a) != Container::m4a;
+        const auto keepsContainer = isVideo || containerForExtension (job.input) != Container::other;
         job.output = keepsContainer ? outputs / job.input.filename() : namedIn (outputs, ".wav");
         job.deviationFile = namedIn (deviations, ".std.wav");
         job.reportFile = namedIn (reports, ".json");

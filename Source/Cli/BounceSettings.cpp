@@ -2,6 +2,7 @@
 
 #include "Engine/Controls/Controls.h"
 #include "Engine/Timing.h"
+#include "Files/Audio/Capture.h"
 #include "Files/FileError.h"
 #include "Files/Text.h"
 #include "State/Implications.h"
@@ -95,6 +96,28 @@ int rateFromText (const std::string& text)
     return static_cast<int> (std::lround (hertz));
 }
 
+std::optional<RawFormat> rawFormatIn (const BounceArguments& arguments)
+{
+    if (arguments.raw.has_value() != arguments.rawRate.has_value())
+        throw std::invalid_argument ("give --raw and --raw-rate together, such as --raw cu8 --raw-rate 2400k");
+    if (! arguments.raw || ! arguments.rawRate)
+        return std::nullopt;
+
+    auto format = rawFormatNamed (*arguments.raw);
+    if (! format)
+        throw wrongValue ("raw", "cu8, cs8, cs16 or cf32", *arguments.raw);
+
+    // Receivers state their rates in millions.
+    const auto& text = *arguments.rawRate;
+    const auto isMega = text.ends_with ('M');
+    const auto hertz =
+        hertzFromText (text.substr (0, text.size() - (isMega ? 1 : 0))).value_or (0.0) * (isMega ? 1e6 : 1.0);
+    if (hertz < minimumSampleRateHz || hertz > maximumCaptureRateHz)
+        throw wrongValue ("raw-rate", "8k to 3.2M", text);
+    format->sampleRateHz = static_cast<int> (std::lround (hertz));
+    return format;
+}
+
 void refuseContradictions (const Settings& settings, const BounceArguments& arguments)
 {
     const auto given = [&] (const char* id) { return arguments.controls.contains (id); };
@@ -144,7 +167,8 @@ BounceJob jobWithoutFiles (const BounceArguments& arguments)
         job.rateHz = rateFromText (*arguments.rate);
     job.format = sampleFormatFromText (arguments.format);
     job.replace = arguments.force;
-    job.damagedFile = arguments.salvage ? DamagedFile::salvage : DamagedFile::refuse;
+    job.reading = { arguments.salvage ? DamagedFile::salvage : DamagedFile::refuse, arguments.track,
+                    rawFormatIn (arguments) };
     job.threads = arguments.jobs;
     return job;
 }

@@ -16,7 +16,7 @@ namespace sincere
 void runInspect (const BounceArguments& arguments, bool asJson)
 {
     BounceJob common { .replace = arguments.force,
-                       .damagedFile = arguments.salvage ? DamagedFile::salvage : DamagedFile::refuse,
+                       .reading = { arguments.salvage ? DamagedFile::salvage : DamagedFile::refuse, arguments.track },
                        .threads = arguments.jobs };
     if (arguments.plot)
         enablePlotting (common);
@@ -31,8 +31,11 @@ void runInspect (const BounceArguments& arguments, bool asJson)
         auto& file = files.emplace_back (InspectedFile { pathText (job.input) });
         try
         {
-            file.inspection = inspect (job.input, ProgressLine().callback(), job.damagedFile, job.threads);
+            file.inspection = inspect (job.input, ProgressLine().callback(), job.reading, job.threads);
             file.inspection->info.metadata.survey.chunks.clear();
+
+            // A decoded track stays on the disk for as long as it is held.
+            const auto heldForPlot = std::move (file.inspection->info.track);
             if (! asJson)
                 std::cout << (files.size() > 1 ? "\n" : "") << inspectionAsText (file.name, *file.inspection)
                           << std::flush;

@@ -21,13 +21,16 @@ std::string_view nameOf (SampleFormat format) noexcept
 
 std::string_view nameOf (Container container) noexcept
 {
-    constexpr std::array names { "WAV", "W64", "AIFF", "CAF", "FLAC", "RIFX", "Ogg", "MP3", "this format" };
+    constexpr std::array names { "WAV", "W64", "AIFF", "CAF", "FLAC", "RIFX",        "Ogg",        "MP3",
+                                 "MP4", "M4A", "MOV",  "MKV", "WebM", "raw samples", "this format" };
     return names[static_cast<std::size_t> (container)];
 }
 
 bool canHold (Container container, SampleFormat format) noexcept
 {
-    return container != Container::flac || bitsOf (format) <= 24;
+    const auto holdsAny = container != Container::flac && container != Container::mp4 && container != Container::m4a
+                          && container != Container::webm;
+    return holdsAny || bitsOf (format) <= 24;
 }
 
 Container containerForExtension (const std::filesystem::path& path)
@@ -49,5 +52,17 @@ Container writableContainerFor (const std::filesystem::path& path)
     if (container == Container::other)
         throw FileError (path, "an output's name must end in .wav, .w64, .aiff, .caf or .flac");
     return container;
+}
+
+std::optional<Container> mediaContainerFor (const std::filesystem::path& path)
+{
+    const auto extension = upperCased (pathText (path.extension()));
+    if (extension == ".M4V")
+        return Container::mp4;
+    for (const auto container :
+         { Container::mp4, Container::m4a, Container::mov, Container::matroska, Container::webm })
+        if (extension == upperCased (textOf ('.', nameOf (container))))
+            return container;
+    return std::nullopt;
 }
 } // namespace sincere

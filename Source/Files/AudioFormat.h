@@ -1,19 +1,21 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 
 namespace sincere
 {
 // clang-format off
-/// `wav` includes RF64 and BW64. The first five can be written.
-enum class Container { wav, w64, aiff, caf, flac, bigEndianWav, ogg, mp3, other };
+/// `wav` includes RF64 and BW64. The first five can be written, and FFmpeg reads and writes those from `mp4` to `webm`.
+enum class Container { wav, w64, aiff, caf, flac, bigEndianWav, ogg, mp3, mp4, m4a, mov, matroska, webm, raw, other };
 
 /// Codecs count as the format that holds their decoded samples exactly.
 enum class SampleFormat { pcm8, pcm16, pcm24, pcm32, float32, float64 };
 // clang-format on
 
-inline constexpr std::string_view readableContainerNames = "WAV, W64, AIFF, CAF, FLAC, Ogg or MP3";
+inline constexpr std::string_view readableContainerNames =
+    "WAV, W64, AIFF, CAF, FLAC, Ogg, MP3, M4A, MP4, MOV, MKV or WebM";
 
 constexpr bool isFloat (SampleFormat format) noexcept
 {
@@ -31,6 +33,11 @@ constexpr bool isWaveFamily (Container container) noexcept
     return container == Container::wav || container == Container::w64;
 }
 
+constexpr bool needsFfmpeg (Container container) noexcept
+{
+    return container >= Container::mp4 && container <= Container::webm;
+}
+
 int bitsOf (SampleFormat) noexcept;
 std::string_view nameOf (SampleFormat) noexcept;
 std::string_view nameOf (Container) noexcept;
@@ -41,4 +48,7 @@ Container containerForExtension (const std::filesystem::path&);
 
 /// The same, but throws instead of giving `other`.
 Container writableContainerFor (const std::filesystem::path&);
+
+/// The container that a file's extension names, if it is one of FFmpeg's.
+std::optional<Container> mediaContainerFor (const std::filesystem::path&);
 } // namespace sincere

@@ -20,6 +20,12 @@ inline std::filesystem::path pathFromText (const std::string& utf8)
     return std::u8string (utf8.begin(), utf8.end());
 }
 
+/// `-` stands for standard input or output. A file of that name is `./-`.
+inline bool isStandardStream (const std::filesystem::path& path)
+{
+    return path == "-";
+}
+
 /// Its message is the user's one line: the file's name, then the cause.
 class FileError : public std::runtime_error
 {

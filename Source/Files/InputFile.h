@@ -6,6 +6,12 @@
 
 namespace sincere
 {
+/// Messages speak of `name`, which differs from `path` for a temporary copy.
+struct InputPath
+{
+    std::filesystem::path path, name;
+};
+
 /// Throws for anything but an ordinary file that can be read. Opening a pipe would wait for ever.
 inline std::ifstream openInputFile (const std::filesystem::path& path)
 {

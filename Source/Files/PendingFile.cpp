@@ -1,6 +1,7 @@
 #include "Files/PendingFile.h"
 
 #include "Files/FileError.h"
+#include "Files/Media/Program.h"
 
 #include <csignal>
 #include <fstream>
@@ -29,6 +30,7 @@ PendingPaths& pendingPaths()
 /// Runs on a thread of its own. It never unlocks, so that no other thread can start a file before the process ends.
 void removePendingAndEnd (int signalNumber)
 {
+    endPrograms();
     pendingPaths().mutex.lock();
     std::error_code alreadyGone;
     for (const auto& path : pendingPaths().paths)
@@ -41,10 +43,30 @@ void removePendingAndEnd (int signalNumber)
 PendingFile::PendingFile (std::filesystem::path destination, bool mayReplace)
     : finalPath (std::move (destination)), replaces (mayReplace)
 {
+    if (isStandardStream (finalPath))
+    {
+        workingPath = finalPath;
+        return;
+    }
     checkDestination();
+    createIn (finalPath.parent_path());
+}
 
+PendingFile::PendingFile()
+{
+    std::error_code error;
+    finalPath = std::filesystem::temp_directory_path (error);
+    if (error)
+        throw std::runtime_error ("the folder for temporary files cannot be used: " + error.message());
+    createIn (finalPath);
+    std::filesystem::permissions (workingPath, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write,
+                                  error);
+}
+
+void PendingFile::createIn (const std::filesystem::path& folder)
+{
     std::random_device random;
-    workingPath = finalPath.parent_path() / (".sincere-" + std::to_string (random()) + std::to_string (random()));
+    workingPath = folder / (".sincere-" + std::to_string (random()) + std::to_string (random()));
     const std::scoped_lock lock (pendingPaths().mutex);
     if (! std::ofstream (workingPath))
         throw FileError (finalPath, "cannot be written: " + systemCause());
@@ -53,6 +75,9 @@ PendingFile::PendingFile (std::filesystem::path destination, bool mayReplace)
 
 PendingFile::~PendingFile()
 {
+    if (isStandardStream (workingPath))
+        return;
+
     std::error_code alreadyGone;
     std::filesystem::remove (workingPath, alreadyGone);
     const std::scoped_lock lock (pendingPaths().mutex);
@@ -76,6 +101,9 @@ void PendingFile::checkDestination() const
 
 void PendingFile::commit()
 {
+    if (isStandardStream (workingPath))
+        return;
+
     checkDestination();
     std::error_code error;
     if (const auto replaced = std::filesystem::status (finalPath, error); std::filesystem::exists (replaced))

@@ -10,8 +10,11 @@ class PendingFile
 {
 public:
     /// Creates an empty temporary file beside the destination. Throws if that fails, or if the destination exists
-    /// and may not be replaced.
+    /// and may not be replaced. Standard output is written directly.
     PendingFile (std::filesystem::path destination, bool mayReplace);
+
+    /// A private working file in the system's temporary folder, which is never committed.
+    PendingFile();
     ~PendingFile();
 
     PendingFile (const PendingFile&) = delete;
@@ -24,12 +27,14 @@ public:
 
 private:
     void checkDestination() const;
+    void createIn (const std::filesystem::path& folder);
 
     std::filesystem::path finalPath, workingPath;
-    bool replaces;
+    bool replaces = false;
 };
 
 /// For a program's main(), before it starts a thread: an interrupt, hang-up or termination removes every pending file
-/// before the process ends, and a file size limit or a closed pipe becomes a failed write.
+/// and ends every program that was started before the process ends, and a file size limit or a closed pipe becomes a
+/// failed write.
 void removePendingFilesOnSignals();
 } // namespace sincere

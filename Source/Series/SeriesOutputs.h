@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Files/FileError.h"
 #include "Plots/Chart.h"
 #include "Series/SeriesJob.h"
 

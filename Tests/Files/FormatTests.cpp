@@ -161,7 +161,7 @@ TEST_CASE_METHOD (BounceFixture, "A truncated file is refused unless it is to be
     std::filesystem::resize_file (job.input, std::filesystem::file_size (job.input) * 3 / 4);
     checkRefused ("truncated");
 
-    job.damagedFile = DamagedFile::salvage;
+    job.reading.damagedFile = DamagedFile::salvage;
     CHECK (holds (run(), "salvaged"));
     const auto rest = readSound (job.output).narrow (0);
     REQUIRE (rest.size() > 40000);
@@ -175,7 +175,7 @@ TEST_CASE_METHOD (BounceFixture, "A format whose length cannot be checked is onl
                                     GENERATE (as<int> {}, SF_FORMAT_AU, SF_FORMAT_NIST) | SF_FORMAT_PCM_16));
     checkRefused ("cannot be checked");
 
-    job.damagedFile = DamagedFile::salvage;
+    job.reading.damagedFile = DamagedFile::salvage;
     run();
     CHECK (haveSameSamples (job.input, job.output));
 }

@@ -1,10 +1,12 @@
 #include "Files/Audio/AudioReader.h"
 
-#include "Files/Audio/Decoder.h"
+#include "Files/Audio/Capture.h"
 #include "Files/Audio/Id3.h"
 #include "Files/Audio/Planes.h"
+#include "Files/Audio/StandardInput.h"
 #include "Files/Containers/Bytes.h"
 #include "Files/InputFile.h"
+#include "Files/Media/MediaTrack.h"
 #include "Files/Text.h"
 
 #include <array>
@@ -15,23 +17,23 @@ namespace
 {
 constexpr auto salvageHint = " (--salvage takes what is there)";
 
-Survey surveyOfFile (const std::filesystem::path& path)
+Survey surveyOfFile (const InputPath& input)
 {
-    auto stream = openInputFile (path);
+    auto stream = openInputFile (input.path);
     if (stream.peek() == std::ifstream::traits_type::eof())
-        throw FileError (path, "is empty");
+        throw FileError (input.name, "is empty");
     try
     {
         auto survey = surveyOf (stream);
 
         // An MP3 may start with padding, or in the middle of a frame.
-        if (survey.container == Container::other && upperCased (pathText (path.extension())) == ".MP3")
+        if (survey.container == Container::other && upperCased (pathText (input.name.extension())) == ".MP3")
             survey.container = Container::mp3;
         return survey;
     }
     catch (const std::runtime_error& error)
     {
-        throw FileError (path, error.what());
+        throw FileError (input.name, error.what());
     }
 }
 
@@ -55,27 +57,70 @@ void reorderChannels (Sample* samples, int frames, const std::vector<int>& store
             *samples++ = stored[channel];
     }
 }
+
+std::unique_ptr<Decoder> openAudioFile (const InputPath& input, AudioInfo& info, DamagedFile policy)
+{
+    const auto& survey = info.metadata.survey;
+    if (const auto* tag = survey.find (id3ChunkId))
+        info.metadata.id3Tags = tagsInId3 (tag->body);
+    auto decoder = survey.container == Container::flac || survey.isOggFlac() ? openFlacDecoder (input, info, policy)
+                   : holdsMpegAudio (survey)                                 ? openMp3Decoder (input, info)
+                                                                             : openSndfileDecoder (input, info, policy);
+    info.metadata.speakers = speakersIn (survey, info.channels);
+    return decoder;
+}
+
+std::unique_ptr<Decoder> openMediaFile (const InputPath& input, AudioInfo& info, const InputOptions& options)
+{
+    const auto track = decodedTrack (input, info.metadata.survey.container, options);
+    const InputPath decoded { track->decoded.temporaryPath(), input.name };
+    info.metadata.survey = surveyOfFile (decoded);
+    auto decoder = openAudioFile (decoded, info, DamagedFile::refuse);
+    info.frames = track->frames;
+    info.metadata.survey = track->survey;
+
+    // FFmpeg names speakers even for mono and stereo, which would make a plain WAV an extensible one.
+    if (info.channels <= 2)
+        info.metadata.speakers = {};
+    info.track = track;
+    return decoder;
+}
+
+std::unique_ptr<Decoder> openInput (const InputPath& input, AudioInfo& info, const InputOptions& options)
+{
+    if (options.raw)
+        return openRawCapture (input, info, *options.raw);
+    if (isSigmf (input.path))
+        return openSigmf (input.path, info);
+
+    info.metadata.survey = surveyOfFile (input);
+    if (needsFfmpeg (info.metadata.survey.container))
+        return openMediaFile (input, info, options);
+    if (info.metadata.survey.container == Container::other)
+        refuseIfNamedLikeCapture (input.name);
+    return openAudioFile (input, info, options.damagedFile);
+}
 } // namespace
 
-AudioReader::AudioReader (const std::filesystem::path& path, DamagedFile policy) : name (path)
+AudioReader::AudioReader (const std::filesystem::path& path, const InputOptions& options)
+    : name (isStandardStream (path) ? standardInputName : path)
 {
-    auto& survey = details.metadata.survey;
-    survey = surveyOfFile (path);
-    if (const auto* tag = survey.find (id3ChunkId))
-        details.metadata.id3Tags = tagsInId3 (tag->body);
-    decoder = survey.container == Container::flac || survey.isOggFlac() ? openFlacDecoder (path, details, policy)
-              : holdsMpegAudio (survey)                                 ? openMp3Decoder (path, details)
-                                                                        : openSndfileDecoder (path, details, policy);
-    details.metadata.speakers = speakersIn (survey, details.channels);
+    decoder = ! isStandardStream (path) ? openInput ({ path, name }, details, options)
+              : options.isLive          ? openLiveInput (details, options)
+                                        : openInput ({ keptStandardInput(), name }, details, options);
 
+    const auto& survey = details.metadata.survey;
+    const auto policy = options.damagedFile;
+    if (options.track != 1 && ! details.track)
+        throw FileError (name, textOf ("has 1 audio track, so there is no track ", options.track));
     if (details.frames <= 0 || details.sampleRateHz <= 0)
-        throw FileError (path, "holds no audio");
+        throw FileError (name, "holds no audio");
     if (survey.container == Container::other && policy == DamagedFile::refuse)
-        throw FileError (path,
+        throw FileError (name,
                          textOf ("is not ", readableContainerNames,
                                  ", so it cannot be checked for lost audio and its tags cannot be kept", salvageHint));
     if (survey.ending == Survey::Ending::truncated && policy == DamagedFile::refuse)
-        throw FileError (path,
+        throw FileError (name,
                          textOf ("is truncated or damaged: at most ", details.seconds(), " s remain", salvageHint));
 }
 
@@ -87,7 +132,9 @@ int AudioReader::decode (Sample* samples, int frames)
     const auto wanted = static_cast<int> (std::min<std::int64_t> (frames, details.frames - cursor));
     const auto count = wanted > 0 ? decoder->read (samples, wanted) : 0;
     cursor += count;
-    if (count < wanted)
+    if (count < wanted && details.frames == unknownFrames)
+        details.frames = cursor;
+    else if (count < wanted)
         throw FileError (name,
                          textOf ("is truncated or damaged at ", static_cast<double> (cursor) / details.sampleRateHz,
                                  " s of ", details.seconds(), salvageHint));

@@ -8,14 +8,16 @@ namespace sincere
 {
 class Decoder;
 
-/// Reads WAV, RF64, W64, AIFF, CAF, FLAC, Ogg and MP3. It gives every frame that `info()` promises, or throws
-/// FileError. The channels of an Ogg come in WAV's order.
+/// Reads audio files, a video's sound, I/Q captures, and `-` for standard input. It gives every frame that `info()`
+/// promises, or throws FileError. Surround channels come in WAV's order. What needs FFmpeg is decoded whole by the
+/// first reader, into a temporary file that the others share.
 class AudioReader
 {
 public:
-    explicit AudioReader (const std::filesystem::path&, DamagedFile = DamagedFile::refuse);
+    explicit AudioReader (const std::filesystem::path&, const InputOptions& = {});
     ~AudioReader();
 
+    /// Where the length is `unknownFrames`, the read that meets the end corrects it.
     const AudioInfo& info() const noexcept { return details; }
     std::int64_t position() const noexcept { return cursor; }
 

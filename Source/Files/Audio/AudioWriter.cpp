@@ -8,8 +8,6 @@
 #include "Files/FileError.h"
 #include "Files/Text.h"
 
-#include <array>
-
 namespace sincere
 {
 namespace
@@ -18,14 +16,9 @@ constexpr int maximumFlacChannels = 8;
 
 int sndfileFormatFor (const OutputFormat& format)
 {
-    constexpr std::array subtypes { SF_FORMAT_PCM_S8, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24,
-                                    SF_FORMAT_PCM_32, SF_FORMAT_FLOAT,  SF_FORMAT_DOUBLE };
-    const int subtype = subtypes[static_cast<std::size_t> (format.samples)];
-    if (format.container == Container::flac)
-        return SF_FORMAT_FLAC | subtype;
-    if (isWaveFamily (format.container))
-        return SF_FORMAT_RAW | SF_ENDIAN_LITTLE | (subtype == SF_FORMAT_PCM_S8 ? int { SF_FORMAT_PCM_U8 } : subtype);
-    return SF_FORMAT_RAW | SF_ENDIAN_BIG | subtype;
+    const auto isWave = isWaveFamily (format.container);
+    return format.container == Container::flac ? SF_FORMAT_FLAC | sndfileSubtypeOf (format.samples)
+                                               : rawSndfileFormat (format.samples, isWave, ! isWave);
 }
 } // namespace
 
@@ -40,7 +33,9 @@ AudioWriter::AudioWriter (const PendingFile& target, OutputFormat wanted)
     SF_INFO info { .samplerate = format.sampleRateHz,
                    .channels = format.channels,
                    .format = sndfileFormatFor (format) };
-    file.write (isFlac ? flacBlocks() : header (format.expectedFrames.value_or (0)).before);
+    file.write (isFlac                                       ? flacBlocks()
+                : file.isStream() && ! format.expectedFrames ? endlessWavHeaderFor (format)
+                                                             : header (format.expectedFrames.value_or (0)).before);
     sound = std::make_unique<SoundFile> (file, file.position(), SFM_WRITE, info);
 }
 
@@ -72,6 +67,8 @@ void AudioWriter::encode (std::span<const Sample> samples)
     else
         done = sf_write_double (sound->get(), samples.data(), count);
 
+    if (file.isStream())
+        file.flush();
     file.throwIfFailed();
     if (done != count)
         throw FileError (file.name(), textOf ("cannot be written: ", sf_strerror (sound->get())));
@@ -139,6 +136,11 @@ void AudioWriter::close()
     if (format.container == Container::flac)
     {
         insertFlacBlocks();
+    }
+    else if (file.isStream())
+    {
+        if (format.expectedFrames)
+            file.write (header (framesWritten).after);
     }
     else
     {

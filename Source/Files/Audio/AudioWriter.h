@@ -12,6 +12,7 @@ namespace sincere
 class SoundFile;
 
 /// Writes WAV (RF64 past 4 GB), W64, AIFF, CAF or FLAC into a pending file, for the caller to commit after close().
+/// Standard output takes a WAV of exactly the expected length, if there is one.
 /// Integer formats cannot hold samples beyond full scale, so check first with Peaks. Failures throw FileError.
 class AudioWriter
 {

@@ -5,11 +5,28 @@
 #include <algorithm>
 #include <utility>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 namespace sincere
 {
 BinaryFile::BinaryFile (const std::filesystem::path& path, Access wanted, std::filesystem::path name)
     : shownName (std::move (name)), access (wanted), buffer (1 << 16)
 {
+    if (isStandardStream (path))
+    {
+        constexpr std::int64_t endlessBytes = std::int64_t { 1 } << 60;
+        file = access == Access::read ? stdin : stdout;
+        length = access == Access::read ? endlessBytes : 0;
+        shownName = access == Access::read ? standardInputName : "standard output";
+#ifdef _WIN32
+        _setmode (_fileno (file), _O_BINARY);
+#endif
+        return;
+    }
+
     std::error_code unknown;
     length = std::max<std::int64_t> (static_cast<std::int64_t> (std::filesystem::file_size (path, unknown)), 0);
 
@@ -34,14 +51,14 @@ BinaryFile::BinaryFile (const std::filesystem::path& path, Access wanted, std::f
 
 BinaryFile::~BinaryFile()
 {
-    if (file != nullptr)
+    if (file != nullptr && ! isStream())
         std::fclose (file);
 }
 
 void BinaryFile::seek (std::int64_t offset) noexcept
 {
     // Left alone, the buffer is flushed in whole pages, which costs the system a quarter less.
-    if (offset == cursor && access == Access::write)
+    if (offset == cursor && (access == Access::write || isStream()))
         return;
 
 #ifdef _WIN32
@@ -79,6 +96,12 @@ void BinaryFile::writeAt (std::int64_t offset, std::string_view bytes) noexcept
     write (bytes);
 }
 
+void BinaryFile::flush() noexcept
+{
+    if (std::fflush (file) != 0)
+        noteFailure();
+}
+
 void BinaryFile::noteFailure() noexcept
 {
     if (firstError == 0)
@@ -94,7 +117,9 @@ void BinaryFile::throwIfFailed() const
 
 void BinaryFile::close()
 {
-    if (file != nullptr && std::fclose (std::exchange (file, nullptr)) != 0)
+    if (isStream())
+        flush();
+    else if (file != nullptr && std::fclose (std::exchange (file, nullptr)) != 0)
         noteFailure();
     throwIfFailed();
 }

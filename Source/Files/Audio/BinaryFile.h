@@ -8,6 +8,8 @@
 
 namespace sincere
 {
+inline constexpr auto standardInputName = "standard input";
+
 /// A buffered file for codecs to call back into. They cannot pass on an exception, and some drop errors,
 /// so it remembers its first failure until asked.
 class BinaryFile
@@ -18,6 +20,7 @@ public:
     // clang-format on
 
     /// The file must exist. Messages speak of `name`, which differs from `path` for a temporary file.
+    /// `-` is standard input or output, which cannot seek.
     BinaryFile (const std::filesystem::path& path, Access, std::filesystem::path name);
     ~BinaryFile();
 
@@ -27,12 +30,14 @@ public:
     const std::filesystem::path& name() const noexcept { return shownName; }
     std::int64_t position() const noexcept { return cursor; }
     std::int64_t size() const noexcept { return length; }
+    bool isStream() const noexcept { return file == stdin || file == stdout; }
 
     void seek (std::int64_t offset) noexcept;
     std::size_t read (void* bytes, std::size_t count) noexcept;
     void write (const void* bytes, std::size_t count) noexcept;
     void write (std::string_view bytes) noexcept { write (bytes.data(), bytes.size()); }
     void writeAt (std::int64_t offset, std::string_view bytes) noexcept;
+    void flush() noexcept;
 
     void throwIfFailed() const;
 

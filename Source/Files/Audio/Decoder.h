@@ -1,6 +1,8 @@
 #pragma once
 
 #include "Files/Audio/AudioInfo.h"
+#include "Files/Audio/BinaryFile.h"
+#include "Files/InputFile.h"
 
 #include <memory>
 
@@ -29,7 +31,10 @@ inline std::int64_t framesUntilEnd (Decoder& decoder, int channels)
 }
 
 /// Each takes the survey from `info`, completes the rest, and changes the survey's ending if it knows better.
-std::unique_ptr<Decoder> openSndfileDecoder (const std::filesystem::path&, AudioInfo&, DamagedFile);
-std::unique_ptr<Decoder> openFlacDecoder (const std::filesystem::path&, AudioInfo&, DamagedFile);
-std::unique_ptr<Decoder> openMp3Decoder (const std::filesystem::path&, AudioInfo&);
+std::unique_ptr<Decoder> openSndfileDecoder (const InputPath&, AudioInfo&, DamagedFile);
+std::unique_ptr<Decoder> openFlacDecoder (const InputPath&, AudioInfo&, DamagedFile);
+std::unique_ptr<Decoder> openMp3Decoder (const InputPath&, AudioInfo&);
+
+/// From the file's position to its end. Without a format, the survey's WAV header gives it.
+std::unique_ptr<Decoder> openPlainDecoder (std::unique_ptr<BinaryFile>, AudioInfo&, const std::optional<RawFormat>&);
 } // namespace sincere

@@ -14,7 +14,7 @@ namespace
 class FlacDecoder final : public Decoder
 {
 public:
-    FlacDecoder (const std::filesystem::path& path, AudioInfo& info, DamagedFile policy) : name (path)
+    FlacDecoder (const InputPath& input, AudioInfo& info, DamagedFile policy) : name (input.name)
     {
         const auto onFrame = [] (const FLAC__StreamDecoder*, const FLAC__Frame* frame, const FLAC__int32* const* planes,
                                  void* self) { return static_cast<FlacDecoder*> (self)->take (frame->header, planes); };
@@ -25,10 +25,10 @@ public:
 
         const auto open =
             info.metadata.survey.isOggFlac() ? FLAC__stream_decoder_init_ogg_file : FLAC__stream_decoder_init_file;
-        if (open (decoder.get(), pathText (path).c_str(), onFrame, onMetadata, onError, this)
+        if (open (decoder.get(), pathText (input.path).c_str(), onFrame, onMetadata, onError, this)
                 != FLAC__STREAM_DECODER_INIT_STATUS_OK
             || ! FLAC__stream_decoder_process_until_end_of_metadata (decoder.get()) || stream.channels == 0)
-            throw FileError (path, "cannot be read as audio: its FLAC header is damaged");
+            throw FileError (input.name, "cannot be read as audio: its FLAC header is damaged");
 
         info.sampleRateHz = static_cast<int> (stream.sample_rate);
         info.channels = static_cast<int> (stream.channels);
@@ -138,8 +138,8 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Decoder> openFlacDecoder (const std::filesystem::path& path, AudioInfo& info, DamagedFile policy)
+std::unique_ptr<Decoder> openFlacDecoder (const InputPath& input, AudioInfo& info, DamagedFile policy)
 {
-    return std::make_unique<FlacDecoder> (path, info, policy);
+    return std::make_unique<FlacDecoder> (input, info, policy);
 }
 } // namespace sincere

@@ -13,8 +13,8 @@ namespace
 class Mp3Decoder final : public Decoder
 {
 public:
-    Mp3Decoder (const std::filesystem::path& path, AudioInfo& info)
-        : file (path, BinaryFile::Access::read, path),
+    Mp3Decoder (const InputPath& input, AudioInfo& info)
+        : file (input.path, BinaryFile::Access::read, input.name),
           origin (static_cast<std::int64_t> (info.metadata.survey.audioOffset)),
           length (origin > 0 ? static_cast<std::int64_t> (info.metadata.survey.audioBytes) : file.size())
     {
@@ -23,7 +23,7 @@ public:
         mpg123_param (get(), MPG123_ADD_FLAGS, MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_GAPLESS, 0.0);
         mpg123_replace_reader_handle (get(), readBytes, seekBytes, nullptr);
         if (open() != MPG123_OK || mpg123_getformat (get(), &rate, &channels, &encoding) != MPG123_OK)
-            throw FileError (path, "cannot be read as audio: it holds no MP3 frames");
+            throw FileError (input.name, "cannot be read as audio: it holds no MP3 frames");
 
         // It would otherwise take a kilobyte of damage for the end.
         mpg123_param (get(), MPG123_RESYNC_LIMIT, -1, 0.0);
@@ -135,8 +135,8 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Decoder> openMp3Decoder (const std::filesystem::path& path, AudioInfo& info)
+std::unique_ptr<Decoder> openMp3Decoder (const InputPath& input, AudioInfo& info)
 {
-    return std::make_unique<Mp3Decoder> (path, info);
+    return std::make_unique<Mp3Decoder> (input, info);
 }
 } // namespace sincere

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <span>
 #include <utility>
 
 namespace sincere
@@ -61,10 +62,18 @@ std::optional<SF_INFO> rawFormatOf (const Survey& survey)
         return std::nullopt;
     if (const auto* chunk = survey.find ("fmt "); chunk != nullptr && isWaveFamily (survey.container))
     {
-        constexpr std::uint64_t integerCode = 1, floatCode = 3, extensibleCode = 0xfffe;
+        constexpr std::uint64_t integerCode = 1, floatCode = 3, aLawCode = 6, muLawCode = 7, extensibleCode = 0xfffe;
         const auto at = [&] (int offset, int width) { return littleEndianAt (chunk->body, offset, width); };
-        if (const auto code = at (0, 2) == extensibleCode ? at (24, 2) : at (0, 2);
-            code == integerCode || code == floatCode)
+        const auto code = at (0, 2) == extensibleCode ? at (24, 2) : at (0, 2);
+        if (at (14, 2) == 8 && at (12, 2) == at (2, 2)
+            && (code == integerCode || code == aLawCode || code == muLawCode))
+            return SF_INFO { .samplerate = static_cast<int> (at (4, 4)),
+                             .channels = static_cast<int> (at (2, 2)),
+                             .format = SF_FORMAT_RAW
+                                       | int { code == aLawCode    ? SF_FORMAT_ALAW
+                                               : code == muLawCode ? SF_FORMAT_ULAW
+                                                                   : SF_FORMAT_PCM_U8 } };
+        if (code == integerCode || code == floatCode)
             return rawFormat (static_cast<double> (at (4, 4)), at (2, 2), at (14, 2), at (12, 2), code == floatCode,
                               SF_ENDIAN_LITTLE);
     }
@@ -83,8 +92,8 @@ std::optional<SF_INFO> rawFormatOf (const Survey& survey)
 class SndfileDecoder final : public Decoder
 {
 public:
-    SndfileDecoder (const std::filesystem::path& path, AudioInfo& info, DamagedFile policy)
-        : file (path, BinaryFile::Access::read, path)
+    SndfileDecoder (const InputPath& input, AudioInfo& info, DamagedFile policy)
+        : file (std::make_unique<BinaryFile> (input.path, BinaryFile::Access::read, input.name))
     {
         auto& survey = info.metadata.survey;
         const auto raw = rawFormatOf (survey);
@@ -109,10 +118,21 @@ public:
             survey.ending = Survey::Ending::truncated;
     }
 
+    SndfileDecoder (std::unique_ptr<BinaryFile> source, AudioInfo& info, const SF_INFO& format,
+                    bool isCentredOnHalfStep)
+        : file (std::move (source)), recentredChannels (isCentredOnHalfStep ? format.channels : 0)
+    {
+        info.frames = open (format, static_cast<std::uint64_t> (file->position())).frames;
+        info.sampleRateHz = format.samplerate;
+        info.channels = format.channels;
+        info.samples =
+            isCentredOnHalfStep ? SampleFormat::pcm16 : encodingOf (format.format & SF_FORMAT_SUBMASK).samples;
+    }
+
     int read (float* samples, int frames) override
     {
         if (pcm24Channels == 0)
-            return checked (sf_readf_float (sound->get(), samples, frames));
+            return recentred (samples, checked (sf_readf_float (sound->get(), samples, frames)));
 
         packed.resize (static_cast<std::size_t> (3 * frames) * pcm24Channels);
         const auto count = sf_read_raw (sound->get(), packed.data(), std::ssize (packed)) / 3;
@@ -122,7 +142,7 @@ public:
 
     int read (double* samples, int frames) override
     {
-        return checked (sf_readf_double (sound->get(), samples, frames));
+        return recentred (samples, checked (sf_readf_double (sound->get(), samples, frames)));
     }
 
     void seek (std::int64_t frame) override
@@ -132,13 +152,13 @@ public:
         std::vector<float> discarded (static_cast<std::size_t> (runUp) * vorbisChannels);
         if (sf_seek (sound->get(), frame - runUp, SEEK_SET) < 0
             || sf_readf_float (sound->get(), discarded.data(), runUp) != runUp)
-            throw FileError (file.name(), "its encoding can only be read from the start; convert it first");
+            throw FileError (file->name(), "its encoding can only be read from the start; convert it first");
     }
 
 private:
     SF_INFO open (SF_INFO format = {}, std::uint64_t offset = 0)
     {
-        sound = std::make_unique<SoundFile> (file, static_cast<std::int64_t> (offset), SFM_READ, format);
+        sound = std::make_unique<SoundFile> (*file, static_cast<std::int64_t> (offset), SFM_READ, format);
         return format;
     }
 
@@ -166,23 +186,47 @@ private:
         open();
     }
 
+    /// A receiver's unsigned bytes have their zero at 127.5, where libsndfile has it at 128.
+    template <typename Sample>
+    int recentred (Sample* samples, int frames) const
+    {
+        for (auto& sample : std::span (samples, static_cast<std::size_t> (frames) * recentredChannels))
+            sample += Sample { 0.5 } / 128;
+        return frames;
+    }
+
     int checked (sf_count_t frames) const
     {
-        file.throwIfFailed();
+        file->throwIfFailed();
         return static_cast<int> (frames);
     }
 
-    BinaryFile file;
+    std::unique_ptr<BinaryFile> file;
     std::unique_ptr<SoundFile> sound;
 
     /// Each is zero for other encodings. The 24 bits are little-endian.
-    int pcm24Channels = 0, vorbisChannels = 0;
+    int pcm24Channels = 0, vorbisChannels = 0, recentredChannels = 0;
     std::vector<unsigned char> packed;
 };
 } // namespace
 
-std::unique_ptr<Decoder> openSndfileDecoder (const std::filesystem::path& path, AudioInfo& info, DamagedFile policy)
+std::unique_ptr<Decoder> openSndfileDecoder (const InputPath& input, AudioInfo& info, DamagedFile policy)
 {
-    return std::make_unique<SndfileDecoder> (path, info, policy);
+    return std::make_unique<SndfileDecoder> (input, info, policy);
+}
+
+std::unique_ptr<Decoder> openPlainDecoder (std::unique_ptr<BinaryFile> file, AudioInfo& info,
+                                           const std::optional<RawFormat>& raw)
+{
+    const auto format = ! raw
+                            ? rawFormatOf (info.metadata.survey)
+                            : SF_INFO { .samplerate = raw->sampleRateHz,
+                                        .channels = raw->channels,
+                                        .format = rawSndfileFormat (raw->samples, raw->isUnsigned, raw->isBigEndian) };
+    if (! format)
+        throw FileError (file->name(), "is a compressed WAV, which cannot be streamed; send PCM or float");
+    if (raw)
+        info.metadata.survey.container = Container::raw;
+    return std::make_unique<SndfileDecoder> (std::move (file), info, *format, raw && raw->isUnsigned);
 }
 } // namespace sincere

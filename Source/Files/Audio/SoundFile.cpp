@@ -1,13 +1,27 @@
 #include "Files/Audio/SoundFile.h"
 
-#include "Files/AudioFormat.h"
 #include "Files/FileError.h"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 namespace sincere
 {
+int sndfileSubtypeOf (SampleFormat samples) noexcept
+{
+    constexpr std::array subtypes { SF_FORMAT_PCM_S8, SF_FORMAT_PCM_16, SF_FORMAT_PCM_24,
+                                    SF_FORMAT_PCM_32, SF_FORMAT_FLOAT,  SF_FORMAT_DOUBLE };
+    return subtypes[static_cast<std::size_t> (samples)];
+}
+
+int rawSndfileFormat (SampleFormat samples, bool isUnsigned, bool isBigEndian) noexcept
+{
+    const auto subtype =
+        isUnsigned && samples == SampleFormat::pcm8 ? int { SF_FORMAT_PCM_U8 } : sndfileSubtypeOf (samples);
+    return SF_FORMAT_RAW | (isBigEndian ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE) | subtype;
+}
+
 SoundFile::SoundFile (BinaryFile& target, std::int64_t offset, int mode, SF_INFO& info) : file (target), origin (offset)
 {
     static constexpr auto self = [] (void* user) -> SoundFile& { return *static_cast<SoundFile*> (user); };

@@ -1,11 +1,17 @@
 #pragma once
 
 #include "Files/Audio/BinaryFile.h"
+#include "Files/AudioFormat.h"
 
 #include <sndfile.h>
 
 namespace sincere
 {
+int sndfileSubtypeOf (SampleFormat) noexcept;
+
+/// Only 8 bits can be unsigned.
+int rawSndfileFormat (SampleFormat, bool isUnsigned, bool isBigEndian) noexcept;
+
 /// libsndfile at work on a file from some offset onwards.
 class SoundFile
 {

@@ -58,6 +58,8 @@ public:
                  trailing };
     }
 
+    std::string endlessWav() const { return syntax.header ("RIFF", largest32BitSize) + "WAVE" + waveChunks (true); }
+
 private:
     void placeChunks()
     {
@@ -157,5 +159,12 @@ private:
 HeaderAndTrailer headerFor (const OutputFormat& format, std::int64_t frames)
 {
     return HeaderMaker (format, static_cast<std::uint64_t> (frames)).run();
+}
+
+std::string endlessWavHeaderFor (OutputFormat format)
+{
+    for (auto& chunk : format.chunks)
+        chunk.afterAudio = false;
+    return HeaderMaker (format, 0).endlessWav();
 }
 } // namespace sincere

@@ -30,4 +30,7 @@ struct HeaderAndTrailer
 
 /// Throws std::length_error, with the cause, if the container cannot be that long.
 HeaderAndTrailer headerFor (const OutputFormat&, std::int64_t frames);
+
+/// For a stream whose length is not known: it states the largest sizes, and holds every chunk.
+std::string endlessWavHeaderFor (OutputFormat);
 } // namespace sincere

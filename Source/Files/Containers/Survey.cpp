@@ -1,6 +1,7 @@
 #include "Files/Containers/Survey.h"
 
 #include "Files/Containers/Bytes.h"
+#include "Files/Text.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -37,16 +38,13 @@ Container containerOpenedBy (std::string_view magic)
         return Container::flac;
     if (magic.starts_with ("OggS"))
         return Container::ogg;
+    if (magic.starts_with ("\x1a\x45\xdf\xa3"))
+        return Container::matroska;
+    if (isAnyOf (sliceOf (magic, 4, 4), { "ftyp", "moov", "mdat", "wide", "free", "skip" }))
+        return Container::mp4;
     const auto hasFrameSync = (bigEndianAt (magic, 0, 2) & 0xffe0) == 0xffe0,
                hasLayer = (bigEndianAt (magic, 1, 1) & 6) != 0;
     return hasFrameSync && hasLayer ? Container::mp3 : Container::other;
-}
-
-/// Programs that cannot go back to the header state a size of about 2 or 4 GB, or the largest that fits.
-bool isPlaceholderSize (std::uint64_t size)
-{
-    const auto isNear = [size] (std::uint64_t value) { return size + 0x2000 > value && size < value + 0x2000; };
-    return isNear (0x7f000000) || isNear (fourGigabytes / 2) || isNear (fourGigabytes) || size >= 1ull << 62;
 }
 
 class Surveyor
@@ -66,7 +64,8 @@ public:
             walkFlacBlocks (start + 4);
         else if (survey.container == Container::ogg)
             walkOggPages (start);
-        else if (survey.container != Container::mp3 && survey.container != Container::other)
+        else if (survey.container != Container::mp3 && survey.container != Container::other
+                 && ! needsFfmpeg (survey.container))
             walkForm (start);
         return std::move (survey);
     }
@@ -294,6 +293,12 @@ private:
     Survey survey;
 };
 } // namespace
+
+bool isPlaceholderSize (std::uint64_t size)
+{
+    const auto isNear = [size] (std::uint64_t value) { return size + 0x2000 > value && size < value + 0x2000; };
+    return isNear (0x7f000000) || isNear (fourGigabytes / 2) || isNear (fourGigabytes) || size >= 1ull << 62;
+}
 
 const Chunk* Survey::find (std::string_view id) const
 {

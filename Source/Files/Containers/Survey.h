@@ -41,6 +41,9 @@ struct Survey
     const Chunk* find (std::string_view id) const;
 };
 
+/// Programs that cannot go back to the header state a size of about 2 or 4 GB, or the largest that fits.
+bool isPlaceholderSize (std::uint64_t bytes);
+
 /// Throws std::runtime_error, with the cause, for too much metadata and for recordings joined end to end.
 Survey surveyOf (std::istream&);
 } // namespace sincere

@@ -49,12 +49,6 @@ private:
     Row current { 0, 0, 1 };
 };
 
-/// A lone dash names standard input or output.
-inline bool isStandardStream (const std::filesystem::path& path)
-{
-    return path == "-";
-}
-
 /// A number, with either decimal mark.
 bool looksLikeNumber (std::string_view cell);
 } // namespace sincere::series

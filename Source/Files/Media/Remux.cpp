@@ -1,0 +1,149 @@
+#include "Files/Media/Remux.h"
+
+#include "Files/Text.h"
+
+#include <array>
+#include <iomanip>
+
+namespace sincere
+{
+namespace
+{
+/// For each channel: above what phones and cameras record at, so that encoding again adds little.
+constexpr int aacKbps = 192, opusKbps = 128;
+
+struct SoundEncoder
+{
+    std::string name;
+
+    /// Empty if it is lossless.
+    std::string lossyName;
+    int kbpsPerChannel = 0;
+};
+
+SoundEncoder encoderFor (Container container, const MediaStream& old, SampleFormat samples)
+{
+    constexpr std::array pcm { "pcm_u8", "pcm_s16le", "pcm_s24le", "pcm_s32le", "pcm_f32le", "pcm_f64le" };
+    if (container == Container::mov || container == Container::matroska)
+        return { pcm[static_cast<std::size_t> (samples)] };
+    if (container == Container::webm)
+        return { "libopus", "Opus", opusKbps };
+    if (old.codec.starts_with ("pcm_") || old.codec == "alac" || old.codec == "flac")
+        return { "alac" };
+    return { "aac", "AAC", aacKbps };
+}
+
+std::string muxerFor (Container container)
+{
+    constexpr std::array names { "mp4", "ipod", "mov", "matroska", "webm" };
+    return names[static_cast<std::size_t> (container) - static_cast<std::size_t> (Container::mp4)];
+}
+
+/// FFmpeg makes these tracks anew from the timecode and the chapters.
+bool isRegenerated (const MediaStream& stream)
+{
+    return stream.type == "data" && (stream.codecTag == "tmcd" || stream.codecTag == "text");
+}
+
+/// Of the tracks of data, FFmpeg writes only GoPro's telemetry intact.
+bool canCopy (const MediaStream& stream, Container container)
+{
+    if (stream.type == "data")
+        return stream.codecTag == "gpmd" && (container == Container::mp4 || container == Container::mov);
+    return stream.type != "attachment" || container == Container::matroska;
+}
+
+Arguments metadataArguments (const MediaFile& file, Container container)
+{
+    // Unless it is asked to copy them, it leaves out the time of recording.
+    Arguments arguments { "-map_metadata", "0" };
+    auto hasKeyedTags = false;
+    for (const auto& tag : file.tags)
+    {
+        hasKeyedTags = hasKeyedTags || tag.first.starts_with ("com.");
+        if (describesEncoding (upperCased (tag.first)))
+            arguments += { "-metadata", tag.first + '=' };
+    }
+
+    // Phones keep the place and the model under keys, for which the usual list of tags has no room.
+    if (hasKeyedTags && (container == Container::mp4 || container == Container::mov))
+        arguments += { "-movflags", "use_metadata_tags" };
+    return arguments;
+}
+} // namespace
+
+Remux::Remux (const MediaTrack& source, const PendingFile& output, const OutputFormat& format)
+    : track (source), target (output), newSound (output.destination(), true),
+      container (mediaContainerFor (output.destination()).value_or (Container::matroska))
+{
+    run (track.decoded, format, { "-t", "0.1" });
+}
+
+std::vector<std::string> Remux::finish (const OutputFormat& format) const
+{
+    return run (newSound, format, {});
+}
+
+std::vector<std::string> Remux::run (const PendingFile& wav, const OutputFormat& format, const Arguments& limits) const
+{
+    Arguments arguments { "-xerror", "-copyts" };
+    arguments += track.file.asInput();
+    arguments += { "-itsoffset", textOf (std::fixed, std::setprecision (6), track.startSeconds),
+                   "-f",         "wav",
+                   "-i",         asFileUrl (wav.temporaryPath()),
+                   "-c",         "copy" };
+
+    const auto encoder = encoderFor (container, track.stream, format.samples);
+    std::string lost;
+    int count = 0;
+    for (const auto& stream : track.file.streams)
+    {
+        if (! canCopy (stream, container))
+        {
+            if (! isRegenerated (stream))
+                appendToList (lost,
+                              stream.type == "data" ? "a track of data (" + stream.codecTag + ")" : "an attachment");
+            continue;
+        }
+
+        const auto place = std::to_string (count++), source = std::to_string (stream.index);
+        const auto isReplaced = stream.index == track.stream.index;
+        arguments += { "-map",
+                       isReplaced ? "1:0" : "0:" + source,
+                       "-map_metadata:s:" + place,
+                       "0:s:" + source,
+                       "-disposition:" + place,
+                       stream.disposition.empty() ? "0" : stream.disposition };
+        if (isReplaced)
+            arguments += { "-c:" + place, encoder.name };
+        if (isReplaced && encoder.kbpsPerChannel > 0)
+            arguments += { "-b:" + place, textOf (encoder.kbpsPerChannel * format.channels, 'k') };
+    }
+
+    // Dolby Vision, and FLAC and Opus in MP4, count as experiments in older versions.
+    arguments += metadataArguments (track.file, container);
+    arguments += limits;
+    arguments += { "-strict", "experimental", "-f", muxerFor (container), asFileUrl (target.temporaryPath()) };
+    if (const auto result = track.file.runFfmpeg (arguments); ! result.succeeded)
+        throw FileError (target.destination(),
+                         textOf ("cannot be written as ", nameOf (container), ": ", causeOfFailure (result)));
+
+    std::vector<std::string> notes;
+    if (! encoder.lossyName.empty())
+        notes.push_back ("the sound was encoded as " + encoder.lossyName
+                         + ", which is lossy; .mov, .mkv and .wav lose nothing");
+    if (! lost.empty())
+        notes.push_back (textOf ("not carried into ", nameOf (container), ": ", lost));
+    return notes;
+}
+
+std::string lostWithoutRemux (const MediaTrack& track)
+{
+    const auto isCover = [] (const MediaStream& stream)
+    { return stream.type == "video" && ! stream.isMovingPicture(); };
+    std::string lost = track.file.hasChapters ? "chapters" : "";
+    if (std::ranges::any_of (track.file.streams, isCover))
+        appendToList (lost, "the cover");
+    return lost;
+}
+} // namespace sincere

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "Files/Containers/Header.h"
+#include "Files/Media/MediaTrack.h"
+
+namespace sincere
+{
+/// Copies the file that a track came from, with a new sound in that track's place and at its time. The picture, the
+/// other tracks and the metadata are not decoded. Failures throw FileError.
+class Remux
+{
+public:
+    /// The container is that of the target's name. A short trial shows now whether it can hold the other tracks.
+    Remux (const MediaTrack&, const PendingFile& target, const OutputFormat&);
+
+    /// The WAV to write the new sound to.
+    const PendingFile& sound() const noexcept { return newSound; }
+
+    /// Fills the target. Returns what the user should be told.
+    std::vector<std::string> finish (const OutputFormat&) const;
+
+private:
+    std::vector<std::string> run (const PendingFile& wav, const OutputFormat&, const Arguments& limits) const;
+
+    const MediaTrack& track;
+    const PendingFile& target;
+    PendingFile newSound;
+    Container container;
+};
+
+/// What a file of audio alone has no place for, in words. Empty if there is nothing.
+std::string lostWithoutRemux (const MediaTrack&);
+} // namespace sincere
