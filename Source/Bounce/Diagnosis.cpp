@@ -11,17 +11,23 @@ namespace sincere
 {
 namespace
 {
-/// Clean music shows the tracker a floor of its own, from about 35 dB down. If nothing rises above the noise by the
-/// second figure, it is the recording, as in room tone or rain.
-constexpr double noisyWithinDb = 32.0, leastProgrammeOverNoiseDb = 6.0;
+/// How near the loudness a floor must lie. Dense music shows the tracker a floor of its own from about 30 dB down, so
+/// one that is never heard alone, in pauses, must be nearer.
+constexpr double noisyWithinDb = 34.0, noisyWithoutPausesDb = 28.0, leastPauseShareOfTime = 0.05;
+
+/// If nothing rises this far above the noise, that is the recording, as in room tone or rain.
+constexpr double leastProgrammeOverNoiseDb = 6.0;
 
 /// A floor that moves by more than this within an excerpt is a sound, such as a swell or a wash.
 constexpr double steadyFloorSpreadDb = 6.0;
 
-/// Held notes are taken for hum for a part of an excerpt, and mostly off the nominal frequency, where real mains is
-/// only after a change of tape speed. Levels are relative to the file's.
-constexpr double leastHumShareOfTime = 0.5, leastHumShareOfExcerpts = 0.1, nominalMainsTolerance = 0.005;
-constexpr double faintestHumDb = -40.0, faintestOffNominalHumDb = -28.0;
+/// Held notes are taken for hum now and then, mostly off the nominal frequency. Real hum is there only after a change
+/// of tape speed, and then throughout. Its level is relative to the file's.
+constexpr double leastHumShareOfTime = 0.5, leastHumShareOfExcerpts = 0.1, faintestHumDb = -40.0;
+constexpr double nominalMainsTolerance = 0.005, leastOffNominalShareOfTime = 0.8, faintestOffNominalHumDb = -30.0;
+
+/// Less than this cannot be heard, and many a master has it.
+constexpr double leastClippedSeconds = 0.001;
 
 /// Lips and drums give the odd click. Their energy is relative to the file's.
 constexpr double fewestClicks = 3.0, fewestClicksAMinute = 2.0, faintestClicksDb = -60.0;
@@ -85,8 +91,11 @@ public:
         const auto loudness = powerFromDb (*result.loudnessLufs);
         result.signalToNoiseDb = tenthsOfDb (loudness / floorPower);
 
-        const auto isNoisy = [&] (const Background& excerpt) {
-            return excerpt.floorPower * powerFromDb (noisyWithinDb) > loudness
+        const auto isNoisy = [&] (const Background& excerpt)
+        {
+            const auto withinDb =
+                excerpt.pauseShareOfTime >= leastPauseShareOfTime ? noisyWithinDb : noisyWithoutPausesDb;
+            return excerpt.floorPower * powerFromDb (withinDb) > loudness
                    && excerpt.floorSpreadDb < steadyFloorSpreadDb;
         };
         if (2 * std::ranges::count_if (heard, isNoisy) < std::ssize (heard))
@@ -96,33 +105,35 @@ public:
                         "It is nearly all steady noise, as room tone is, so removing that would leave little.");
 
         add (Problem::Kind::noise,
-             textOf ("Steady noise lies only ", std::lround (*result.signalToNoiseDb), " dB under the programme."));
+             textOf ("Steady noise lies ", std::lround (*result.signalToNoiseDb), " dB under the programme."));
         suggest ("noise", "auto");
     }
 
     void judgeHum (std::span<const Background> excerpts)
     {
-        auto humming = 0.0, audible = 0.0, power = 0.0, powerTimesHz = 0.0;
+        auto humming = 0.0, audible = 0.0, power = 0.0, powerTimesHz = 0.0, shareOfTime = 0.0;
         for (const auto& excerpt : excerpts)
         {
             if (excerpt.humShareOfTime < leastHumShareOfTime || excerpt.humPower == 0.0)
                 continue;
-            const auto isNominal =
-                std::min (std::abs (excerpt.humHz / 50.0 - 1.0), std::abs (excerpt.humHz / 60.0 - 1.0))
-                < nominalMainsTolerance;
             ++humming;
-            audible +=
-                excerpt.humPower > programmePower * powerFromDb (isNominal ? faintestHumDb : faintestOffNominalHumDb)
-                    ? 1.0
-                    : 0.0;
+            audible += excerpt.humPower > programmePower * powerFromDb (faintestHumDb) ? 1.0 : 0.0;
             power += excerpt.humPower;
             powerTimesHz += excerpt.humPower * excerpt.humHz;
+            shareOfTime += excerpt.humShareOfTime / static_cast<double> (excerpts.size());
         }
         if (humming == 0.0)
             return;
 
-        result.hum = { tenthsOfDb (power / humming), std::round (100.0 * powerTimesHz / power) / 100.0 };
-        if (audible < leastHumShareOfExcerpts * static_cast<double> (excerpts.size()))
+        const auto hz = powerTimesHz / power;
+        const auto isNominal =
+            std::min (std::abs (hz / 50.0 - 1.0), std::abs (hz / 60.0 - 1.0)) < nominalMainsTolerance;
+        if (! isNominal && shareOfTime < leastOffNominalShareOfTime)
+            return;
+
+        result.hum = { tenthsOfDb (power / humming), std::round (100.0 * hz) / 100.0 };
+        if (audible < leastHumShareOfExcerpts * static_cast<double> (excerpts.size())
+            || (! isNominal && power / humming < programmePower * powerFromDb (faintestOffNominalHumDb)))
             return;
         add (Problem::Kind::hum,
              textOf ("Mains hum at ", result.hum->frequencyHz, " Hz reaches ", std::lround (result.hum->levelDb),
@@ -145,9 +156,10 @@ public:
                                                * static_cast<double> (result.info.frames) * result.info.channels;
 
         std::string repairs;
-        if (result.clips.count > 0)
+        const auto hasClips = result.clips.seconds >= leastClippedSeconds;
+        if (hasClips)
             tell (Problem::Kind::clips, result.clips, "clipped peak");
-        if (result.clips.count + result.wraps.count > 0)
+        if (hasClips || result.wraps.count > 0)
             repairs += ",clips";
         if (result.dropouts.count > 0)
         {

@@ -5,6 +5,7 @@
 #include "Engine/Denoise/NoiseTracker.h"
 #include "Engine/Dsp/FlushDenormals.h"
 
+#include <Eigen/Core>
 #include <cmath>
 #include <mutex>
 #include <numeric>
@@ -19,8 +20,11 @@ namespace
 /// Hum and noise are steady, so one excerpt a minute finds them. The fewest that are taken cover a short file whole.
 constexpr double excerptSeconds = 10.0, secondsBetweenExcerpts = 60.0, fewestExcerpts = 4.0;
 
-/// The tracker is sure after this long, and is then read once a block.
-constexpr double trackerSettlingSeconds = 0.5;
+/// The tracker is sure after this long, and is then read once a block, which must fit in a pause between phrases.
+constexpr double trackerSettlingSeconds = 0.5, floorReadingMs = 150.0;
+
+/// The tracker understates a floor, so a pause may have this many times its power.
+constexpr double pauseOverFloor = 2.5;
 
 std::vector<SampleRange> excerptsOf (const BouncePlan& plan)
 {
@@ -64,7 +68,7 @@ public:
     {
         const FlushDenormals flushDenormals;
         const auto firstTickEnd = (position / tickSamples + 1) * tickSamples;
-        auto power = 0.0, unweighted = 0.0;
+        auto power = 0.0, unweighted = 0.0, heard = 0.0;
         auto isFresh = false;
         for (int channel = 0; channel < std::ssize (inputs); ++channel)
         {
@@ -77,11 +81,16 @@ public:
             isFresh = isFresh || tracker.revision (channel) != revision;
             power += std::inner_product (weights.begin(), weights.end(), levels.begin(), 0.0);
             unweighted += std::reduce (levels.begin(), levels.end(), 0.0) / static_cast<double> (levels.size());
+
+            const Eigen::Map<const Eigen::ArrayXf> samples (planes[channel], frames);
+            heard += (samples - samples.mean()).square().mean();
         }
         position += frames;
         highestPower = std::max (highestPower, unweighted);
-        if (isFresh && position >= settlingFrames && power > 0.0)
-            readings.push_back (power);
+        if (! isFresh || position < settlingFrames || power == 0.0)
+            return;
+        readings.push_back (power);
+        pauses += heard < pauseOverFloor * unweighted ? 1.0 : 0.0;
     }
 
     void describe (Background& background)
@@ -90,6 +99,7 @@ public:
             return;
         std::ranges::sort (readings);
         background.highestFloorPower = highestPower;
+        background.pauseShareOfTime = pauses / static_cast<double> (readings.size());
         background.floorPower = readings[readings.size() / 2];
         background.floorSpreadDb =
             10.0 * std::log10 (readings[3 * readings.size() / 4] / readings[readings.size() / 4]);
@@ -102,7 +112,7 @@ private:
     std::vector<float> levels;
     std::vector<double> weights;
     std::vector<double> readings;
-    double highestPower = 0.0;
+    double highestPower = 0.0, pauses = 0.0;
     std::int64_t position = 0;
 };
 
@@ -117,7 +127,8 @@ Background backgroundOf (const BounceJob& job, const BouncePlan& plan, SampleRan
 
     for (std::int64_t position = -engine.latencySamples(); position < excerpt.length();)
     {
-        const auto frames = blockWithin (position < 0 ? -position : excerpt.length() - position);
+        const auto frames = std::min (blockWithin (position < 0 ? -position : excerpt.length() - position),
+                                      engine.timing().samplesIn (floorReadingMs));
         feed.read (block.from(), frames);
         engine.process ({ .input = block.from(), .output = block.from(), .samples = frames });
         if (position >= 0)

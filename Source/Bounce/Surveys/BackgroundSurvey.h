@@ -16,6 +16,9 @@ struct Background
 
     /// The highest that the floor rose, unweighted.
     double highestFloorPower = 0.0;
+
+    /// For how much of the excerpt little but the floor was heard.
+    double pauseShareOfTime = 0.0;
 };
 
 /// Runs the hum stage and the noise tracker over a job's input: all of a short one, and excerpts of a long one.
