@@ -2,6 +2,7 @@
 #include "Bounce/Drivers.h"
 #include "Bounce/RailSurvey.h"
 #include "Bounce/RangeGate.h"
+#include "Bounce/RecentPeaks.h"
 #include "Bounce/SpectralRepairs.h"
 
 #include <cmath>
@@ -25,6 +26,11 @@ struct Piece
 
     /// A copy, only if some of it is to be put back.
     Planes input;
+
+    /// What the engine is to give, if anything, and what came before it starts.
+    SampleRange wanted;
+    std::vector<float> recentPeaks;
+
     std::vector<RepairEvent> events;
 
     /// After each block of what is kept.
@@ -105,7 +111,7 @@ public:
           cores (coresFor (job, std::int64_t { planesInPiece } * pieces.longestHeard())),
           profile (noiseProfileFor (job, plan)), rails (surveyRails (job, plan, pieces)),
           spectralRepairs (job, plan, { pieces.heard (indices.start).start, pieces.heard (indices.end - 1).end }),
-          feed (job, plan), nextIndex (indices.start),
+          peaks (job, plan, pieces.heard (indices.start).start), feed (job, plan), nextIndex (indices.start),
           overlap (plan.stream.inputChannels, indices.length() > 1 ? pieces.longestHeard() - pieces.pieceFrames : 0),
           fadeOut (output.planeCount, pieces.fadeFrames), events (plan.nominalRateHz(), output)
     {
@@ -149,8 +155,14 @@ private:
 
         overlapFrames = nextIndex < indices.end ? heard.end - pieces.heard (nextIndex).start : 0;
         copyFrames (piece->audio, heard.length() - overlapFrames, overlap, overlapFrames);
+        peaks.add (piece->audio, heard);
         spectralRepairs.applyToInput (piece->audio.from(), heard);
         copyFrames (piece->audio, 0, piece->input, heard.length());
+
+        const auto kept = pieces.kept (piece->index);
+        const auto parts = gate.partsOf ({ kept.start, kept.end + pieces.fadeFrames });
+        piece->wanted = parts.empty() ? SampleRange {} : SampleRange { parts.front().start, parts.back().end };
+        piece->recentPeaks = peaks.before (pieces.heardFor (piece->wanted).start);
         return piece.get();
     }
 
@@ -160,15 +172,15 @@ private:
         piece->events.clear();
         piece->radio.clear();
         piece->reduction = {};
-        if (const auto parts = gate.partsOf ({ kept.start, kept.end + pieces.fadeFrames }); ! parts.empty())
-            solve (*piece, { parts.front().start, parts.back().end });
-        else
+        if (piece->wanted.isEmpty())
             noteProgress (1.0);
+        else
+            runEngine (*piece);
         piece->radio.resize ((kept.length() + bounceBlockFrames - 1) / bounceBlockFrames);
         return piece;
     }
 
-    void solve (Piece& piece, SampleRange wanted)
+    void runEngine (Piece& piece)
     {
         auto& engine = engines.local();
         if (engine)
@@ -176,13 +188,14 @@ private:
         else
             engine = engineFor (plan, profile);
 
-        const auto kept = pieces.kept (piece.index), heard = pieces.heardFor (wanted);
-        const auto repaired = plan.onlyDetects ? SampleRange {} : pieces.repairedFor (wanted.within (kept));
+        const auto kept = pieces.kept (piece.index), heard = pieces.heardFor (piece.wanted);
+        const auto repaired = plan.onlyDetects ? SampleRange {} : pieces.repairedFor (piece.wanted.within (kept));
         const auto origin = pieces.heard (piece.index).start;
         EventQueue queue;
         engine->setRepairListener (&queue);
         if (! rails.empty())
             engine->setRails (rails[piece.index]);
+        engine->setRecentPeaks (piece.recentPeaks);
         engine->limitRepairsTo ({ repaired.start - heard.start, repaired.end - heard.start });
 
         auto processUntil = [&, position = heard.start] (std::int64_t end) mutable
@@ -263,6 +276,7 @@ private:
     NoiseProfile profile;
     std::vector<std::vector<ChannelRails>> rails;
     SpectralRepairs spectralRepairs;
+    RecentPeaks peaks;
 
     EngineFeed feed;
     std::int64_t nextIndex, overlapFrames = 0;

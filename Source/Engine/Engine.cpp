@@ -81,6 +81,12 @@ void Engine::setRails (std::span<const ChannelRails> rails) noexcept
     chain->repairs.resume (rails);
 }
 
+void Engine::setRecentPeaks (std::span<const float> powers) noexcept
+{
+    if (chain->denoiser)
+        chain->denoiser->resume (powers);
+}
+
 void Engine::fixFlatLevels (std::optional<FlatLevels> levels) noexcept
 {
     chain->model.fixedLevels = levels;

@@ -68,6 +68,9 @@ public:
     /// After a reset: what a survey found of each input channel's rails.
     void setRails (std::span<const ChannelRails>) noexcept;
 
+    /// After a reset: the mean square of each input channel's loudest recent moment, which `noise auto` would remember.
+    void setRecentPeaks (std::span<const float>) noexcept;
+
     /// For comparing with an exact posterior, whose prior must be known.
     void fixFlatLevels (std::optional<FlatLevels>) noexcept;
 

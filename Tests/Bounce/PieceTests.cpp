@@ -81,6 +81,22 @@ TEST_CASE_METHOD (PieceFixture, "A range rendered alone, on any number of cores,
     }
 }
 
+TEST_CASE_METHOD (PieceFixture, "A whine stays away where two pieces meet in a long pause")
+{
+    // Three loud seconds, and then only the whine and some hiss.
+    input = sumOf (tone (piecesFrames, 700.0, piecesRateHz, 0.003), seededNoise (piecesFrames, 1, 0.0003));
+    for (int n = 0; n < 3 * piecesRateHz; ++n)
+        input[n] += n % 4000 < 2000 ? clean[n] : 0.0f;
+    writeSound (job.input, soundOf ({ input }, SF_FORMAT_WAV | SF_FORMAT_FLOAT, piecesRateHz));
+    job.settings = { .noise = NoiseSource::automatic, .window = Window::whole };
+
+    const auto planned = plan();
+    const SampleRange afterSeam { piecesFrames / 2 + 1000, piecesFrames / 2 + 4 * piecesRateHz };
+    const Collected all (job, planned, { 0, piecesFrames }), part (job, planned, afterSeam);
+    CHECK (20.0 * std::log10 (rmsOf (part.audio) / rmsOf (std::span (input).last (piecesRateHz))) < -22.0);
+    CHECK (std::equal (part.audio.begin(), part.audio.end(), all.audio.begin() + afterSeam.start));
+}
+
 TEST_CASE_METHOD (PieceFixture, "Pieces leave no seam where one engine would have none")
 {
     job.settings.noise = NoiseSource::level;

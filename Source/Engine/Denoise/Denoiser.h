@@ -26,6 +26,9 @@ public:
 
     void reset() noexcept;
 
+    /// See FloorFeatures::resume. One for each channel, or none.
+    void resume (std::span<const float> recentPeaks) noexcept { tracker.resume (recentPeaks); }
+
     /// The output is not wanted before this position of the input, so until shortly before it only the noise is
     /// tracked.
     void wantFrom (std::int64_t start) noexcept;

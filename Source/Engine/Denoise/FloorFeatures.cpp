@@ -179,7 +179,9 @@ bool FloorFeatures::measure (const Ring<float>& input, std::int64_t end) noexcep
     const auto share = std::max (newestShare, 1.0f / static_cast<float> (framesHeard));
     followBins (binRows.data(), width, share, share > newestShare ? 1.0f : 0.0f);
     findLines (binRows.data(), width, bins());
-    loudestPower = framesHeard == 1 ? framePower : std::max (framePower, loudestPower - highestFall);
+    if (framesHeard == 1)
+        loudestPower = roughLog2 (std::exchange (earlierPeak, 0.0f) * static_cast<float> (bins()) + leastLevel);
+    loudestPower = std::max (framePower, loudestPower - highestFall);
 
     for (int band = 0; band < bandCount(); ++band)
         describeBand (band);

@@ -43,6 +43,11 @@ public:
 
     void reset() noexcept;
 
+    /// The next first frame is taken to follow sound whose loudest moment, less what has been forgotten of it at this
+    /// rate, had this mean square.
+    static constexpr double forgettingDbPerSecond = 1.0;
+    void resume (float recentPeak) noexcept { earlierPeak = recentPeak; }
+
     /// Takes in the frame that ends just before `end`, unless it is digital or dithered silence, which says nothing of
     /// the noise. Returns whether it did.
     bool measure (const Ring<float>& input, std::int64_t end) noexcept;
@@ -88,6 +93,7 @@ private:
 
     /// Levels in the band of the test for silence, and the whole frame's power now and at its recent peak.
     float loudestMidLevel = 0.0f, lastMidLevel = 0.0f, framePower = 0.0f, loudestPower = 0.0f;
+    float earlierPeak = 0.0f;
     int framesHeard = 0, framesSinceGap = 0, framesRisen = 0;
     bool wasSilent = false;
 };

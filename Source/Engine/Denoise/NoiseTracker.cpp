@@ -111,6 +111,12 @@ void NoiseTracker::reset() noexcept
     }
 }
 
+void NoiseTracker::resume (std::span<const float> recentPeaks) noexcept
+{
+    for (std::size_t channel = 0; channel < std::min (recentPeaks.size(), channels.size()); ++channel)
+        channels[channel].features.resume (recentPeaks[channel]);
+}
+
 void NoiseTracker::advance (int index, const Ring<float>& input, std::int64_t end) noexcept
 {
     // A tick after the hop, so that it does not fall in the same block as the denoiser's frames.

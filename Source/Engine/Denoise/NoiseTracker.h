@@ -13,6 +13,7 @@ public:
     int frameSamples() const noexcept { return channels.front().features.frameSamples(); }
 
     void reset() noexcept;
+    void resume (std::span<const float> recentPeaks) noexcept;
 
     /// Once a tick for each channel, with `end` just past the newest input.
     void advance (int index, const Ring<float>& input, std::int64_t end) noexcept;
