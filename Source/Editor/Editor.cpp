@@ -43,6 +43,7 @@ public:
         if (isDue || monitor.isFrozen())
             waveform.refresh();
         counts.refresh (settings.hum != Hum::off);
+        controls.showReduction (monitor.model().takenOff);
         controls.refresh();
         status.refresh (monitor.model().radio);
     }

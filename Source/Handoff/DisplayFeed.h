@@ -43,6 +43,12 @@ struct DisplayModel
     RadioStatus radio;
     /// See Engine::humFrequencyHz.
     double humHz = 0.0;
+
+    /// Lately: the levels of the noise and hum that were removed, and how far denoising turned the sound down.
+    struct TakenOff
+    {
+        float noiseRms = 0.0f, humRms = 0.0f, reductionDb = 0.0f;
+    } takenOff;
 };
 
 /// From the audio thread to one display. What the display is too slow to take is dropped, and while the feed is

@@ -7,11 +7,14 @@ namespace sincere
 namespace
 {
 constexpr double modelIntervalMs = 33.0, lowestDisplayHz = 10.0;
-}
+
+/// Long enough to hold one of the blocks in which the engine measures the denoiser.
+constexpr double reductionIntervalMs = 110.0;
+} // namespace
 
 void DisplayTap::restart() noexcept
 {
-    samplesDone = nextModelAt = 0;
+    samplesDone = nextModelAt = measuredAt = 0;
     oldest = newest = 0;
     stretches[0] = {};
     audio.samples = 0;
@@ -28,6 +31,7 @@ void DisplayTap::process (Engine& engine, int inputChannels, int outputChannels,
     {
         engine.process (block);
         samplesDone += block.samples;
+        measuredAt = samplesDone;
         audio.samples = 0;
         return;
     }
@@ -60,6 +64,8 @@ void DisplayTap::process (Engine& engine, int inputChannels, int outputChannels,
         }
     }
 
+    if (samplesDone >= measuredAt + engine.timing().samplesIn (reductionIntervalMs))
+        measureReduction (engine, inputChannels);
     if (samplesDone >= nextModelAt)
         describe (*queues, engine);
 }
@@ -109,6 +115,17 @@ int DisplayTap::beginPiece (DisplayFeed::Queues& queues, const Engine& engine, i
     return static_cast<int> (oldest < newest ? std::min (room, stretch (oldest + 1).start - inputSample) : room);
 }
 
+void DisplayTap::measureReduction (Engine& engine, int inputChannels) noexcept
+{
+    const auto taken = engine.takeReduction();
+    const auto ratio = taken.floorEnergyAfter > 0.0 ? taken.floorEnergyBefore / taken.floorEnergyAfter : 1.0;
+    const auto rmsOf = [samples = static_cast<double> (inputChannels * (samplesDone - measuredAt))] (double energy)
+    { return static_cast<float> (std::sqrt (energy / samples)); };
+    takenOff = { rmsOf (taken.noiseEnergy), rmsOf (taken.humEnergy),
+                 static_cast<float> (10.0 * std::log10 (std::max (ratio, 1.0))) };
+    measuredAt = samplesDone;
+}
+
 void DisplayTap::describe (DisplayFeed::Queues& queues, const Engine& engine) noexcept
 {
     nextModelAt = samplesDone + engine.timing().samplesIn (modelIntervalMs);
@@ -127,6 +144,7 @@ void DisplayTap::describe (DisplayFeed::Queues& queues, const Engine& engine) no
     model->hasSpectra = engine.describeModel (model->frequenciesHz, model->signal, model->noise);
     model->radio = engine.radioStatus();
     model->humHz = engine.humFrequencyHz();
+    model->takenOff = takenOff;
     queues.models.commit();
 }
 } // namespace sincere

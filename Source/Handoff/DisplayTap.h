@@ -30,10 +30,12 @@ private:
     Stretch& stretch (std::size_t index) noexcept { return stretches[index % stretches.size()]; }
     void noteInput (Stretch) noexcept;
     int beginPiece (DisplayFeed::Queues&, const Engine&, int outputChannels) noexcept;
+    void measureReduction (Engine&, int inputChannels) noexcept;
     void describe (DisplayFeed::Queues&, const Engine&) noexcept;
 
     const DisplayFeed& feed;
-    std::int64_t samplesDone = 0, nextModelAt = 0;
+    std::int64_t samplesDone = 0, nextModelAt = 0, measuredAt = 0;
+    DisplayModel::TakenOff takenOff;
 
     /// The host's jumps, remembered until the output reaches them.
     std::array<Stretch, 64> stretches;

@@ -1,3 +1,4 @@
+#include "Editor/Bars/ControlStrip.h"
 #include "Editor/Bars/PresetPicker.h"
 #include "Editor/Rig.h"
 #include "Support/Catch.h"
@@ -101,7 +102,7 @@ TEST_CASE ("A drag is one gesture and one step of undo, and Shift makes it ten t
     CHECK (log.text.find ('!') == std::string::npos);
 }
 
-TEST_CASE ("The bandwidth knob has no dead travel above the sample rate")
+TEST_CASE ("The bandwidth has no dead travel above the sample rate")
 {
     const Rig rig;
     rig.drag (rig.find ("bandwidth"), { 10.0f, 10.0f }, { 10.0f, 20.0f });
@@ -140,14 +141,13 @@ TEST_CASE ("Every number moves both ways by keyboard, and resets by keyboard and
     }
 }
 
-TEST_CASE ("The menus choose voice and hum, each in one step of undo, and the hum found is shown")
+TEST_CASE ("Voice and hum are each one step of undo, and the hum found is shown")
 {
     Rig rig ({ .window = Window::live }, 16000.0);
-    auto& noise = rig.find<juce::ComboBox> ("noise");
-    noise.setSelectedItemIndex (static_cast<int> (NoiseSource::voice));
-    rig.settle();
+    rig.click ("noise voice");
     CHECK (rig.settings().noise == NoiseSource::voice);
-    CHECK (noise.getText() == "voice");
+    CHECK (rig.find<juce::Button> ("noise voice").getToggleState());
+    CHECK_FALSE (rig.find<juce::Button> ("noise auto").getToggleState());
     rig.processor.document().undo();
     CHECK (rig.settings().noise == NoiseSource::off);
 
@@ -156,26 +156,107 @@ TEST_CASE ("The menus choose voice and hum, each in one step of undo, and the hu
     CHECK (rig.find ("Repairs").getDescription().endsWith ("hum: none"));
     rig.play ({ sumOf (seededNoise (32000, 1, 0.001), tone (32000, 60.0, 16000.0, 0.01)) }, false);
     CHECK (rig.find ("Repairs").getDescription().endsWith ("hum: 60.0 Hz"));
+    CHECK (rig.find ("Hum taken off").getDescription().getDoubleValue() == Approx (-43.0).margin (1.0));
+}
+
+TEST_CASE ("The meter reads what denoising takes off")
+{
+    const auto reductionDb = GENERATE (0.0, 6.0, 12.0);
+    Rig rig ({ .noise = reductionDb > 0.0 ? NoiseSource::level : NoiseSource::off,
+               .noiseLevelDb = -40.0,
+               .maxReductionDb = reductionDb,
+               .gainDb = -20.0 },
+             16000.0);
+    rig.play ({ seededNoise (16000, 1, 0.01) }, false);
+    const auto reading = rig.find ("Taken off").getDescription();
+    CHECK (reading.getDoubleValue() == Approx (reductionDb).margin (1.0));
+    if (reductionDb > 0.0)
+        CHECK (reading.fromFirstOccurrenceOf (",", false, false).getDoubleValue()
+               == Approx (-40.0 + 20.0 * std::log10 (1.0 - std::pow (10.0, -reductionDb / 20.0))).margin (1.5));
+}
+
+TEST_CASE ("Low cut and high cut are typed, and each leaves the other where it is")
+{
+    const Rig rig ({}, GENERATE (44100.0, 96000.0));
+    const auto shown = [&] (const char* id) {
+        return rig.find<ValueControl> (id).createAccessibilityHandler()->getValueInterface()->getCurrentValueAsString();
+    };
+    const auto bandAt192k = [&] { return BandPlan (rig.settings(), Timing (Window::mix, 192000.0)).input; };
+    CHECK ((shown ("low-cut") == "off" && shown ("high-cut") == "off"));
+
+    typeInto (rig, "low-cut", "37.3");
+    CHECK (bandAt192k().lowHz == Approx (37.3));
+    CHECK (bandAt192k().highHz == 96000.0);
+    typeInto (rig, "high-cut", "12k");
+    CHECK (shown ("low-cut") == "37.3 Hz");
+    CHECK (shown ("high-cut") == "12 kHz");
+    typeInto (rig, "low-cut", "20 Hz");
+    CHECK (bandAt192k().lowHz == Approx (20.0));
+    CHECK (bandAt192k().highHz == Approx (12000.0).margin (0.11));
+
+    const auto before = rig.settings();
+    typeInto (rig, "low-cut", GENERATE ("13k", "-5", "rumble"));
+    CHECK (messageOf (rig).contains ("below 12 kHz"));
+    CHECK (rig.settings() == before);
+
+    typeInto (rig, "high-cut", "Off");
+    rig.press (rig.find ("low-cut"), juce::KeyPress (juce::KeyPress::deleteKey));
+    CHECK (rig.settings() == Settings());
+    rig.click ("Undo");
+    CHECK (shown ("low-cut") == "20 Hz");
+}
+
+TEST_CASE ("A cut comes on from the end of its travel, and goes off there again")
+{
+    const Rig rig ({}, 44100.0);
+    const auto isHigh = GENERATE (false, true);
+    auto& cut = rig.find (isHigh ? "high-cut" : "low-cut");
+    rig.press (cut, juce::KeyPress (isHigh ? juce::KeyPress::downKey : juce::KeyPress::upKey));
+    CHECK_FALSE (BandPlan (rig.settings(), rig.processor.timing()).input.isFull (44100.0));
+    rig.drag (cut, {}, { isHigh ? 40.0f : -40.0f, 0.0f });
+    CHECK (rig.settings() == Settings());
+}
+
+TEST_CASE ("A low cut in live asks for minimum edges, with which the lowest latency is one tick")
+{
+    const Rig rig ({ .window = Window::live });
+    typeInto (rig, "low-cut", "80");
+    CHECK (messageOf (rig).contains ("Set Edges to minimum"));
+    rig.find<juce::ComboBox> ("edges").setSelectedItemIndex (static_cast<int> (Edges::minimum));
+    rig.click ("latency");
+    CHECK (messageOf (rig).isEmpty());
+    CHECK (rig.find<juce::Label> ("Timing").getText() == "Latency 0.7 ms");
+}
+
+TEST_CASE ("The strip of controls works without the rest of the editor")
+{
+    Rig rig;
+    rig.editor.reset();
+    ControlStrip strip (rig.processor);
+    strip.setSize (936, ControlStrip::height);
+    CHECK (rig.find<ValueControl> ("low-cut", &strip).enter ("80"));
+    CHECK (rig.settings() == Settings { .carrierHz = 96040.0, .bandwidthHz = 191920.0 });
+    CHECK_FALSE (rig.find ("Taken off", &strip).isVisible());
 }
 
 TEST_CASE ("Controls show only where they apply")
 {
     const Rig rig;
     const auto shows = [&] (const char* id) { return rig.find (id).isVisible(); };
-    for (const auto* id : { "scheme", "tune", "keep", "sensitivity", "clip-level", "max-reduction", "goniometer" })
+    for (const auto* id : { "scheme", "tune", "keep", "sensitivity", "clip-level", "emphasis", "goniometer" })
         CHECK_FALSE (shows (id));
 
     rig.click ("repair-clicks");
-    rig.find<juce::ComboBox> ("noise").setSelectedItemIndex (1);
+    rig.click ("noise auto");
     rig.click ("mode reconstruct");
     CHECK (rig.settings()
            == Settings { .mode = Mode::reconstruct, .noise = NoiseSource::automatic, .repairClicks = true });
-    CHECK ((shows ("sensitivity") && shows ("max-reduction") && shows ("keep")));
+    CHECK ((shows ("sensitivity") && shows ("link") && shows ("keep")));
 
     rig.click ("mode demodulate");
     rig.click ("iq");
     CHECK ((shows ("scheme") && shows ("tune") && shows ("swap-iq") && shows ("goniometer")));
-    CHECK_FALSE ((shows ("carrier") || shows ("mix") || shows ("listen")));
+    CHECK_FALSE ((shows ("carrier") || shows ("low-cut") || shows ("mix") || shows ("listen")));
 }
 
 TEST_CASE ("The status line gives the window's figures and says when the band was changed")

@@ -139,15 +139,21 @@ TEST_CASE ("White noise and the floor found in it read the noise's level")
     CHECK (spectrum.meanDb ("Input", 1000.0, 10000.0) == Approx (-40.0).margin (1.0));
     CHECK (spectrum.meanDb ("Noise", 1000.0, 10000.0) == Approx (-40.0).margin (3.0));
     CHECK (spectrum.meanDb ("Output", 1000.0, 10000.0) < -50.0);
+
+    CHECK_THROWS (spectrum.curve ("Prior"));
+    rig.click ("Prior");
+    CHECK (spectrum.meanDb ("Prior", 1000.0, 10000.0) < -45.0);
 }
 
 TEST_CASE ("The drawn response is the filter's own")
 {
     auto settings = telephone;
     settings.window = Window::live;
+    settings.edges = GENERATE (Edges::linear, Edges::minimum);
     const Rig rig (settings);
     const auto& drawn = Spectrum { rig }.curve ("Filter gain");
-    const auto gains = BandKernel (rig.processor.timing()).response ({ 300.0, 3400.0 }, drawn.x);
+    const auto gains = BandKernel (Timing (settings.edges == Edges::linear ? Window::live : Window::mix, 48000.0))
+                           .response ({ 300.0, 3400.0 }, drawn.x);
 
     // Each point stands for the highest gain between its neighbours.
     for (std::size_t index = 1; index + 1 < gains.size(); ++index)

@@ -27,9 +27,11 @@ Settings busiestSettings (Mode mode)
              .carrierHz = 12000.0,
              .bandwidthHz = 8000.0,
              .noise = NoiseSource::learnt,
+             .hum = Hum::automatic,
              .repairClips = true,
              .repairClicks = true,
              .keepPercent = 99.0,
+             .scheme = Scheme::cquam,
              .iq = true };
 }
 } // namespace

@@ -7,7 +7,10 @@ namespace sincere
 {
 namespace
 {
-constexpr int groupTitleHeight = 20, rowGap = 4, groupGap = 12, learnWidth = 48;
+constexpr int groupTitleHeight = 20, rowGap = 4, groupGap = 12, knobWidth = 96;
+constexpr std::size_t bandGroup = 2, outputGroup = 4;
+
+constexpr float emptyMeterDb = -100.0f, fullMeterDb = -20.0f;
 
 std::vector<juce::Component*> visibleOf (std::vector<juce::Component*> row)
 {
@@ -18,10 +21,13 @@ std::vector<juce::Component*> visibleOf (std::vector<juce::Component*> row)
 
 ControlStrip::ControlStrip (Processor& owner)
     : processor (owner), groups {
-          { { "Noise and model", { { &noise, &learn }, { &prior }, { &maxReduction }, { &link } } },
-            { "Repair", { { &clips, &dropouts, &clicks }, { &hum }, { &sensitivity }, { &clipLevel } } },
-            { "Radio", { { &scheme }, { &iq, &swapIq }, { &phase }, { &carrierFine } } },
-            { "Output", { { &gain }, { &mix }, { &listen }, { &keep } } } }
+          { { "Noise and hum", 206, { { &noise }, { &learn, &link }, { &noiseTaken }, { &hum, &humTaken } } },
+            { "Repair", 160, { { &clips, &dropouts, &clicks }, { &sensitivity }, { &clipLevel }, { &keep } } },
+            { "",
+              136,
+              { { &lowCut }, { &highCut }, { &edges }, { &scheme }, { &emphasis }, { &phase }, { &carrierFine } } },
+            { "Model", 156, { { &carrier }, { &tune }, { &bandwidth }, { &noiseLevel }, { &prior } } },
+            { "", 122, { { &gain }, { &mix }, { &listen }, { &iq }, { &swapIq } } } }
       }
 {
     // Tab follows the groups, not the rows of the screen.
@@ -30,8 +36,7 @@ ControlStrip::ControlStrip (Processor& owner)
         addAndMakeVisible (child);
         child->setExplicitFocusOrder (getNumChildComponents());
     };
-    for (auto* knob : std::initializer_list<Component*> { &carrier, &tune, &bandwidth, &noiseLevel })
-        add (knob);
+    add (&maxReduction);
     for (const auto& group : groups)
         for (const auto& row : group.rows)
             std::for_each (row.begin(), row.end(), add);
@@ -40,20 +45,24 @@ ControlStrip::ControlStrip (Processor& owner)
     learn.setColour (juce::TextButton::buttonOnColourId, palette::colourOf (plot::Ink::noise));
     learn.onClick = [this] { toggleLearning(); };
     listen.setColour (juce::TextButton::buttonOnColourId, palette::warning);
+    refresh();
 }
 
 void ControlStrip::refresh()
 {
     const auto rateHz = processor.timing().sampleRateHz;
-    carrier.limitTravel (rateHz / 2.0);
-    tune.limitTravel (rateHz / 2.0);
-    bandwidth.limitTravel (rateHz);
+    carrier.limitTravel (0.0, rateHz / 2.0);
+    tune.limitTravel (-rateHz / 2.0, rateHz / 2.0);
+    bandwidth.limitTravel (0.0, rateHz);
+    lowCut.followSampleRate();
+    highCut.followSampleRate();
 
-    for (auto* value :
-         std::initializer_list<ValueControl*> { &carrier, &tune, &bandwidth, &noiseLevel, &maxReduction, &sensitivity,
-                                                &clipLevel, &keep, &phase, &carrierFine, &gain, &mix })
+    for (auto* value : std::initializer_list<ValueControl*> { &carrier, &tune, &bandwidth, &noiseLevel, &maxReduction,
+                                                              &sensitivity, &clipLevel, &keep, &phase, &carrierFine,
+                                                              &gain, &mix, &lowCut, &highCut })
         value->refresh();
-    for (auto* field : { &noise, &hum, &link, &prior, &scheme })
+    noise.refresh();
+    for (auto* field : { &hum, &link, &prior, &edges, &scheme, &emphasis })
         field->refresh();
     for (auto* button : { &clips, &dropouts, &clicks, &iq, &swapIq, &listen })
         button->refresh();
@@ -62,6 +71,20 @@ void ControlStrip::refresh()
     learn.setButtonText (processor.isLearning() ? "Stop" : "Learn");
     if (showWhatApplies (parameters.settings()))
         resized();
+}
+
+void ControlStrip::showReduction (DisplayModel::TakenOff taken)
+{
+    hasMeters = true;
+    const auto show = [] (LevelBar& bar, float rms, const juce::String& prefix)
+    {
+        const auto levelDb = juce::Decibels::gainToDecibels (rms, emptyMeterDb);
+        bar.show (levelDb > emptyMeterDb ? prefix + juce::String (plot::fixedText (levelDb, 0)) + " dBFS" : "none",
+                  (levelDb - emptyMeterDb) / (fullMeterDb - emptyMeterDb));
+    };
+    show (noiseTaken, taken.noiseRms,
+          taken.reductionDb < 1.0f ? "" : plot::fixedText (taken.reductionDb, 0) + " dB down, ");
+    show (humTaken, taken.humRms, "");
 }
 
 /// Returns whether anything appeared or went. A control that is having an effect is never hidden.
@@ -78,18 +101,25 @@ bool ControlStrip::showWhatApplies (const Settings& settings)
     show (carrier, ! (radio && settings.iq));
     show (tune, radio && settings.iq);
     show (hum, settings.mode != Mode::demodulate);
-    show (maxReduction, denoising);
+    show (noiseTaken, hasMeters);
+    show (humTaken, hasMeters && hum.isVisible() && settings.hum != Hum::off);
     show (link, denoising && processor.getTotalNumInputChannels() > 1);
     show (sensitivity, settings.repairDropouts || settings.repairClicks);
     show (clipLevel, settings.repairClips || settings.hasClipLevel());
     show (keep, settings.mode == Mode::reconstruct || settings.keepPercent < 100.0);
+    show (lowCut, ! radio);
+    show (highCut, ! radio);
+    show (edges, ! radio);
     show (scheme, radio);
+    show (emphasis, radio && settings.scheme == Scheme::cquam);
     show (iq, radio);
     show (swapIq, radio && settings.iq);
     show (phase, settings.mode == Mode::modulate || (radio && settings.scheme == Scheme::qam));
     show (carrierFine, radio || settings.carrierFineHz != 0.0);
     show (mix, ! radio);
     show (listen, ! radio);
+    groups[bandGroup].title = radio ? "Radio" : "Band";
+    groups[outputGroup].title = radio ? "In and out" : "Output";
     return changed;
 }
 
@@ -104,28 +134,22 @@ void ControlStrip::toggleLearning()
 void ControlStrip::resized()
 {
     auto bounds = getLocalBounds();
-    const auto shownGroups = carrierFine.isVisible() ? 4 : 3;
-    const auto knobWidth = std::clamp ((getWidth() - 684) / 3, 84, 104);
-    for (auto* knob : std::initializer_list<Component*> { &carrier, &bandwidth, &noiseLevel })
-    {
-        knob->setBounds (bounds.removeFromLeft (knobWidth));
-        bounds.removeFromLeft (6);
-    }
-    tune.setBounds (carrier.getBounds());
+    maxReduction.setBounds (bounds.removeFromLeft (knobWidth));
 
-    const auto pitch = bounds.getWidth() / shownGroups;
-    bounds = bounds.removeFromRight (pitch * shownGroups);
+    auto leastLeft = 0;
+    for (const auto& group : groups)
+        leastLeft += group.leastWidth + groupGap;
     for (auto& group : groups)
     {
-        const auto isShown = std::any_of (group.rows.begin(), group.rows.end(),
-                                          [] (const auto& row) { return ! visibleOf (row).empty(); });
-        group.bounds = bounds.removeFromLeft (isShown ? pitch : 0).withTrimmedLeft (groupGap);
+        const auto least = group.leastWidth + groupGap;
+        group.bounds = bounds.removeFromLeft (bounds.getWidth() * least / leastLeft).withTrimmedLeft (groupGap);
+        leastLeft -= least;
         layOut (group);
     }
     repaint();
 }
 
-void ControlStrip::layOut (Group& group)
+void ControlStrip::layOut (const Group& group)
 {
     auto column = group.bounds.withTrimmedTop (groupTitleHeight);
     for (const auto& candidates : group.rows)
@@ -134,17 +158,8 @@ void ControlStrip::layOut (Group& group)
         if (row.empty())
             continue;
 
-        auto cell = column.removeFromTop (Look::fieldHeight);
+        layOutByText (row, column.removeFromTop (Look::fieldHeight), 2);
         column.removeFromTop (rowGap);
-        if (row.back() == &learn)
-        {
-            learn.setBounds (cell.removeFromRight (learnWidth));
-            noise.setBounds (cell.withTrimmedRight (2));
-        }
-        else
-        {
-            layOutByText (row, cell, 2);
-        }
     }
 }
 
@@ -153,7 +168,6 @@ void ControlStrip::paint (juce::Graphics& g)
     g.setColour (palette::dimText);
     g.setFont (palette::boldFont (13.0f));
     for (const auto& group : groups)
-        if (! group.bounds.isEmpty())
-            g.drawText (group.title, group.bounds.withTrimmedLeft (1), juce::Justification::topLeft);
+        g.drawText (group.title, group.bounds.withTrimmedLeft (1), juce::Justification::topLeft);
 }
 } // namespace sincere

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "Editor/Widgets/ChoiceControls.h"
-#include "Editor/Widgets/ValueControl.h"
-#include "Plugin/Processor.h"
+#include "Editor/Widgets/CutField.h"
+#include "Editor/Widgets/LevelBar.h"
 
 namespace sincere
 {
-/// The three main knobs, and beside them the other controls, each only where it applies.
+/// The controls by job: noise and hum, repair, the band, the model and the output. Each shows only where it applies.
+/// It needs only the processor, a Look, and a call to refresh() for each frame.
 class ControlStrip final : public juce::Component
 {
 public:
@@ -15,6 +16,10 @@ public:
     static constexpr int height = 128, greatestWidth = 1280;
 
     void refresh();
+
+    /// Feeds the meters of what is being taken off, which are hidden until it is first called.
+    void showReduction (DisplayModel::TakenOff);
+
     void paint (juce::Graphics&) override;
     void resized() override;
 
@@ -22,41 +27,50 @@ private:
     struct Group
     {
         juce::String title;
+
+        /// In the smallest editor. Any more is shared out in proportion.
+        int leastWidth;
         std::vector<std::vector<Component*>> rows;
         juce::Rectangle<int> bounds;
     };
 
     bool showWhatApplies (const Settings&);
-    void layOut (Group&);
+    void layOut (const Group&);
     void toggleLearning();
 
     Processor& processor;
     const Parameters& parameters { processor.parameters() };
 
     using Shape = ValueControl::Shape;
-    ValueControl carrier { parameters, "carrier", Shape::knob }, tune { parameters, "tune", Shape::knob };
-    ValueControl bandwidth { parameters, "bandwidth", Shape::knob };
-    NoiseKnob noiseLevel { parameters };
-
-    ChoiceField noise { parameters, "noise" }, link { parameters, "link" }, prior { parameters, "prior" };
-    ChoiceField hum { parameters, "hum" };
+    ReductionKnob maxReduction { parameters };
+    ChoiceRow noise { parameters, "noise", { { "off" }, { "auto" }, { "voice" }, { "learnt" }, { "level" } } };
     juce::TextButton learn {
         "Learn", "Play noise alone, click, and click again to stop. What was heard becomes the noise to remove."
     };
-    ValueControl maxReduction { parameters, "max-reduction", Shape::field };
+    ChoiceField link { parameters, "link" }, hum { parameters, "hum" };
+    LevelBar noiseTaken { "Taken off",
+                          "The level of what denoising is removing, and how far that turns the whole sound down." };
+    LevelBar humTaken { "Hum taken off", "The level of the hum that is being removed." };
 
     ChoiceButton clips { parameters, "repair-clips" }, dropouts { parameters, "repair-dropouts" };
     ChoiceButton clicks { parameters, "repair-clicks" };
     ValueControl sensitivity { parameters, "sensitivity", Shape::field };
     ValueControl clipLevel { parameters, "clip-level", Shape::field }, keep { parameters, "keep", Shape::field };
 
-    ChoiceField scheme { parameters, "scheme" };
-    ChoiceButton iq { parameters, "iq" }, swapIq { parameters, "swap-iq" };
+    CutField lowCut { processor, CutField::Side::low }, highCut { processor, CutField::Side::high };
+    ChoiceField edges { parameters, "edges" }, scheme { parameters, "scheme" }, emphasis { parameters, "emphasis" };
     ValueControl phase { parameters, "phase", Shape::field }, carrierFine { parameters, "carrier-fine", Shape::field };
+
+    ValueControl carrier { parameters, "carrier", Shape::field }, tune { parameters, "tune", Shape::field };
+    ValueControl bandwidth { parameters, "bandwidth", Shape::field };
+    NoiseLevelField noiseLevel { parameters };
+    ChoiceField prior { parameters, "prior" };
 
     ValueControl gain { parameters, "gain", Shape::field }, mix { parameters, "mix", Shape::field };
     ChoiceButton listen { parameters, "listen", "Listen to removed" };
+    ChoiceButton iq { parameters, "iq" }, swapIq { parameters, "swap-iq" };
 
-    std::array<Group, 4> groups;
+    std::array<Group, 5> groups;
+    bool hasMeters = false;
 };
 } // namespace sincere

@@ -26,8 +26,10 @@ juce::Path emblem (juce::Rectangle<float> bounds)
 } // namespace
 
 HeaderBar::HeaderBar (Processor& processor, PresetLibrary library)
-    : document (processor.document()), mode (processor.parameters(), "mode"), presets (document, std::move (library)),
-      bypass (processor.parameters(), "bypass")
+    : document (processor.document()),
+      mode (processor.parameters(), "mode",
+            { { "filter", "Restore" }, { "reconstruct" }, { "demodulate" }, { "modulate" } }),
+      presets (document, std::move (library)), bypass (processor.parameters(), "bypass")
 {
     for (auto* child :
          std::initializer_list<Component*> { &mode, &presets, &undo, &redo, &sideA, &sideB, &copy, &bypass })
@@ -76,7 +78,7 @@ void HeaderBar::paint (juce::Graphics& g)
 void HeaderBar::resized()
 {
     auto row = getLocalBounds().withTrimmedLeft (wordmarkWidth);
-    mode.setBounds (row.removeFromLeft (320));
+    mode.setBounds (row.removeFromLeft (330));
 
     const auto place = [&] (Component& child, int width, int gap)
     {

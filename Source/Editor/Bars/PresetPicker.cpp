@@ -16,6 +16,7 @@ PresetPicker::PresetPicker (Document& edited, PresetLibrary presets) : document 
     next.onClick = [this] { step (1); };
     current.onClick = [this]
     { menu().showMenuAsync (juce::PopupMenu::Options().withTargetComponent (current).withDeletionCheck (*this)); };
+    current.onFocusReturned = [this] { focusNaming(); };
 
     naming.setTitle (naming.getName());
     naming.setFont (palette::font());
@@ -117,7 +118,12 @@ void PresetPicker::startNaming()
     naming.setText (isUsers ? palette::fromUtf8 (document.presetName()) : "", false);
     naming.selectAll();
     naming.setVisible (true);
-    if (isShowing())
+    focusNaming();
+}
+
+void PresetPicker::focusNaming()
+{
+    if (naming.isShowing())
         naming.grabKeyboardFocus();
 }
 

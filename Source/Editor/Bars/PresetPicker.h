@@ -17,10 +17,26 @@ public:
     void resized() override;
 
 private:
+    /// The window regains the keyboard a moment after the menu closes, and JUCE then gives it back to this button.
+    struct MenuButton final : juce::TextButton
+    {
+        using TextButton::TextButton;
+
+        void focusGained (FocusChangeType cause) override
+        {
+            TextButton::focusGained (cause);
+            if (cause == focusChangedDirectly && onFocusReturned)
+                onFocusReturned();
+        }
+
+        std::function<void()> onFocusReturned;
+    };
+
     std::vector<std::string> userNames();
     void load (const std::string& name);
     void step (int direction);
     void startNaming();
+    void focusNaming();
     void save();
 
     /// Tells the user why, if the library refuses.
@@ -30,7 +46,7 @@ private:
     PresetLibrary library;
 
     IconButton previous { IconButton::Icon::previous, "Previous preset", "Loads the previous preset." };
-    juce::TextButton current { "Preset", "Loads and saves presets. A star means that the sound has been changed." };
+    MenuButton current { "Preset", "Loads and saves presets. A star means that the sound has been changed." };
     IconButton next { IconButton::Icon::next, "Next preset", "Loads the next preset." };
     juce::TextEditor naming { "Preset name" };
 

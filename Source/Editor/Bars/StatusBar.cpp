@@ -13,8 +13,7 @@ constexpr juce::uint32 noticeDurationMs = 6000;
 juce::String timingText (const Timing& timing)
 {
     const auto latencyMs = 1000.0 * timing.latencySamples() / timing.sampleRateHz;
-    return juce::String ("Latency " + plot::fixedText (latencyMs, latencyMs < 100.0 ? 1 : 0))
-           + palette::fromUtf8 (" ms  \u00b7  Transition ") + view::hertzText (std::round (timing.transitionHz));
+    return "Latency " + plot::fixedText (latencyMs, latencyMs < 100.0 ? 1 : 0) + " ms";
 }
 
 juce::String bandWarning (const Settings& settings, const Timing& timing)
@@ -26,18 +25,23 @@ juce::String bandWarning (const Settings& settings, const Timing& timing)
     if (plan.input.widthHz() <= 0.0)
         return "The band lies above " + view::hertzText (nyquistHz) + ", so nothing passes.";
     if (plan.widenedToTransition)
-        return "Bandwidth widened to this window's transition, " + view::hertzText (plan.bandwidthHz) + ".";
+        return "Bandwidth widened to the edges' transition, " + view::hertzText (plan.bandwidthHz) + ".";
     if (plan.narrowedToFitCarrier)
         return "Bandwidth narrowed to " + view::hertzText (plan.bandwidthHz) + " to fit around the carrier.";
     if (! settings.isRadio() && settings.carrierHz > 0.0 && settings.bandwidthHz >= fullBandwidthHz)
         return "The carrier does nothing while the bandwidth is full.";
+    if (! settings.isRadio() && plan.input.lowHz > 0.0 && plan.input.lowHz < plan.transitionHz / 2.0
+        && plan.transitionHz > timing.ofKernel (Edges::minimum).transitionHz)
+        return "Linear edges are too gentle in this window for so low a cut. Set Edges to minimum.";
     return {};
 }
 } // namespace
 
-StatusBar::StatusBar (Processor& owner) : processor (owner), window (owner.parameters(), "window")
+StatusBar::StatusBar (Processor& owner)
+    : processor (owner), window (owner.parameters(), "window"), lowest (owner.parameters(), "latency", "Lowest")
 {
-    for (auto* child : std::initializer_list<Component*> { &windowCaption, &window, &timingLabel, &message, &clock })
+    for (auto* child :
+         std::initializer_list<Component*> { &windowCaption, &window, &timingLabel, &lowest, &message, &clock })
         addAndMakeVisible (child);
     for (auto* label : { &windowCaption, &timingLabel, &message })
     {
@@ -46,7 +50,7 @@ StatusBar::StatusBar (Processor& owner) : processor (owner), window (owner.param
         label->setMinimumHorizontalScale (0.9f);
     }
     message.setJustificationType (juce::Justification::centredRight);
-    timingLabel.setTooltip ("The delay reported to the host, and the width over which each edge of the band falls.");
+    timingLabel.setTooltip ("The delay reported to the host.");
 
     clock.setTitle (clock.getName());
     clock.setTooltip ("Whether the host's position follows the input or the delayed output. Auto goes by the host's "
@@ -64,6 +68,7 @@ void StatusBar::refresh (const RadioStatus& radio)
     const auto settings = processor.parameters().settings();
     const auto timing = processor.timing();
     window.refresh();
+    lowest.refresh();
     timingLabel.setText (timingText (timing), juce::dontSendNotification);
     refreshClock (settings);
 
@@ -129,9 +134,10 @@ void StatusBar::resized()
     auto row = getLocalBounds().withSizeKeepingCentre (getWidth(), Look::fieldHeight);
     windowCaption.setBounds (row.removeFromLeft (54));
     window.setBounds (row.removeFromLeft (150));
-    timingLabel.setBounds (row.removeFromLeft (228).withTrimmedLeft (12));
+    timingLabel.setBounds (row.removeFromLeft (118).withTrimmedLeft (12));
+    lowest.setBounds (row.removeFromLeft (62));
     if (clock.isVisible())
-        clock.setBounds (row.removeFromLeft (180));
+        clock.setBounds (row.removeFromLeft (192).withTrimmedLeft (12));
 
     // Tall enough for two lines.
     message.setBounds (row.reduced (8, 0).withY (0).withHeight (getHeight()));

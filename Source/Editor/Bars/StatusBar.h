@@ -6,7 +6,7 @@
 
 namespace sincere
 {
-/// The window with its latency and transition, the host's clock, and one line for whatever the user should know.
+/// The window with its latency, the host's clock, and one line for whatever the user should know.
 class StatusBar final : public juce::Component
 {
 public:
@@ -27,6 +27,7 @@ private:
     Processor& processor;
     juce::Label windowCaption { {}, "Window" }, timingLabel { "Timing" }, message { "Message" };
     ChoiceRow window;
+    ChoiceButton lowest;
     juce::ComboBox clock { "Host clock" };
     std::optional<HostClock> shownClock;
 

@@ -56,7 +56,7 @@ plot::Scale BandGeometry::frequencies() const
 
 std::vector<double> BandGeometry::responseDb (std::span<const double> frequenciesHz) const
 {
-    const auto gains = powerGains (timing, bandPlan.filtered);
+    const auto gains = powerGains (timing.ofKernel (bandPlan.edges), bandPlan.filtered);
     if (! isRadio)
         return plot::spectrumDb (gains, 0.0, nyquistHz, frequenciesHz, plot::Pooling::peak);
 
@@ -86,28 +86,40 @@ void BandGeometry::scaleWidth (Settings& settings, double factor, bool fine) con
     const auto widestHz = 2.0 * std::max (bandPlan.carrierHz, nyquistHz - bandPlan.carrierHz);
     const auto widthHz = std::min (bandPlan.bandwidthHz, widestHz) * factor;
     settings.bandwidthHz =
-        widthHz >= widestHz ? fullBandwidthHz : tidyHz (std::max (widthHz, timing.transitionHz), fine);
+        widthHz >= widestHz ? fullBandwidthHz : tidyHz (std::max (widthHz, bandPlan.transitionHz), fine);
 }
 
 void BandGeometry::moveEdge (Settings& settings, bool highEdge, double toHz, bool aroundCarrier, bool fine) const
 {
-    // Rounding must not pull an edge back from the end of the axis. A low-pass is half as wide as its bandwidth.
+    // Rounding must not pull an edge back from the end of the axis.
     const auto edgeHz = toHz < nyquistHz ? tidyHz (toHz, fine) : toHz;
-    const auto narrowestHz = timing.transitionHz / (shown.lowHz > 0.0 ? 1.0 : 2.0);
     if (isRadio || (aroundCarrier && ! isHighPass()))
         settings.bandwidthHz =
-            std::max (2.0 * (highEdge ? 1.0 : -1.0) * (edgeHz - bandPlan.carrierHz), timing.transitionHz);
-    else if (highEdge)
-        setEdges (settings, { shown.lowHz, std::max (edgeHz, shown.lowHz + narrowestHz) });
+            std::max (2.0 * (highEdge ? 1.0 : -1.0) * (edgeHz - bandPlan.carrierHz), bandPlan.transitionHz);
     else
-        setEdges (settings, { std::min (edgeHz, shown.highHz - timing.transitionHz), shown.highHz });
+        setEdge (settings, highEdge, highEdge ? edgeHz : openedAtAxisEnd (edgeHz));
+}
+
+void BandGeometry::setEdge (Settings& settings, bool highEdge, double edgeHz) const
+{
+    // A low-pass is half as wide as its bandwidth.
+    const auto narrowestHz = bandPlan.transitionHz / (shown.lowHz > 0.0 ? 1.0 : 2.0);
+    if (highEdge)
+        placeEdges (settings, { shown.lowHz, std::max (edgeHz, shown.lowHz + narrowestHz) });
+    else
+        placeEdges (settings, { std::min (edgeHz, shown.highHz - bandPlan.transitionHz), shown.highHz });
 }
 
 void BandGeometry::setEdges (Settings& settings, Band edges) const
 {
-    const auto openBelow = edges.lowHz <= frequencies().minimum;
+    placeEdges (settings, { openedAtAxisEnd (edges.lowHz), edges.highHz });
+}
+
+void BandGeometry::placeEdges (Settings& settings, Band edges) const
+{
+    // The carrier is rounded first, so that the low edge, where a tenth of a hertz shows, is exact.
     const auto highHz = edges.highHz < nyquistHz ? edges.highHz : openTopHz;
-    settings.carrierHz = openBelow ? 0.0 : (edges.lowHz + highHz) / 2.0;
-    settings.bandwidthHz = openBelow ? 2.0 * highHz : highHz - edges.lowHz;
+    settings.carrierHz = edges.lowHz > 0.0 ? controlWithId ("carrier").snap ((edges.lowHz + highHz) / 2.0) : 0.0;
+    settings.bandwidthHz = 2.0 * (edges.lowHz > 0.0 ? settings.carrierHz - edges.lowHz : highHz);
 }
 } // namespace sincere

@@ -36,10 +36,16 @@ public:
     /// The other edge stays where it is, unless the carrier must: in the radio modes, or if `aroundCarrier`.
     void moveEdge (Settings&, bool highEdge, double toHz, bool aroundCarrier, bool fine) const;
 
+    /// Exactly, unless the other edge is in the way. 0 Hz and the Nyquist frequency leave their side open.
+    void setEdge (Settings&, bool highEdge, double edgeHz) const;
+
     /// An edge at or beyond an end of the axis leaves that side open, at every sample rate.
     void setEdges (Settings&, Band) const;
 
 private:
+    void placeEdges (Settings&, Band) const;
+    double openedAtAxisEnd (double lowHz) const { return lowHz > frequencies().minimum ? lowHz : 0.0; }
+
     Timing timing;
     BandPlan bandPlan;
     bool isRadio, isIq;

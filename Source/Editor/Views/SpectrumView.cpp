@@ -1,6 +1,6 @@
 #include "Editor/Views/SpectrumView.h"
 
-#include "Plots/Palette.h"
+#include "Editor/Widgets/Look.h"
 #include "Plots/Spectrum.h"
 
 namespace sincere
@@ -8,7 +8,7 @@ namespace sincere
 namespace
 {
 constexpr float pixelsPerSpectrumPoint = 3.0f;
-constexpr int mostSpectrumPoints = 400;
+constexpr int mostSpectrumPoints = 400, priorButtonWidth = 46;
 } // namespace
 
 SpectrumView::SpectrumView (Processor& owner, const Monitor& source)
@@ -19,13 +19,16 @@ SpectrumView::SpectrumView (Processor& owner, const Monitor& source)
     setTitle ("Spectrum");
     setOpaque (true);
     curves.y.label = plot::spectrumLevelName;
+
+    addChildComponent (showPrior);
+    showPrior.setClickingTogglesState (true);
+    showPrior.setColour (juce::TextButton::buttonOnColourId, palette::colourOf (plot::Ink::prior));
+    showPrior.onClick = [this] { followSettings(); };
 }
 
 void SpectrumView::refresh (bool newAudio)
 {
-    const auto newTiming = processor.timing();
-    if (processor.heardSettings() != settings || newTiming.window != timing.window
-        || newTiming.sampleRateHz != timing.sampleRateHz)
+    if (processor.heardSettings() != settings || processor.timing() != timing)
     {
         followSettings();
     }
@@ -44,7 +47,6 @@ void SpectrumView::resized()
 
 void SpectrumView::followSettings()
 {
-    const auto previousTransitionHz = timing.transitionHz;
     const auto previousFrame = plotFrame;
     const auto previousPlan = geometry.plan();
     const auto previousBand = geometry.band();
@@ -55,7 +57,8 @@ void SpectrumView::followSettings()
     plotFrame = { view::plotAreaOf (*this).toFloat(), geometry.frequencies(), plot::spectrumLevels };
 
     if (plotFrame != previousFrame || geometry.band() != previousBand
-        || geometry.plan().filtered != previousPlan.filtered || timing.transitionHz != previousTransitionHz)
+        || geometry.plan().filtered != previousPlan.filtered
+        || geometry.plan().transitionHz != previousPlan.transitionHz)
     {
         const auto points = juce::roundToInt (plotFrame.area.getWidth() / pixelsPerSpectrumPoint);
         frequenciesHz = plotFrame.x.grid (std::clamp (points, 2, mostSpectrumPoints));
@@ -65,6 +68,9 @@ void SpectrumView::followSettings()
         response.y = geometry.responseDb (response.x);
     }
 
+    // The model is of the real channels, so it does not belong on the two-sided axis of I and Q.
+    showPrior.setVisible (settings.noise != NoiseSource::off && plotFrame.x.logarithmic);
+    showPrior.setBounds (getWidth() - priorButtonWidth, 2, priorButtonWidth, Look::fieldHeight);
     setDescription (bandText());
     collectCurves();
     repaint();
@@ -95,9 +101,8 @@ void SpectrumView::addModelCurves()
         return curve;
     };
 
-    // The model is of the real channels, so it does not belong on the two-sided axis of I and Q.
-    const auto hasModel = model.hasSpectra && plotFrame.x.logarithmic;
-    if (hasModel)
+    const auto hasModel = model.hasSpectra && showPrior.isVisible();
+    if (hasModel && showPrior.getToggleState())
         curves.curves.insert (curves.curves.begin() + 1, modelCurve ("Prior", plot::Ink::prior, model.signal));
 
     if (settings.noise == NoiseSource::level)
@@ -138,7 +143,7 @@ juce::String SpectrumView::bandText() const
     return "Band " + view::hertzText (band.lowHz) + " to " + view::hertzText (band.highHz)
            + (plan.widenedToTransition    ? " (widened)"
               : plan.narrowedToFitCarrier ? " (narrowed)"
-                                          : "");
+                                          : ", transition " + view::hertzText (plan.transitionHz));
 }
 
 void SpectrumView::paint (juce::Graphics& g)
@@ -164,7 +169,9 @@ void SpectrumView::paint (juce::Graphics& g)
 void SpectrumView::paintMargins (juce::Graphics& g) const
 {
     g.fillAll (palette::window);
-    const auto heading = plotFrame.area.withY (0.0f).withHeight (view::headingHeight);
+    const auto heading = plotFrame.area.withY (0.0f)
+                             .withHeight (view::headingHeight)
+                             .withTrimmedRight (showPrior.isVisible() ? priorButtonWidth + Look::fieldPadding : 0);
     const auto& plan = geometry.plan();
     g.setColour (plan.widenedToTransition || plan.narrowedToFitCarrier ? palette::warning : palette::text);
     g.setFont (palette::font());

@@ -61,6 +61,7 @@ private:
     Processor& processor;
     const Monitor& monitor;
     Gesture gesture;
+    juce::TextButton showPrior { "Prior", "Shows the spectrum that the denoiser expects of the signal." };
 
     Settings settings;
     Timing timing;

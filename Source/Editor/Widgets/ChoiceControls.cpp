@@ -33,19 +33,19 @@ void ChoiceField::mouseDown (const juce::MouseEvent& event)
         ComboBox::mouseDown (event);
 }
 
-ChoiceButton::ChoiceButton (const Parameters& parameters, std::string_view id, const juce::String& caption)
-    : parameter (parameters[id])
+ChoiceButton::ChoiceButton (const Parameters& hostParameters, std::string_view id, const juce::String& caption)
+    : parameters (hostParameters), control (controlWithId (id))
 {
     setComponentID (palette::fromUtf8 (id));
-    setButtonText (caption.isEmpty() ? palette::fromUtf8 (parameter.control.name) : caption);
-    setTooltip (palette::fromUtf8 (parameter.control.help));
+    setButtonText (caption.isEmpty() ? palette::fromUtf8 (control.name) : caption);
+    setTooltip (palette::fromUtf8 (control.help));
     setToggleable (true);
 }
 
-ChoiceButton::ChoiceButton (const Parameters& parameters, std::string_view id, int choice)
-    : ChoiceButton (parameters, id)
+ChoiceButton::ChoiceButton (const Parameters& hostParameters, std::string_view id, int choice)
+    : ChoiceButton (hostParameters, id)
 {
-    const auto word = palette::fromUtf8 (parameter.control.choices[static_cast<std::size_t> (choice)]);
+    const auto word = palette::fromUtf8 (control.choices[static_cast<std::size_t> (choice)]);
     ownChoice = choice;
     setComponentID (getComponentID() + " " + word);
     setButtonText (word.substring (0, 1).toUpperCase() + word.substring (1));
@@ -53,13 +53,14 @@ ChoiceButton::ChoiceButton (const Parameters& parameters, std::string_view id, i
 
 void ChoiceButton::refresh()
 {
-    setToggleState (juce::roundToInt (parameter.value()) == ownChoice.value_or (1), juce::dontSendNotification);
+    setToggleState (juce::roundToInt (control.get (parameters.settings())) == ownChoice.value_or (1),
+                    juce::dontSendNotification);
 }
 
 void ChoiceButton::mouseDown (const juce::MouseEvent& event)
 {
     if (event.mods.isPopupMenu())
-        showResetMenu (*this, parameter);
+        showResetMenu (*this, parameters[control.id]);
     else
         TextButton::mouseDown (event);
 }
@@ -67,18 +68,30 @@ void ChoiceButton::mouseDown (const juce::MouseEvent& event)
 void ChoiceButton::clicked (const juce::ModifierKeys& modifiers)
 {
     if (! modifiers.isPopupMenu())
-        parameter.setAsGesture (ownChoice ? *ownChoice : 1.0 - parameter.value());
+        Gesture (parameters)
+            .change ([this] (Settings& settings)
+                     { control.set (settings, ownChoice ? *ownChoice : 1.0 - control.get (settings)); });
     refresh();
 }
 
-ChoiceRow::ChoiceRow (const Parameters& parameters, std::string_view id)
+ChoiceRow::ChoiceRow (const Parameters& parameters, std::string_view id, std::vector<Choice> choices)
 {
     const auto& control = controlWithId (id);
     setComponentID (palette::fromUtf8 (id));
     setTitle (palette::fromUtf8 (control.name));
     setFocusContainerType (FocusContainerType::focusContainer);
-    for (int choice = 0; choice < static_cast<int> (control.choices.size()); ++choice)
-        addAndMakeVisible (buttons.add (std::make_unique<ChoiceButton> (parameters, id, choice)));
+    if (choices.empty())
+        for (const auto word : control.choices)
+            choices.push_back ({ word });
+
+    for (const auto& [word, caption] : choices)
+    {
+        const auto index = std::find (control.choices.begin(), control.choices.end(), word) - control.choices.begin();
+        auto* button = buttons.add (std::make_unique<ChoiceButton> (parameters, id, static_cast<int> (index)));
+        if (! caption.empty())
+            button->setButtonText (palette::fromUtf8 (caption));
+        addAndMakeVisible (button);
+    }
 }
 
 void ChoiceRow::refresh()
@@ -97,7 +110,10 @@ void layOutByText (const std::vector<juce::Component*>& row, juce::Rectangle<int
     const auto textWidth = [] (const juce::Component* component)
     {
         const auto* button = dynamic_cast<const juce::Button*> (component);
-        return button != nullptr ? juce::roundToInt (palette::widthOf (button->getButtonText(), palette::font())) : 0;
+        const auto text = button != nullptr                                            ? button->getButtonText()
+                          : dynamic_cast<const juce::ComboBox*> (component) != nullptr ? component->getName()
+                                                                                       : "";
+        return juce::roundToInt (palette::widthOf (text, palette::font()));
     };
 
     auto spare = area.getWidth() + gap, left = static_cast<int> (row.size());

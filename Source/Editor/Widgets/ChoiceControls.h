@@ -35,7 +35,8 @@ private:
     using TextButton::clicked;
     void clicked (const juce::ModifierKeys&) override;
 
-    ControlParameter& parameter;
+    const Parameters& parameters;
+    const Control& control;
     std::optional<int> ownChoice;
 };
 
@@ -43,7 +44,14 @@ private:
 class ChoiceRow final : public juce::Component
 {
 public:
-    ChoiceRow (const Parameters&, std::string_view id);
+    /// With no caption, a choice shows its own word.
+    struct Choice
+    {
+        std::string_view word, caption = {};
+    };
+
+    /// By default they are in the control's order.
+    ChoiceRow (const Parameters&, std::string_view id, std::vector<Choice> = {});
     void refresh();
     void resized() override;
 

@@ -24,7 +24,7 @@ public:
     explicit SpokenValue (ValueControl& valueControl) : owner (valueControl) {}
 
     bool isReadOnly() const override { return false; }
-    double getCurrentValue() const override { return owner.parameter.value(); }
+    double getCurrentValue() const override { return owner.currentValue(); }
     juce::String getCurrentValueAsString() const override { return owner.valueText(); }
     void setValueAsString (const juce::String& text) override { owner.enter (text); }
 
@@ -55,7 +55,6 @@ ValueControl::ValueControl (const Parameters& hostParameters, std::string_view i
     setRepaintsOnMouseActivity (true);
 
     addChildComponent (typing);
-    typing.setTitle (getTitle());
     typing.setFont (palette::font());
     typing.setIndents (4, 0);
     typing.setJustification (juce::Justification::centred);
@@ -65,6 +64,8 @@ ValueControl::ValueControl (const Parameters& hostParameters, std::string_view i
 
 void ValueControl::refresh()
 {
+    if (std::exchange (wasInEffect, isInEffect()) != isInEffect())
+        repaint();
     if (auto text = valueText(); text != shownText)
     {
         shownText = std::move (text);
@@ -74,9 +75,9 @@ void ValueControl::refresh()
     }
 }
 
-void ValueControl::limitTravel (double largest)
+void ValueControl::limitTravel (double smallest, double largest)
 {
-    const juce::Range range (parameter.toProportion (-largest), parameter.toProportion (largest));
+    const juce::Range range (parameter.toProportion (smallest), parameter.toProportion (largest));
     if (std::exchange (travelRange, range) != range)
         repaint();
 }
@@ -99,7 +100,7 @@ bool ValueControl::enter (const juce::String& text)
 
 juce::String ValueControl::valueText() const
 {
-    return palette::fromUtf8 (parameter.control.toText (parameter.value()));
+    return palette::fromUtf8 (parameter.control.toText (currentValue()));
 }
 
 void ValueControl::assign (Settings& settings, double value) const
@@ -143,9 +144,9 @@ void ValueControl::nudge (double steps, bool fine)
         return;
 
     // Where rounding would undo the move, it is by the smallest step instead.
-    const auto value = parameter.value();
-    const auto moved = valueAtTravel (travelOf (value) + steps * travelPerStep * (fine ? fineShare : 1.0), fine);
-    setValue ((moved - value) * steps > 0.0 ? moved : value + std::copysign (parameter.control.step, steps));
+    const auto from = currentValue();
+    const auto moved = valueAtTravel (travelOf (from) + steps * travelPerStep * (fine ? fineShare : 1.0), fine);
+    setValue ((moved - from) * steps > 0.0 ? moved : from + std::copysign (parameter.control.step, steps));
 }
 
 void ValueControl::reset()
@@ -175,6 +176,7 @@ void ValueControl::showMenu()
 
 void ValueControl::startTyping (const juce::String& firstLetters)
 {
+    typing.setTitle (getTitle());
     typing.setText (valueText(), false);
     typing.setVisible (true);
     typing.selectAll();
@@ -193,6 +195,14 @@ void ValueControl::stopTyping (bool keep)
     typing.setVisible (false);
 }
 
+void ValueControl::focusGained (FocusChangeType cause)
+{
+    // After "Type a value", the window regains the keyboard from the menu, and JUCE gives it back to this.
+    if (typing.isVisible() && cause == focusChangedDirectly)
+        typing.grabKeyboardFocus();
+    repaint();
+}
+
 void ValueControl::mouseDown (const juce::MouseEvent& event)
 {
     draggedTravel.reset();
@@ -202,7 +212,7 @@ void ValueControl::mouseDown (const juce::MouseEvent& event)
         return reset();
 
     gesture.touch (parameter.control.id);
-    draggedTravel = travelOf (parameter.value());
+    draggedTravel = travelOf (currentValue());
     lastPointer = event.position;
 }
 
@@ -274,8 +284,8 @@ void ValueControl::paint (juce::Graphics& g)
 void ValueControl::paintKnob (juce::Graphics& g) const
 {
     auto bounds = getLocalBounds().toFloat();
-    g.setColour (palette::text);
-    g.setFont (palette::boldFont());
+    g.setColour (palette::dimText);
+    g.setFont (palette::boldFont (13.0f));
     g.drawText (getTitle(), bounds.removeFromTop (knobCaptionHeight), juce::Justification::centredTop);
 
     const auto valueBox = bounds.removeFromBottom (Look::fieldHeight);
@@ -296,12 +306,11 @@ void ValueControl::paintKnob (juce::Graphics& g) const
         g.strokePath (arc, { 3.5f, juce::PathStrokeType::curved, juce::PathStrokeType::rounded });
     };
 
-    const auto angle = angleOf (parameter.value());
+    const auto angle = angleOf (currentValue());
 
-    const auto ink = parameter.control.unit == "Hz" ? palette::accent : palette::colourOf (plot::Ink::noise);
     paintArc (-knobSweepRadians, knobSweepRadians, palette::outline);
     if (isInEffect())
-        paintArc (angleOf (originOf (parameter.control)), angle, ink);
+        paintArc (angleOf (originOf (parameter.control)), angle, palette::colourOf (plot::Ink::noise));
 
     g.setColour (palette::field);
     g.fillEllipse (juce::Rectangle (centre, centre).expanded (radius - 8.0f));
@@ -317,10 +326,10 @@ void ValueControl::paintField (juce::Graphics& g) const
     Look::paintField (g, *this, bounds);
 
     const auto track = bounds.reduced (Look::cornerRadius, 0.0f).removeFromBottom (2.0f);
-    g.setColour (palette::accent.withAlpha (0.55f));
+    g.setColour (isInEffect() ? palette::accent.withAlpha (0.55f) : juce::Colour());
     const auto pointOf = [&] (double value, float down)
     { return track.getRelativePoint (static_cast<float> (travelOf (value)), down); };
-    g.fillRect (juce::Rectangle (pointOf (originOf (parameter.control), 0.0f), pointOf (parameter.value(), 1.0f))
+    g.fillRect (juce::Rectangle (pointOf (originOf (parameter.control), 0.0f), pointOf (currentValue(), 1.0f))
                     .expanded (1.0f, 0.0f));
 
     const auto textArea = bounds.reduced (Look::fieldPadding, 0.0f);
@@ -331,20 +340,20 @@ void ValueControl::paintField (juce::Graphics& g) const
     g.drawText (valueText(), textArea, juce::Justification::centredRight);
 }
 
-juce::String NoiseKnob::valueText() const
+juce::String NoiseLevelField::valueText() const
 {
     const auto& source = controlWithId ("noise");
     return isInEffect() ? ValueControl::valueText()
                         : palette::fromUtf8 (source.toText (source.get (parameters.settings())));
 }
 
-void NoiseKnob::assign (Settings& settings, double value) const
+void NoiseLevelField::assign (Settings& settings, double value) const
 {
     settings.noise = NoiseSource::level;
     settings.noiseLevelDb = value;
 }
 
-void NoiseKnob::assignDefault (Settings& settings) const
+void NoiseLevelField::assignDefault (Settings& settings) const
 {
     settings.noise = Settings().noise;
     settings.noiseLevelDb = Settings().noiseLevelDb;

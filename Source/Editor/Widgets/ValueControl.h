@@ -18,8 +18,8 @@ public:
     /// Catches up with the parameter.
     void refresh();
 
-    /// Spends the whole travel on values no further from zero than this. Larger ones can still be typed.
-    void limitTravel (double largest);
+    /// Spends the whole travel on the values between these. Others can still be typed.
+    void limitTravel (double smallest, double largest);
 
     /// Takes text as the command line does, and tells the user if it is refused.
     bool enter (const juce::String&);
@@ -32,11 +32,12 @@ public:
     void mouseDoubleClick (const juce::MouseEvent&) override { startTyping(); }
     void mouseWheelMove (const juce::MouseEvent&, const juce::MouseWheelDetails&) override;
     bool keyPressed (const juce::KeyPress&) override;
-    void focusGained (FocusChangeType) override { repaint(); }
+    void focusGained (FocusChangeType) override;
     void focusLost (FocusChangeType) override { repaint(); }
     std::unique_ptr<juce::AccessibilityHandler> createAccessibilityHandler() override;
 
 protected:
+    virtual double currentValue() const { return parameter.value(); }
     virtual juce::String valueText() const;
     virtual bool isInEffect() const { return true; }
     virtual void assign (Settings&, double value) const;
@@ -64,16 +65,33 @@ private:
     Gesture gesture;
     juce::TextEditor typing;
     juce::String shownText;
+    bool wasInEffect = true;
     juce::Range<double> travelRange { 0.0, 1.0 };
     std::optional<double> draggedTravel;
     juce::Point<float> lastPointer;
 };
 
-/// The noise level, which also shows and sets where the noise comes from: moving it selects `level`.
-class NoiseKnob final : public ValueControl
+/// The most that denoising takes off. It is dim while noise is off.
+class ReductionKnob final : public ValueControl
 {
 public:
-    explicit NoiseKnob (const Parameters& hostParameters) : ValueControl (hostParameters, "noise-level", Shape::knob) {}
+    explicit ReductionKnob (const Parameters& hostParameters)
+        : ValueControl (hostParameters, "max-reduction", Shape::knob)
+    {
+    }
+
+private:
+    bool isInEffect() const override { return parameters.settings().noise != NoiseSource::off; }
+};
+
+/// The noise level, which also shows and sets where the noise comes from: moving it selects `level`.
+class NoiseLevelField final : public ValueControl
+{
+public:
+    explicit NoiseLevelField (const Parameters& hostParameters)
+        : ValueControl (hostParameters, "noise-level", Shape::field)
+    {
+    }
 
 private:
     juce::String valueText() const override;
