@@ -2,6 +2,18 @@
 
 namespace sincere
 {
+namespace
+{
+/// Open above at every sample rate.
+Settings withLowCut (double lowHz, Settings settings)
+{
+    settings.bandwidthHz = fullBandwidthHz / 2.0 - lowHz;
+    settings.carrierHz = lowHz + settings.bandwidthHz / 2.0;
+    settings.edges = Edges::minimum;
+    return settings;
+}
+} // namespace
+
 std::span<const FactoryPreset> factoryPresets()
 {
     constexpr auto automatic = NoiseSource::automatic;
@@ -20,13 +32,17 @@ std::span<const FactoryPreset> factoryPresets()
           "Takes up to 10 dB off a steady floor and keeps the sound of the room." },
         { { "Strong noise removal", { .noise = automatic, .maxReductionDb = 36.0 } },
           "Takes up to 36 dB off a steady floor." },
-        { { "Dialogue rescue", { .carrierHz = 8035.0, .bandwidthHz = 15930.0, .noise = NoiseSource::voice,
-                                 .maxReductionDb = 15.0, .hum = Hum::automatic, .repairClips = true,
-                                 .repairDropouts = true, .gainDb = -3.0 } },
-          "Keeps 70 Hz to 16 kHz, lowers all but the voice, removes hum, and repairs clipping and dropouts." },
+        { { "Dialogue rescue", withLowCut (70.0, { .noise = NoiseSource::voice, .maxReductionDb = 15.0,
+                                                   .hum = Hum::automatic, .repairClips = true, .repairDropouts = true,
+                                                   .gainDb = -3.0 }) },
+          "For speech: cuts below 70 Hz, lowers all but the voice, removes hum, and repairs clipping and dropouts." },
+        { { "Voice only", withLowCut (70.0, { .noise = NoiseSource::voice, .maxReductionDb = 40.0 }) },
+          "For speech: cuts below 70 Hz, and takes up to 40 dB off everything else, music too." },
         { { "Vinyl", { .noise = automatic, .maxReductionDb = 8.0, .repairClicks = true, .sensitivity = 60.0 } },
           "Removes clicks and some surface noise." },
-        { { "Telephone band", { .carrierHz = 1850.0, .bandwidthHz = 3100.0 } },
+        { { "Cut rumble", withLowCut (80.0, {}) },
+          "Cuts rumble below 80 Hz, in any window." },
+        { { "Telephone band", { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .edges = Edges::minimum } },
           "Keeps 300 Hz to 3.4 kHz." },
         { { "Sparse speech", { .mode = Mode::reconstruct, .bandwidthHz = 8000.0, .keepPercent = 50.0 } },
           "Throws half of the samples away and rebuilds a signal that lies below 4 kHz." },

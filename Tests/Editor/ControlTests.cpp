@@ -287,7 +287,7 @@ TEST_CASE ("Presets load, step and undo, and leave the window alone")
 {
     const Rig rig ({ .window = Window::live });
     choosePresetItem (rig, "Telephone band");
-    CHECK (rig.settings() == Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .window = Window::live });
+    CHECK (rig.settings() == Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .edges = Edges::minimum, .window = Window::live });
 
     typeInto (rig, "gain", "-3");
     CHECK (rig.find<juce::Button> ("Preset").getButtonText() == "Telephone band *");

@@ -86,6 +86,10 @@ TEST_CASE ("What a factory preset leaves open at 44.1 kHz is open at every rate"
         const auto usual = passedAt (44100.0, factory.preset.settings);
         const auto high = passedAt (384000.0, factory.preset.settings);
         CHECK (high == Band { usual.lowHz, usual.highHz == 22050.0 ? 192000.0 : usual.highHz });
+
+        // Or a low cut would do little in `live`.
+        if (usual.lowHz > 0.0 && ! factory.preset.settings.isRadio())
+            CHECK (factory.preset.settings.edges == Edges::minimum);
     }
 }
 } // namespace sincere

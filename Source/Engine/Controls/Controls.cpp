@@ -99,7 +99,7 @@ std::vector<Control> declareControls()
     // clang-format off
     return {
         choiceControl<&S::mode> ({ "mode", "Mode",
-            "Keep a band, rebuild a band-limited signal from few samples, or receive or send stereo AM." },
+            "Restore and filter, rebuild a band-limited signal from few samples, or receive or send stereo AM." },
             { "filter", "reconstruct", "demodulate", "modulate" }),
         numberControl<&S::carrierHz> ({ "carrier", "Carrier",
             "The centre of the band. At 0 Hz the band is a low-pass at half the bandwidth." },
