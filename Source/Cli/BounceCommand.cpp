@@ -72,9 +72,6 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
     add ("--labels", arguments.labels, "FILE", "Write the repairs as Audacity labels.");
     add ("--plot", arguments.plot, "FILE.png", "Draw the spectra and waveforms, before and after.");
     add ("--rate", arguments.rate, "HZ", "Resample the output.");
-    command.add_option ("--track", arguments.track, "Which audio track of a video to take; by default the first.")
-        ->type_name ("N")
-        ->check (CLI::Range (1, 1000).description (""));
     add ("--raw", arguments.raw, "FORMAT", "IN is I/Q with no header: cu8, cs8, cs16 or cf32.");
     add ("--raw-rate", arguments.rawRate, "HZ", "The sample rate of a --raw input.");
     add ("--out-dir", arguments.outputFolder, "DIR", "Bounce a batch. Options that name an output then name a folder.");
@@ -83,6 +80,9 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
 
 void addSharedOptions (CLI::App& command, BounceArguments& arguments)
 {
+    command.add_option ("--track", arguments.track, "Which audio track of a video to take; by default the first.")
+        ->type_name ("N")
+        ->check (CLI::Range (1, 1000).description (""));
     command.add_option ("--jobs", arguments.jobs, "How many cores to use; by default all.")
         ->type_name ("N")
         ->check (CLI::Range (1, 256).description (""));

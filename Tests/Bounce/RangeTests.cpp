@@ -103,6 +103,22 @@ TEST_CASE_METHOD (RangeFixture,
     CHECK (std::ranges::count (removed, 0.0f) == frames - gaps[1].length());
 }
 
+TEST_CASE_METHOD (RangeFixture, "Outside a range, no sample format is dithered or rounded")
+{
+    const auto format = GENERATE (as<int> {}, SF_FORMAT_PCM_16, SF_FORMAT_PCM_32, SF_FORMAT_DOUBLE);
+    auto sound = soundOf ({ input[0] }, SF_FORMAT_WAV | format, rateHz);
+    for (auto& sample : sound.channels[0])
+        sample *= 0.999999123;
+    writeSound (job.input, sound);
+    job.settings = { .window = Window::whole, .gainDb = -3.0 };
+    job.ranges = { { 19.0, 30.0 } };
+    bounce (job);
+
+    const auto before = readSound (job.input).channels[0], after = readSound (job.output).channels[0];
+    const auto firstChange = std::ranges::mismatch (before, after).in1 - before.begin();
+    CHECK ((firstChange >= 19 * rateHz && firstChange < 19 * rateHz + 3));
+}
+
 TEST_CASE_METHOD (RangeFixture, "What was taken off is measured over the ranges")
 {
     job.settings = { .noise = NoiseSource::level,

@@ -51,7 +51,7 @@ TEST_CASE_METHOD (ProgramWithTake, "A line of a bounce's own labels protects tha
     REQUIRE (run ("bounce take.wav out.wav --repair dropouts --protect all.txt --force") == 0);
     CHECK ((! isRepaired (0, 14400) && ! isRepaired (1, 14400) && isRepaired (1, 33600)));
 
-    writeBytes (folder / "other.txt", "0.2\t0.4\tclick, channel 3\n");
+    writeBytes (folder / "other.txt", "0.2\t0.4\t Channel\u00a03 \n");
     CHECK (run ("bounce take.wav out.wav --protect other.txt --force") == 1);
     CHECK (holds (said, "names channel 3"));
 }

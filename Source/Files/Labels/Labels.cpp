@@ -85,15 +85,22 @@ std::optional<FrequencyBand> bandIn (std::string_view line)
     throw std::invalid_argument ("starts with a backslash, but two frequencies in hertz do not follow");
 }
 
+/// A cell, or a part of one between commas, that is only the word and a number.
 std::optional<int> channelNamedIn (std::string_view line)
 {
-    constexpr std::string_view words = ", channel ";
-    const auto start = line.find (words);
-    auto digits = start == std::string_view::npos ? "" : line.substr (start + words.size());
-    digits = digits.substr (0, digits.find_first_of (",;\t\""));
-    int number = 0;
-    std::from_chars (digits.data(), digits.data() + digits.size(), number);
-    return isWholeNumber (digits) && number > 0 ? std::optional (number - 1) : std::nullopt;
+    auto text = upperCased (std::string (line));
+    std::erase_if (text, [] (char letter) { return letter == ' ' || letter == '\xc2' || letter == '\xa0'; });
+    std::ranges::replace_if (
+        text, [] (char letter) { return letter == ';' || letter == '\t' || letter == '"'; }, ',');
+
+    constexpr std::string_view word = "CHANNEL";
+    for (const auto cell : cellsOf (text, ','))
+        if (int number = 0; cell.starts_with (word) && isWholeNumber (cell.substr (word.size())))
+        {
+            std::from_chars (cell.data() + word.size(), cell.data() + cell.size(), number);
+            return number > 0 ? std::optional (number - 1) : std::nullopt;
+        }
+    return std::nullopt;
 }
 
 class LabelParser
