@@ -23,7 +23,7 @@ constexpr double steadyFloorSpreadDb = 6.0;
 
 /// Held notes are taken for hum now and then, mostly off the nominal frequency. Real hum is there only after a change
 /// of tape speed, and then throughout. Its level is relative to the file's.
-constexpr double leastHumShareOfTime = 0.5, leastHumShareOfExcerpts = 0.1, faintestHumDb = -40.0;
+constexpr double leastHumShareOfTime = 0.5, leastHumShareOfExcerpts = 0.1, faintestHumDb = -35.0;
 constexpr double nominalMainsTolerance = 0.005, leastOffNominalShareOfTime = 0.8, faintestOffNominalHumDb = -30.0;
 
 /// Less than this cannot be heard, and many a master has it.

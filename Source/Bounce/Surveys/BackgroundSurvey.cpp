@@ -23,6 +23,9 @@ constexpr double excerptSeconds = 10.0, secondsBetweenExcerpts = 60.0, fewestExc
 /// The tracker is sure after this long, and is then read once a block, which must fit in a pause between phrases.
 constexpr double trackerSettlingSeconds = 0.5, floorReadingMs = 150.0;
 
+/// A DC offset shows in this many.
+constexpr int binsOfOffset = 2;
+
 /// The tracker understates a floor, so a pause may have this many times its power.
 constexpr double pauseOverFloor = 2.5;
 
@@ -80,16 +83,17 @@ public:
             tracker.fillLevels (channel, levels);
             isFresh = isFresh || tracker.revision (channel) != revision;
             power += std::inner_product (weights.begin(), weights.end(), levels.begin(), 0.0);
-            unweighted += std::reduce (levels.begin(), levels.end(), 0.0) / static_cast<double> (levels.size());
+            unweighted +=
+                std::reduce (levels.begin() + binsOfOffset, levels.end(), 0.0) / static_cast<double> (levels.size());
 
             const Eigen::Map<const Eigen::ArrayXf> samples (planes[channel], frames);
             heard += (samples - samples.mean()).square().mean();
         }
         position += frames;
-        highestPower = std::max (highestPower, unweighted);
         if (! isFresh || position < settlingFrames || power == 0.0)
             return;
         readings.push_back (power);
+        highestPower = std::max (highestPower, unweighted);
         pauses += heard < pauseOverFloor * unweighted ? 1.0 : 0.0;
     }
 
