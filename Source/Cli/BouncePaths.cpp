@@ -110,7 +110,7 @@ std::vector<BounceJob> batchJobs (const BounceArguments& arguments, const Bounce
     for (const auto& file : arguments.files)
     {
         auto& job = jobs.emplace_back (withoutFiles);
-        job.input = pathIfGiven (file);
+        job.input = arguments.outputFolder ? pathIfGiven (file) : fileOrPipe (file, 0);
 
         // take.wav and take.mp3 must not both lead to take.json.
         const auto base = stemCounts[caselessStem (file)] > 1 ? job.input.filename() : job.input.stem();

@@ -112,6 +112,28 @@ TEST_CASE_METHOD (MediaFixture, "A phone's or a camera's sound has its first sam
     CHECK (title == "Take $1");
 }
 
+TEST_CASE_METHOD (MediaFixture, "Apple's gapless tag gives the priming and the length where there is no edit list")
+{
+    if (lacksFfmpeg())
+        return;
+
+    // FFmpeg cannot write the tag, so it takes the place of a title of the same size.
+    const auto atom = [] (const std::string& type, const std::string& body)
+    { return std::string (3, '\0') + field (body.size() + 8, 1) + type + body; };
+    const auto tag =
+        atom ("----", atom ("mean", field (0, 4) + "com.apple.iTunes") + atom ("name", field (0, 4) + "iTunSMPB")
+                          + atom ("data", field (1 << 24, 8) + " 00000000 00000400 000000AF 000000000000C351"));
+    constexpr std::size_t titleHeaderBytes = 24;
+    const std::string title (tag.size() - titleHeaderBytes, 'x');
+    makeInput ("memo.m4a", { "-use_editlist", "0", "-metadata", "title=" + title });
+    auto bytes = contentsOf (job.input);
+    writeBytes (job.input, bytes.replace (bytes.find (title) - titleHeaderBytes, tag.size(), tag));
+
+    run();
+    CHECK (heard().size() == sweepFrames);
+    CHECK (errorDbFrom (heard(), 0) < -30.0);
+}
+
 TEST_CASE_METHOD (MediaFixture, "Sound keeps its time beside the picture: after a late start, a cut and lost packets")
 {
     if (lacksFfmpeg())
@@ -166,6 +188,27 @@ TEST_CASE_METHOD (MediaFixture, "A video's new sound is in time with its picture
     };
     CHECK (pictureIn (job.output) == pictureIn (job.input));
     CHECK (folder.names() == Names { "sweep.wav", from, to });
+}
+
+TEST_CASE_METHOD (MediaFixture, "In WebM, whose clock counts milliseconds, the new sound is within one of the old")
+{
+    if (lacksFfmpeg())
+        return;
+
+    makeInput ("in.webm", picture + Arguments { "-c:v", "libvpx" });
+    job.output = folder / "out.webm";
+    run();
+    const auto leadIn = [] (const Path& path)
+    {
+        const auto firstOf = [&] (const char* stream)
+        {
+            return std::stod (
+                outputOf ("ffprobe", { "-select_streams", stream, "-show_entries", "frame=best_effort_timestamp_time",
+                                       "-of", "csv=p=0", pathText (path) }));
+        };
+        return firstOf ("v") - firstOf ("a");
+    };
+    CHECK (leadIn (job.output) == Approx (leadIn (job.input)).margin (0.0011));
 }
 
 TEST_CASE_METHOD (MediaFixture, "One track is chosen and replaced, and the others and the metadata stay")

@@ -65,6 +65,12 @@ MediaFile::MediaFile (InputPath path, Container kind) : input (std::move (path))
     hasChapters = ! answer.value ("chapters", ProbeJson::array()).empty();
 }
 
+const MediaStream* MediaFile::picture() const
+{
+    const auto found = std::ranges::find_if (streams, &MediaStream::isMovingPicture);
+    return found == streams.end() ? nullptr : &*found;
+}
+
 MediaFile::Opening MediaFile::openingOf (const MediaStream& stream) const
 {
     // A video that was cut without encoding starts with the packets back to the key frame, which are not played.
@@ -96,7 +102,12 @@ Arguments MediaFile::asInput() const
 ProgramResult MediaFile::runFfmpeg (const Arguments& arguments) const
 {
     Arguments all { "-nostdin", "-y" };
-    return runQuietly ("ffmpeg", all += arguments, input.name);
+    auto result = runQuietly ("ffmpeg", all += arguments, input.name);
+
+    // Version 5 reports success even though the disk filled up at the very end.
+    for (const auto* failure : { "Error writing trailer", "Error closing file" })
+        result.succeeded = result.succeeded && result.errors.find (failure) == std::string::npos;
+    return result;
 }
 
 bool describesEncoding (std::string_view tagName)

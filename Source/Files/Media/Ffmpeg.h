@@ -38,6 +38,9 @@ struct MediaFile
 {
     MediaFile (InputPath, Container);
 
+    /// The first that moves, if any.
+    const MediaStream* picture() const;
+
     /// When a stream's first packet and its first decoded sample are due. The encoder's priming lies between.
     struct Opening
     {

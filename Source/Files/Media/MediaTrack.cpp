@@ -79,7 +79,7 @@ bool decodeTrack (const MediaTrack& track, std::int64_t leadingFrames)
         return ! says ("[matroska") && ! says ("partial file");
 
     result = attempt ({ "-max_error_rate", "1" });
-    if (! result.succeeded || says ("Error writing trailer"))
+    if (! result.succeeded)
         throw FileError (track.file.input.name,
                          textOf ("its ", track.stream.codec, " sound cannot be decoded into ",
                                  pathText (track.decoded.destination()), ": ", causeOfFailure (result)));
@@ -131,8 +131,8 @@ MediaTrack::MediaTrack (const InputPath& input, Container container, const Input
 
     // An editor lays the result beside the picture, and reads the times of labels from it.
     std::int64_t leadingFrames = 0;
-    const auto picture = std::ranges::find_if (file.streams, &MediaStream::isMovingPicture);
-    if (picture != file.streams.end() && startSeconds - picture->startSeconds > clockStepSeconds)
+    const auto* picture = file.picture();
+    if (picture != nullptr && startSeconds - picture->startSeconds > clockStepSeconds)
     {
         leadingFrames = inFrames (startSeconds - picture->startSeconds);
         notes.push_back (textOf ("its sound starts ", startSeconds - picture->startSeconds,
@@ -153,7 +153,7 @@ MediaTrack::MediaTrack (const InputPath& input, Container container, const Input
         isIntact = isIntact && -excess < inFrames (mostShortfallSeconds);
     }
 
-    survey = { .container = container,
+    survey = { .container = mediaContainerFor (input.name).value_or (container),
                .chunks = chunksForTags (tagsOf (file), Container::flac),
                .ending = isIntact ? Survey::Ending::intact : Survey::Ending::truncated };
 }

@@ -53,6 +53,19 @@ bool canCopy (const MediaStream& stream, Container container)
     return stream.type != "attachment" || container == Container::matroska;
 }
 
+/// The track's index among those that are written.
+int placeOf (const MediaTrack& track, Container container)
+{
+    return static_cast<int> (
+        std::ranges::count_if (track.file.streams, [&] (const MediaStream& stream)
+                               { return stream.index < track.stream.index && canCopy (stream, container); }));
+}
+
+std::string secondsText (double seconds)
+{
+    return textOf (std::fixed, std::setprecision (6), seconds);
+}
+
 Arguments metadataArguments (const MediaFile& file, Container container)
 {
     // Unless it is asked to copy them, it leaves out the time of recording.
@@ -74,9 +87,24 @@ Arguments metadataArguments (const MediaFile& file, Container container)
 
 Remux::Remux (const MediaTrack& source, const PendingFile& output, const OutputFormat& format)
     : track (source), target (output), newSound (output.destination(), true),
-      container (mediaContainerFor (output.destination()).value_or (Container::matroska))
+      container (mediaContainerFor (output.destination()).value_or (Container::matroska)),
+      startSeconds (track.startSeconds)
 {
-    run (track.decoded, format, { "-t", "0.1" });
+    constexpr auto trialSeconds = 0.5;
+    run (track.decoded, format, { "-t", secondsText (std::max (track.startSeconds, 0.0) + trialSeconds) });
+
+    // FFmpeg before version 6 takes Opus's delay off twice in WebM, which the trial shows as a slip from the picture.
+    const auto& before = track.file;
+    if (container == Container::webm && before.picture() != nullptr)
+    {
+        const MediaFile after ({ target.temporaryPath(), target.destination() }, Container::matroska);
+        const auto sound = std::ranges::find (after.streams, placeOf (track, container), &MediaStream::index);
+        if (const auto* picture = after.picture();
+            picture != nullptr && sound != after.streams.end()
+            && before.picture()->startSeconds < track.startSeconds + trialSeconds / 2.0)
+            startSeconds += track.startSeconds - before.picture()->startSeconds
+                            - (after.openingOf (*sound).sampleSeconds - picture->startSeconds);
+    }
 }
 
 std::vector<std::string> Remux::finish (const OutputFormat& format) const
@@ -86,12 +114,10 @@ std::vector<std::string> Remux::finish (const OutputFormat& format) const
 
 std::vector<std::string> Remux::run (const PendingFile& wav, const OutputFormat& format, const Arguments& limits) const
 {
-    Arguments arguments { "-xerror", "-copyts" };
+    Arguments arguments { "-copyts" };
     arguments += track.file.asInput();
-    arguments += { "-itsoffset", textOf (std::fixed, std::setprecision (6), track.startSeconds),
-                   "-f",         "wav",
-                   "-i",         asFileUrl (wav.temporaryPath()),
-                   "-c",         "copy" };
+    arguments +=
+        { "-itsoffset", secondsText (startSeconds), "-f", "wav", "-i", asFileUrl (wav.temporaryPath()), "-c", "copy" };
 
     const auto encoder = encoderFor (container, track.stream, format.samples);
     std::string lost;
@@ -126,7 +152,8 @@ std::vector<std::string> Remux::run (const PendingFile& wav, const OutputFormat&
     arguments += { "-strict", "experimental", "-f", muxerFor (container), asFileUrl (target.temporaryPath()) };
     if (const auto result = track.file.runFfmpeg (arguments); ! result.succeeded)
         throw FileError (target.destination(),
-                         textOf ("cannot be written as ", nameOf (container), ": ", causeOfFailure (result)));
+                         textOf ("cannot be written as ", nameOf (container),
+                                 ", with the other tracks as they are: ", causeOfFailure (result)));
 
     std::vector<std::string> notes;
     if (! encoder.lossyName.empty())

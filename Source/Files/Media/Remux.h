@@ -26,6 +26,7 @@ private:
     const PendingFile& target;
     PendingFile newSound;
     Container container;
+    double startSeconds;
 };
 
 /// What a file of audio alone has no place for, in words. Empty if there is nothing.
