@@ -79,6 +79,8 @@ void addReadingOptions (CLI::App& command, series::SeriesJob& job)
     command.add_option ("--time", job.reading.timeColumn, "The column of times, by name or position from 1")
         ->type_name ("COLUMN");
     command.add_option ("--value", job.reading.valueColumn, "The column of values")->type_name ("COLUMN");
+    command.add_option ("--error", job.reading.errorColumn, "The column of each value's standard deviation")
+        ->type_name ("COLUMN");
     addNumber (command, "--step", job.reading.step, "The spacing of values that have no time column");
     addChoice (command, "--time-unit", job.secondsPerUnit, series::timeUnitNames,
                "The unit of time for dates (default: days)");
@@ -96,7 +98,16 @@ void addSeriesCommand (CLI::App& app)
     auto& command =
         *app.add_subcommand ("series", "Reconstruct, filter or demodulate an unevenly sampled series in CSV");
     command.footer (
-        "Frequencies are in cycles per unit of the time column. What is not given is learnt by maximum likelihood.");
+        "Frequencies are in cycles per unit of the time column. What is not given is learnt by maximum likelihood.\n"
+        "\nExamples:\n"
+        "  Denoise daily readings, add the days that are absent, and draw it:\n"
+        "    sincere series river.csv filled.csv --fill --plot river.png\n"
+        "  Weigh each value by its own error:\n"
+        "    sincere series star.csv curve.csv --time mjd --value mag --error mag_err\n"
+        "  Forecast a year, week by week:\n"
+        "    sincere series river.csv future.csv --at 2030-01-01:2030-12-31:7\n"
+        "  Keep only the yearly cycle:\n"
+        "    sincere series river.csv yearly.csv --time-unit years --mode filter --band 0.9:1.1");
 
     const auto job = std::make_shared<series::SeriesJob>();
     const auto outputs =
@@ -109,6 +120,8 @@ void addSeriesCommand (CLI::App& app)
 
     command.add_option ("--at", job->at, "The times to answer at (default: the input's)")
         ->type_name ("START:END:STEP|FILE");
+    command.add_flag ("--fill", job->fillsAbsentTimes,
+                      "Also answer at the dates or times that an evenly spaced series skips");
     command.add_option ("--samples", job->sampleCount, "Also write this many posterior sample paths");
     command.add_option ("--seed", job->seed, "For the sample paths (default: 1)");
     addPath (command, "--report", outputs->report, "Write the learnt model as JSON");

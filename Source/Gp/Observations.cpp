@@ -7,11 +7,15 @@
 
 namespace sincere::gp
 {
-Observations::Observations (std::span<const double> anyTimes, std::span<const double> anyValues)
+Observations::Observations (std::span<const double> anyTimes, std::span<const double> anyValues,
+                            std::span<const double> anyWeights)
 {
     if (anyTimes.size() != anyValues.size())
         throw std::invalid_argument ("There must be as many times as values");
+    if (! anyWeights.empty() && anyWeights.size() != anyValues.size())
+        throw std::invalid_argument ("There must be as many weights as values");
 
+    std::vector<double> firstWeights;
     for (const auto i : risingOrder (anyTimes))
     {
         const double value = anyValues[i];
@@ -19,17 +23,21 @@ Observations::Observations (std::span<const double> anyTimes, std::span<const do
             continue;
         if (std::isinf (value))
             throw std::invalid_argument ("A value is infinite");
+        const double weight = anyWeights.empty() ? 1.0 : anyWeights[i];
+        if (! std::isnormal (weight) || weight < 0.0)
+            throw std::invalid_argument ("A weight is not a number above 0");
 
         if (times.empty() || anyTimes[i] != times.back())
         {
-            append (anyTimes[i], value, 1.0);
+            append (anyTimes[i], value, weight);
+            firstWeights.push_back (weight);
             continue;
         }
 
         const double difference = value - values.back();
-        weights.back() += 1.0;
-        values.back() += difference / weights.back();
-        scatter += difference * (value - values.back());
+        weights.back() += weight;
+        values.back() += weight * difference / weights.back();
+        scatter += weight * difference * (value - values.back());
         scatterCount += 1.0;
     }
 
@@ -39,7 +47,7 @@ Observations::Observations (std::span<const double> anyTimes, std::span<const do
     // Repeats that never differ are copies of a row. Taken as new readings, they would prove that there is no noise.
     if (scatter == 0.0)
     {
-        weights.assign (size(), 1.0);
+        weights = std::move (firstWeights);
         scatterCount = 0.0;
     }
 }

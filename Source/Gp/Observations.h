@@ -12,8 +12,8 @@ struct Observations
     Observations() = default;
 
     /// Takes any order, leaves out NaN values and merges readings that share a time. If those never differ, they
-    /// count once.
-    Observations (std::span<const double> times, std::span<const double> values);
+    /// count once. Readings of unequal precision take weights: their inverse variances, scaled so that the median is 1.
+    Observations (std::span<const double> times, std::span<const double> values, std::span<const double> weights = {});
 
     size_t size() const { return times.size(); }
     double duration() const { return times.back() - times.front(); }

@@ -1,6 +1,7 @@
 #include "Gp/TrainingData.h"
 
 #include "Gp/Cells.h"
+#include "Gp/Rank.h"
 
 #include <random>
 
@@ -8,6 +9,16 @@ namespace sincere::gp
 {
 namespace
 {
+/// A few very precise readings pin the signal where they lie, but say little of its spectrum. Left to outweigh the
+/// rest, they would fill the periodogram with leakage and make every faint band seem measurable.
+Observations withWeightsCapped (Observations data)
+{
+    const double cap = valueAtRank (data.weights, (data.size() - 1) * 4 / 5);
+    for (auto& weight : data.weights)
+        weight = std::min (weight, cap);
+    return data;
+}
+
 double varianceOf (const Observations& residual, double offset)
 {
     double squares = residual.scatter;
@@ -94,15 +105,22 @@ std::vector<Observations> trainingBlocks (const Observations& data, const Traini
 } // namespace
 
 TrainingData::TrainingData (const Observations& data, const Training& wanted)
-    : trendDegree (wanted.trendDegree ? *wanted.trendDegree : detectTrendDegree (data)), training (wanted),
-      trend (data, trendDegree + 1), residual (trend.subtractedFrom (data)),
-      variance (varianceOf (residual, data.values.front())), resolvable (highestResolvableFrequency (data)),
-      periodogram (residual, std::max (resolvable, highestNamedFrequency (data, training))),
+    : TrainingData (data, withWeightsCapped (data), wanted)
+{
+}
+
+TrainingData::TrainingData (const Observations& data, const Observations& capped, const Training& wanted)
+    : trendDegree (wanted.trendDegree ? *wanted.trendDegree : detectTrendDegree (capped)), training (wanted),
+      trend (capped, trendDegree + 1), residual (trend.subtractedFrom (data)),
+      cappedShare (capped.totalWeight() / data.totalWeight()),
+      variance (varianceOf (trend.subtractedFrom (capped), data.values.front())),
+      resolvable (highestResolvableFrequency (data)),
+      periodogram (trend.subtractedFrom (capped), std::max (resolvable, highestNamedFrequency (data, training))),
       occupied (hasFixedBand (training) ? Band::around (*training.carrier, *training.bandwidth)
                                         : periodogram.occupiedBand()),
       frequencyLimit (frequencyLimitOf (data, training, occupied)),
       likelihood (trainingBlocks (residual, training, trustedBand (data, training, occupied), frequencyLimit), trend),
-      recordDuration (data.duration()), meanNyquist (0.5 * data.totalWeight() / data.duration())
+      recordDuration (data.duration()), meanNyquist (0.5 * capped.totalWeight() / data.duration())
 {
     for (size_t i = 1; i < data.size(); ++i)
         longestGap = std::max (longestGap, data.times[i] - data.times[i - 1]);
@@ -131,7 +149,7 @@ void TrainingData::measureBlocks()
     {
         blockDuration = std::max (blockDuration, block.duration());
         totalDuration += block.duration();
-        readingCount += block.totalWeight();
+        readingCount += cappedShare * block.totalWeight();
     }
     totalDuration = std::min (totalDuration, recordDuration);
 }

@@ -24,11 +24,13 @@ public:
     int trendDegree;
 
 private:
+    TrainingData (const Observations&, const Observations& capped, const Training&);
     void measureBlocks();
 
     const Training& training;
     PolynomialFit trend;
     Observations residual;
+    double cappedShare; ///< Of the total weight.
 
 public:
     double variance;

@@ -34,6 +34,9 @@ struct Axis
     /// Each is fitted to the data when not given.
     std::optional<double> minimum, maximum;
     bool logarithmic = false;
+
+    /// Its values are seconds since 1970, and are shown as dates.
+    bool calendar = false;
 };
 
 /// A value that is not finite leaves a gap.

@@ -1,5 +1,7 @@
 #include "Plots/Scale.h"
 
+#include "Plots/CalendarTicks.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -99,10 +101,10 @@ public:
         const auto low = limit (axis.minimum, least <= most ? least - padding : 0.0);
         const auto high = limit (axis.maximum, least <= most ? most + padding : 1.0);
         if (high - low > 1e-13 * std::abs (low))
-            return { unwarp (low), unwarp (high), axis.logarithmic };
+            return { unwarp (low), unwarp (high), axis.logarithmic, axis.calendar };
 
         const auto room = low == 0.0 ? 1.0 : 0.1 * std::abs (low);
-        return { unwarp (low - room), unwarp (low + room), axis.logarithmic };
+        return { unwarp (low - room), unwarp (low + room), axis.logarithmic, axis.calendar };
     }
 
 private:
@@ -134,6 +136,9 @@ double Scale::valueAt (double proportion) const noexcept
 std::vector<Tick> Scale::ticks (int labels) const
 {
     labels = std::max (labels, 2);
+    if (calendar)
+        return calendarTicks (*this, labels);
+
     const Scale tolerant { minimum * (1.0 - 1e-9), maximum * (1.0 + 1e-9) };
     return logarithmic && maximum >= 10.0 * minimum ? logarithmicTicks (tolerant, labels) : linearTicks (*this, labels);
 }

@@ -16,7 +16,7 @@ struct Tick
 struct Scale
 {
     double minimum = 0.0, maximum = 1.0;
-    bool logarithmic = false;
+    bool logarithmic = false, calendar = false;
 
     /// 0 at the minimum and 1 at the maximum. Far below 0 for what a logarithmic scale cannot hold.
     double proportionOf (double value) const noexcept;

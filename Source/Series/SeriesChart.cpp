@@ -1,6 +1,5 @@
 #include "Files/FileError.h"
 #include "Gp/Rank.h"
-#include "Series/Csv/Dates.h"
 #include "Series/Panels.h"
 #include "Series/SeriesOutputs.h"
 
@@ -64,29 +63,59 @@ DrawnPosterior posteriorToDraw (const SeriesResult& result)
     }
     return drawn;
 }
+
+/// One standard deviation each way, unless there are so many that they would hide the curve.
+void drawErrorBars (plot::Panel& panel, const gp::Observations& data, double noiseVariance)
+{
+    constexpr size_t mostBars = 500;
+    if (data.size() > mostBars)
+        return;
+
+    auto& bars = panel.curves.emplace_back (plot::Curve { "", plot::Ink::input, plot::Curve::Style::thin });
+    for (size_t i = 0; i < data.size(); ++i)
+    {
+        const double error = std::sqrt (noiseVariance / data.weights[i]);
+        bars.x.insert (bars.x.end(), 3, data.times[i]);
+        bars.y.insert (bars.y.end(), { data.values[i] - error, data.values[i] + error, NAN });
+    }
+}
+
+void putInFileTime (plot::Panel& panel, const Clock& clock)
+{
+    const auto convert = [&] (auto& shapes)
+    {
+        for (auto& shape : shapes)
+            for (auto& time : shape.x)
+                time = clock.origin + time * clock.unit;
+    };
+    convert (panel.curves);
+    convert (panel.ribbons);
+}
 } // namespace
 
 plot::Chart seriesChart (const SeriesJob& job, const SeriesResult& result)
 {
     const auto& input = result.input;
     const auto unit = input.hasDates ? nameIn (timeUnitNames, result.clock.unit) : input.timeName;
-    const auto timeLabel =
-        input.hasDates ? "Time (" + unit + " since " + dateText (result.clock.origin, false) + ")" : unit;
+    const plot::Axis timeAxis { .label = input.timeName, .calendar = input.hasDates };
     const auto [times, channels] = posteriorToDraw (result);
 
     plot::Chart chart { pathText (job.input.filename()) };
-    const auto addPanel = [&] (const std::string& title) -> plot::Panel& {
-        return chart.panels.emplace_back (plot::Panel { .title = title, .x = { timeLabel }, .y = { input.valueName } });
-    };
+    const auto addPanel = [&] (const std::string& title) -> plot::Panel&
+    { return chart.panels.emplace_back (plot::Panel { .title = title, .x = timeAxis, .y = { input.valueName } }); };
 
     // A band without the trend lies at another level than the data, and so needs axes of its own.
     const bool sharesPanel = channels.size() == 1 && (! result.passBand || result.passBand->low == 0.0);
     drawObservations (addPanel (sharesPanel ? "Observations and posterior" : "Observations"), result.observations);
+    if (! input.errors.empty())
+        drawErrorBars (chart.panels.back(), result.observations, result.model.noiseVariance);
     for (size_t c = 0; c < channels.size(); ++c)
         drawPosterior (sharesPanel
                            ? chart.panels.back()
                            : addPanel (result.passBand ? "The part in the band" : "Channel " + std::to_string (c + 1)),
                        times, channels[c]);
+    for (auto& panel : chart.panels)
+        putInFileTime (panel, result.clock);
 
     auto spectrum =
         spectrumPanel (result.observations, result.model,

@@ -2,6 +2,8 @@
 
 #include "Files/FileError.h"
 #include "Gp/Periodogram.h"
+#include "Gp/Rank.h"
+#include "Series/AbsentTimes.h"
 #include "Series/Csv/Dates.h"
 #include "Series/Csv/Numbers.h"
 
@@ -11,7 +13,7 @@ namespace sincere::series
 {
 namespace
 {
-constexpr double mostOutputValues = 5.0e7, secondsPerDay = 86400.0;
+constexpr double mostOutputValues = 5.0e7;
 
 void require (bool condition, const std::string& message)
 {
@@ -59,6 +61,8 @@ SeriesJob checkedJob (SeriesJob job)
     require (isWithin (job.reading.step, 1.0e-100), "--step must be a number above 0");
     require (! job.reading.step || job.reading.timeColumn.empty(),
              "--step is for a file with no times; it cannot go with --time");
+    require (! job.noiseStd || job.reading.errorColumn.empty(), "give either --noise-std or --error, not both");
+    require (! job.fillsAbsentTimes || job.at.empty(), "give either --fill or --at, not both");
     require (job.sampleCount >= 0, "--samples must be 0 or more");
 
     if (job.mode == Mode::demodulate)
@@ -122,8 +126,20 @@ std::vector<double> rangeOfTimes (const SeriesJob& job, const SeriesResult& resu
     return times;
 }
 
+std::vector<double> filledTimes (const SeriesJob& job, const Series& input)
+{
+    auto times = absentTimesIn (input);
+    if (! times)
+        throw FileError (job.input, "its times have no even spacing for --fill to complete; give --at START:END:STEP");
+    times->insert (times->end(), input.times.begin(), input.times.end());
+    std::ranges::sort (*times);
+    return std::move (*times);
+}
+
 std::vector<double> outputTimes (const SeriesJob& job, const SeriesResult& result)
 {
+    if (job.fillsAbsentTimes)
+        return filledTimes (job, result.input);
     if (job.at.empty())
         return result.input.times;
     if (std::error_code ignored; ! std::filesystem::exists (job.at, ignored))
@@ -157,8 +173,8 @@ gp::Training trainingFor (const SeriesJob& job, const SeriesResult& result)
     gp::Training training { .trendDegree = job.trendDegree,
                             .bandOfInterest = result.passBand,
                             .optimiser = job.optimiser };
-    if (job.noiseStd)
-        training.noiseVariance = *job.noiseStd * *job.noiseStd;
+    if (result.statedNoiseStd)
+        training.noiseVariance = std::pow (*result.statedNoiseStd, 2);
     if (job.signalStd)
         training.signalVariance = *job.signalStd * *job.signalStd;
 
@@ -190,6 +206,15 @@ gp::Request requestFor (const SeriesJob& job, const SeriesResult& result)
     require (values <= mostOutputValues && job.sampleCount <= 10000,
              "the output would hold more than 50 million numbers or 10000 samples; ask for fewer");
     return request;
+}
+
+double medianErrorOf (const Series& input)
+{
+    std::vector<double> errors;
+    for (size_t i = 0; i < input.errors.size(); ++i)
+        if (! std::isnan (input.values[i]))
+            errors.push_back (input.errors[i]);
+    return gp::valueAtRank (errors, errors.size() / 2);
 }
 
 void checkInput (const SeriesJob& job, const SeriesResult& result)
@@ -227,11 +252,18 @@ SeriesResult runSeries (const SeriesJob& options)
 {
     const auto job = checkedJob (options);
     SeriesResult result { .input = readSeries (job.input, job.reading) };
-    const auto& input = result.input;
+    auto& input = result.input;
+    if (job.noiseStd)
+        input.errors.clear();
+    result.statedNoiseStd = input.errors.empty() ? job.noiseStd : medianErrorOf (input);
+    auto weights = input.errors;
+    for (auto& weight : weights)
+        weight = std::pow (result.statedNoiseStd.value_or (1.0) / weight, 2);
+
     if (input.hasDates)
         result.clock = { *std::min_element (input.times.begin(), input.times.end()),
                          job.secondsPerUnit.value_or (secondsPerDay) };
-    result.observations = { result.clock (input.times), input.values };
+    result.observations = { result.clock (input.times), input.values, weights };
     checkInput (job, result);
 
     if (job.mode == Mode::filter)

@@ -56,6 +56,7 @@ struct SeriesJob
     gp::Solver solver = gp::Solver::automatic;
 
     std::string at; ///< START:END:STEP, or a file of times.
+    bool fillsAbsentTimes = false;
     int sampleCount = 0;
     unsigned seed = 1;
 };
@@ -72,7 +73,8 @@ struct SeriesResult
 {
     Series input;
     Clock clock;
-    gp::Observations observations; ///< In the model's time.
+    gp::Observations observations;        ///< In the model's time.
+    std::optional<double> statedNoiseStd; ///< Of an observation of weight 1, unless it is learnt.
     Prior prior = Prior::flat;
     gp::Model model;
     std::optional<gp::Band> passBand; ///< When filtering.

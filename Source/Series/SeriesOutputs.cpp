@@ -2,6 +2,8 @@
 
 #include "Files/FileError.h"
 #include "Files/PendingFile.h"
+#include "Files/Text.h"
+#include "Series/AbsentTimes.h"
 #include "Series/Csv/Dates.h"
 #include "Series/Csv/Numbers.h"
 
@@ -36,7 +38,7 @@ void writeTable (std::ostream& stream, const SeriesResult& result)
     stream << text << '\n';
 
     const bool withTimeOfDay = std::any_of (result.times.begin(), result.times.end(),
-                                            [] (double seconds) { return std::fmod (seconds, 86400.0) != 0.0; });
+                                            [] (double seconds) { return std::fmod (seconds, secondsPerDay) != 0.0; });
     for (size_t row = 0; row < result.times.size() && stream; ++row)
     {
         text = result.input.hasDates ? dateText (result.times[row], withTimeOfDay) : numberText (result.times[row]);
@@ -108,20 +110,25 @@ void checkAllDifferent (const SeriesJob& job, const SeriesOutputs& outputs)
     }
 }
 
-std::string summaryOf (const SeriesResult& result)
+std::string summaryOf (const SeriesJob& job, const SeriesResult& result)
 {
     const auto& [kernel, noiseVariance, trendDegree] = result.model;
     const auto support = kernel.support();
-    auto text = result.input.valueName + " against " + result.input.timeName + ": "
-                + numberText (result.observations.totalWeight()) + " values, " + nameIn (priorNames, result.prior)
-                + " prior from " + numberText (support.front().low, 6) + " to " + numberText (support.back().high, 6)
-                + " cycles per unit"
-                + (result.input.hasDates ? " (" + nameIn (timeUnitNames, result.clock.unit) + ")" : "") + ", noise std "
-                + numberText (std::sqrt (noiseVariance), 3) + ", trend " + nameIn (trendNames, trendDegree) + ".";
+    auto text =
+        result.input.valueName + " against " + result.input.timeName + ": " + std::to_string (result.input.valueCount())
+        + " values, " + nameIn (priorNames, result.prior) + " prior from " + numberText (support.front().low, 6)
+        + " to " + numberText (support.back().high, 6) + " cycles per unit"
+        + (result.input.hasDates ? " (" + nameIn (timeUnitNames, result.clock.unit) + ")" : "") + ", noise std "
+        + (result.input.errors.empty() ? numberText (std::sqrt (noiseVariance), 3) : "from " + result.input.errorName)
+        + ", trend " + nameIn (trendNames, trendDegree) + ".";
     if (const auto count = result.spikeCount(); count > 0)
         text += " Kept as spikes, with wide error bars: " + std::to_string (count) + " of the values.";
     if (result.estimate.narrowedModel)
         text += " The band is narrow for so long a record, so the signal far from it was counted as noise.";
+    if (const auto absent = result.input.hasDates && job.at.empty() ? absentTimesIn (result.input) : std::nullopt;
+        absent && ! absent->empty())
+        text += (job.fillsAbsentTimes ? " Added rows for " : " --fill would add rows for ")
+                + counted (std::ssize (*absent), "absent date") + '.';
     return text;
 }
 } // namespace
@@ -157,6 +164,6 @@ std::string runSeriesToFiles (const SeriesJob& job, const SeriesOutputs& outputs
         report->commit();
     if (plot)
         plot->commit();
-    return summaryOf (result);
+    return summaryOf (job, result);
 }
 } // namespace sincere::series

@@ -89,14 +89,16 @@ bool isRowLabel (const Table& table, size_t column)
     return column == 0 && columns.size() > 2 && columns[0].headings.empty() && ! columns[1].headings.empty();
 }
 
-size_t findTimeColumn (const Table& table, std::optional<size_t> valueColumn)
+size_t findTimeColumn (const Table& table, std::optional<size_t> valueColumn, std::optional<size_t> errorColumn = {})
 {
     auto candidates = timeLikeColumns (table);
     std::erase (candidates, valueColumn);
+    std::erase (candidates, errorColumn);
     if (candidates.empty())
     {
         candidates =
-            columnsWhere (table, [&] (size_t column) { return column != valueColumn && ! isRowLabel (table, column); });
+            columnsWhere (table, [&] (size_t column)
+                          { return column != valueColumn && column != errorColumn && ! isRowLabel (table, column); });
         if (candidates.empty())
             table.fail ("there is no column of times; give the spacing with --step");
         return candidates[0];
@@ -113,11 +115,30 @@ size_t findTimeColumn (const Table& table, std::optional<size_t> valueColumn)
     return candidates[0];
 }
 
-size_t findValueColumn (const Table& table, std::optional<size_t> timeColumn)
+Columns numbersBeside (const Table& table, std::optional<size_t> timeColumn)
 {
-    auto candidates =
-        columnsWhere (table, [&] (size_t column)
-                      { return column != timeColumn && ! holdsDates (table, column) && ! isRowLabel (table, column); });
+    return columnsWhere (
+        table, [&] (size_t column)
+        { return column != timeColumn && ! holdsDates (table, column) && ! isRowLabel (table, column); });
+}
+
+/// Among more than two columns it could belong to another value than the one that is read.
+std::optional<size_t> findErrorColumn (const Table& table, std::optional<size_t> timeColumn)
+{
+    constexpr std::string_view words = " error err yerr magerr fluxerr stderr sigma std stdev stddev unc uncertainty ";
+    auto columns = numbersBeside (table, timeColumn);
+    for (const auto column : timeLikeColumns (table))
+        std::erase (columns, column);
+    if (columns.size() != 2)
+        return std::nullopt;
+    std::erase_if (columns, [&] (size_t column) { return ! isNamedBy (table, column, words); });
+    return columns.size() == 1 ? std::optional (columns[0]) : std::nullopt;
+}
+
+size_t findValueColumn (const Table& table, std::optional<size_t> timeColumn, std::optional<size_t> errorColumn)
+{
+    auto candidates = numbersBeside (table, timeColumn);
+    std::erase (candidates, errorColumn);
 
     // With no numbers anywhere, reading the last column says which cell is not one.
     if (const auto last = table.columns().size() - 1;
@@ -132,8 +153,9 @@ size_t findValueColumn (const Table& table, std::optional<size_t> timeColumn)
         if (candidates.size() > 1)
             std::erase (candidates, column);
 
-    const auto named = columnsWhere (table, [&] (size_t column)
-                                     { return column != timeColumn && isNamedBy (table, column, " value values "); });
+    const auto named = columnsWhere (
+        table, [&] (size_t column)
+        { return column != timeColumn && column != errorColumn && isNamedBy (table, column, " value values "); });
     if (candidates.size() > 1 && named.size() != 1)
         askForColumn (table, candidates, "value");
     return candidates.size() > 1 ? named[0] : candidates[0];
@@ -196,6 +218,17 @@ void refuseStepBesideTimes (const Table& table, size_t valueColumn)
     }
 }
 
+void readErrorColumn (Series& series, const Table& table, size_t column)
+{
+    series.errors = table.read (column);
+    series.errorName = table.nameOf (column);
+    for (size_t i = 0; i < series.errors.size(); ++i)
+        if (const double error = series.errors[i];
+            ! std::isnan (series.values[i]) && ! (error > 1.0e-50 && error < 1.0e50))
+            table.failAt (i, "the value needs an error above 0 in " + series.errorName
+                                 + "; to leave the errors out, give --value without --error");
+}
+
 void dropRowsWithoutTime (Series& series, const Table& table)
 {
     size_t kept = 0;
@@ -203,6 +236,8 @@ void dropRowsWithoutTime (Series& series, const Table& table)
         if (! std::isnan (series.times[i]))
         {
             series.times[kept] = series.times[i];
+            if (! series.errors.empty())
+                series.errors[kept] = series.errors[i];
             series.values[kept++] = series.values[i];
         }
         else if (! std::isnan (series.values[i]))
@@ -211,24 +246,37 @@ void dropRowsWithoutTime (Series& series, const Table& table)
         }
     series.times.resize (kept);
     series.values.resize (kept);
+    series.errors.resize (std::min (kept, series.errors.size()));
 }
 } // namespace
+
+size_t Series::valueCount() const
+{
+    return static_cast<size_t> (std::ranges::count_if (values, [] (double value) { return ! std::isnan (value); }));
+}
 
 Series readSeries (const std::filesystem::path& path, const ReadOptions& options)
 {
     Table table (path, options.format);
-    std::optional<size_t> timeColumn, valueColumn;
+    std::optional<size_t> timeColumn, valueColumn, errorColumn;
     if (! options.valueColumn.empty())
         valueColumn = table.find (options.valueColumn);
+    if (! options.errorColumn.empty())
+        errorColumn = table.find (options.errorColumn);
 
     if (options.step)
         table.keepEmptyRows();
     else if (options.timeColumn.empty())
         refuseSeparateClock (table);
     if (! options.step)
-        timeColumn = options.timeColumn.empty() ? findTimeColumn (table, valueColumn) : table.find (options.timeColumn);
+        timeColumn = options.timeColumn.empty() ? findTimeColumn (table, valueColumn, errorColumn)
+                                                : table.find (options.timeColumn);
+    if (! valueColumn && ! errorColumn)
+        errorColumn = findErrorColumn (table, timeColumn);
     if (! valueColumn)
-        valueColumn = findValueColumn (table, timeColumn);
+        valueColumn = findValueColumn (table, timeColumn, errorColumn);
+    if (errorColumn && (errorColumn == timeColumn || errorColumn == valueColumn || holdsDates (table, *errorColumn)))
+        table.fail (table.nameOf (*errorColumn) + " holds the times or the values, not their errors");
     if (valueColumn == timeColumn || holdsDates (table, *valueColumn))
         table.fail (table.nameOf (*valueColumn) + " holds times, not values");
     if (options.step)
@@ -240,8 +288,10 @@ Series readSeries (const std::filesystem::path& path, const ReadOptions& options
     for (size_t i = 0; i < series.values.size() && options.step; ++i)
         series.times.push_back (*parseNumber (numberText (*options.step * static_cast<double> (i), 15)));
 
+    if (errorColumn)
+        readErrorColumn (series, table, *errorColumn);
     dropRowsWithoutTime (series, table);
-    if (std::all_of (series.values.begin(), series.values.end(), [] (double value) { return std::isnan (value); }))
+    if (series.valueCount() == 0)
         table.fail ("every value in " + series.valueName + " is missing");
     return series;
 }

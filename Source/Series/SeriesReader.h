@@ -9,6 +9,9 @@ struct ReadOptions
     std::string timeColumn, valueColumn; ///< Found from the file when empty.
     std::optional<double> step;          ///< For values with no time column.
     TextFormat format;
+
+    /// Each value's standard deviation. Found from the file only if the values are too.
+    std::string errorColumn;
 };
 
 /// In the file's order, with NaN for a missing value.
@@ -17,6 +20,13 @@ struct Series
     std::vector<double> times, values; ///< Dates are in seconds since 1970.
     std::string timeName, valueName;
     bool hasDates = false;
+
+    /// Empty if the file has none. Above 0 wherever there is a value.
+    std::vector<double> errors;
+    std::string errorName;
+
+    /// Those that are not missing.
+    size_t valueCount() const;
 };
 
 /// Both throw FileError, which names the line.

@@ -36,8 +36,7 @@ Json describeModel (const SeriesResult& result)
 std::string seriesReport (const SeriesJob& job, const SeriesResult& result)
 {
     const auto& input = result.input;
-    const auto valueCount = static_cast<size_t> (
-        std::count_if (input.values.begin(), input.values.end(), [] (double value) { return ! std::isnan (value); }));
+    const auto valueCount = input.valueCount();
     Json report { { "input",
                     { { "file", pathText (job.input) },
                       { "time", input.timeName },
@@ -54,6 +53,8 @@ std::string seriesReport (const SeriesJob& job, const SeriesResult& result)
                       { "windows", result.estimate.windowCount },
                       { "narrowed_model", result.estimate.narrowedModel } } } };
 
+    if (! input.errors.empty())
+        report["input"]["error"] = input.errorName;
     if (input.hasDates)
         report["input"]["time_unit"] = nameIn (timeUnitNames, result.clock.unit);
     if (const auto band = result.passBand)

@@ -50,6 +50,17 @@ TEST_CASE ("Ticks fall on round values")
     CHECK (labelsOf ({ 1958.2, 2001.9 }, 3) == "1960 1980 2000");
 }
 
+TEST_CASE ("A calendar's ticks fall on whole years, months, days or hours")
+{
+    constexpr double day = 86400.0, year2024 = 1704067200.0;
+    const auto labels = [] (double from, double to) { return labelsOf ({ from, to, false, true }, 4); };
+    CHECK (labels (-4400.0 * day, 11700.0 * day) == "1960 1980 2000");
+    CHECK (labels (year2024 - day, year2024 + 100.0 * day) == "2024-01 2024-02 2024-03 2024-04");
+    CHECK (labels (year2024 + 50.0 * day, year2024 + 75.0 * day) == "2024-02-26 2024-03-04 2024-03-11");
+    CHECK (labels (-0.3 * day, 0.3 * day) == "1969-12-31 18:00 1970-01-01 00:00 1970-01-01 06:00");
+    CHECK (Scale { year2024, year2024 + 100.0 * day, false, true }.ticks (4)[2].value == year2024 + 60.0 * day);
+}
+
 TEST_CASE ("A fitted scale holds the data, whatever they are")
 {
     Panel panel;

@@ -4,6 +4,7 @@
 #include "Series/SeriesOutputs.h"
 #include "Support/Catch.h"
 
+#include <array>
 #include <cmath>
 
 using namespace sincere;
@@ -188,6 +189,91 @@ TEST_CASE_METHOD (Workspace, "By default a spike is kept and reported, and under
 
     job.band = "0:0.1";
     CHECK (runSeries (job).estimate.channels[0].mean.back() < slowPart (30.0) + 0.5);
+}
+
+TEST_CASE_METHOD (Workspace, "With a column of errors, the posterior is that of dense regression with that noise")
+{
+    // Two readings at one time, and two more so far away that the sinc is zero between them all.
+    job = { .input = saved (job.input, "t,y,sigma\n0,1,0.5\n0,3,2\n1,NA,\n4,-2,0.1\n9,1,1\n"),
+            .bandwidth = 1.0,
+            .signalStd = 1.0,
+            .trendDegree = gp::noTrend };
+    const auto posterior = runSeries (job).estimate.channels[0];
+    const std::array precisions { 5.25, 5.25, 1.0, 101.0, 2.0 }, information { 4.75, 4.75, 0.0, -200.0, 1.0 };
+    for (size_t row = 0; row < precisions.size(); ++row)
+    {
+        CHECK (posterior.mean[row] == Approx (information[row] / precisions[row]).margin (1.0e-6));
+        CHECK (posterior.deviation[row] == Approx (std::pow (precisions[row], -0.5)).margin (1.0e-6));
+    }
+
+    saved (job.input, "t,y,sigma\n0,1,0.5\n1,3,0\n4,-2,0.1\n");
+    CHECK (refuses ("line 3: the value needs an error above 0"));
+    job.reading.valueColumn = "y";
+    CHECK (runSeries (job).input.errors.empty());
+}
+
+TEST_CASE_METHOD (Workspace, "Errors improve a series, also where a few readings are far more precise than the rest")
+{
+    const auto preciseShare = GENERATE (0.05, 0.5);
+    double withErrors = 0.0, without = 0.0;
+    for (const unsigned seed : { 1U, 2U, 3U })
+    {
+        std::mt19937 random (seed);
+        const auto uniform = [&] { return static_cast<double> (random()) / std::mt19937::max(); };
+        std::string text = "err,t,y\n";
+        for (int i = 0; i < 150; ++i)
+        {
+            const double time = 60.0 * uniform(), error = uniform() < preciseShare ? 0.003 : 0.3;
+            text += numberText (error) + ',' + numberText (time) + ','
+                    + numberText (slowPart (time) + error * std::sqrt (12.0) * (uniform() - 0.5)) + '\n';
+        }
+        outputs.mayReplace = true;
+        runSeriesToFiles ({ .input = saved (job.input, text) }, outputs);
+        withErrors += errorIn ("mean", slowPart);
+        runSeriesToFiles ({ .input = job.input, .reading = { .valueColumn = "y" } }, outputs);
+        without += errorIn ("mean", slowPart);
+    }
+    CHECK (withErrors < (preciseShare < 0.1 ? 0.6 : 0.05) * without);
+}
+
+TEST_CASE_METHOD (Workspace, "Absent dates get rows, by the series' own spacing")
+{
+    const auto [present, absent] = GENERATE (table<std::vector<std::string>, std::vector<std::string>> ({
+        { { "2024-02-27", "2024-03-02", "2024-02-26", "2024-03-03" }, { "2024-02-28", "2024-02-29", "2024-03-01" } },
+        { { "2024-01-01", "2024-01-08", "2024-01-29", "2024-01-29" }, { "2024-01-15", "2024-01-22" } },
+        { { "2023-11-01", "2023-12-01", "2024-03-01" }, { "2024-01-01", "2024-02-01" } },
+        { { "2023-11-30", "2023-12-31", "2024-03-31" }, { "2024-01-31", "2024-02-29" } },
+        { { "1965-07-04", "1966-07-04", "1969-07-04" }, { "1967-07-04", "1968-07-04" } },
+        { { "2024-01-01T10:00:01", "2024-01-01T10:10:00", "2024-01-01T10:30:02" }, { "2024-01-01T10:20:01" } },
+        { { "0.1", "0.2", "0.5" }, { "0.3", "0.4" } },
+    }));
+    std::string text = "time,y\n";
+    for (const auto& time : present)
+        text += time + ',' + std::to_string (text.size() % 7) + '\n';
+    job = { .input = saved (job.input, text), .fillsAbsentTimes = true };
+    runSeriesToFiles (job, outputs);
+
+    auto expected = present;
+    expected.insert (expected.end(), absent.begin(), absent.end());
+    std::ranges::sort (expected);
+    std::vector<std::string> written;
+    std::istringstream lines (contentsOf (outputs.table));
+    for (std::string line; std::getline (lines, line);)
+        written.push_back (line.substr (0, line.find (',')));
+    CHECK (std::vector (written.begin() + 1, written.end()) == expected);
+}
+
+TEST_CASE_METHOD (Workspace, "Uneven times cannot be filled, and dates are drawn on a calendar")
+{
+    job.fillsAbsentTimes = true;
+    CHECK (refuses ("no even spacing"));
+
+    job = { .input = saved (job.input, "date,y\n2024-01-01,1\n2024-01-02,3\n2024-01-05,2\n") };
+    CHECK (runSeriesToFiles (job, outputs).ends_with ("--fill would add rows for 2 absent dates."));
+    const auto panel = seriesChart (job, runSeries (job)).panels[0];
+    CHECK (panel.x.calendar);
+    CHECK (panel.curves[0].x == std::vector { 1704067200.0, 1704153600.0, 1704412800.0 });
+    CHECK (panel.ribbons[0].x.back() == 1704412800.0);
 }
 
 TEST_CASE_METHOD (Workspace, "Nothing is overwritten by accident")

@@ -72,6 +72,22 @@ bool looksLikeDate (std::string_view cell)
     return std::any_of (parsers.begin(), parsers.end(), [&] (DateParser& parse) { return parse (cell).has_value(); });
 }
 
+MonthAndDay monthAndDayOf (double secondsSince1970)
+{
+    const double days = std::floor (secondsSince1970 / secondsPerDay);
+    const date::year_month_day day { date::sys_days (date::days (static_cast<int> (days))) };
+    return { 12 * static_cast<int> (day.year()) + static_cast<int> (static_cast<unsigned> (day.month())) - 1,
+             static_cast<int> (static_cast<unsigned> (day.day())), secondsSince1970 - days * secondsPerDay };
+}
+
+double dateOf (const MonthAndDay& wanted)
+{
+    const auto month = date::year (wanted.month / 12) / (wanted.month % 12 + 1);
+    const date::sys_days day =
+        month / std::min (date::day (static_cast<unsigned> (wanted.day)), (month / date::last).day());
+    return day.time_since_epoch().count() * secondsPerDay + wanted.secondOfDay;
+}
+
 std::string dateText (double secondsSince1970, bool withTimeOfDay)
 {
     const date::sys_time<std::chrono::microseconds> time (

@@ -8,6 +8,8 @@
 
 namespace sincere::series
 {
+inline constexpr double secondsPerDay = 86400.0;
+
 /// The ways of writing a date that are recognised without --date-format, as strptime formats.
 const std::vector<std::string>& knownDateFormats();
 
@@ -29,6 +31,16 @@ private:
 
 /// Whether any known format fits.
 bool looksLikeDate (std::string_view cell);
+
+struct MonthAndDay
+{
+    int month = 0; ///< Counted from January of the year 0.
+    int day = 1;   ///< One that the month lacks stands for its last.
+    double secondOfDay = 0.0;
+};
+
+MonthAndDay monthAndDayOf (double secondsSince1970);
+double dateOf (const MonthAndDay&);
 
 /// ISO 8601, to the microsecond where that is needed.
 std::string dateText (double secondsSince1970, bool withTimeOfDay);
