@@ -7,6 +7,7 @@ build_packages=(
     libeigen3-dev libfftw3-dev libnlopt-dev libtbb-dev
     libebur128-dev libflac-dev libmpg123-dev libsndfile1-dev libsoxr-dev
     libcli11-dev libcsv-dev libfast-float-dev libhowardhinnant-date-dev nlohmann-json3-dev
+    ffmpeg
 )
 
 test_packages=(alsa-utils ardour catch2 jackd2 libzita-convolver-dev sonic-pi-samples sox xauth xdotool xvfb)
