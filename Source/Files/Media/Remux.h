@@ -10,13 +10,13 @@ namespace sincere
 class Remux
 {
 public:
-    /// The container is that of the target's name. A short trial shows now whether it can hold the other tracks.
-    Remux (const MediaTrack&, const PendingFile& target, const OutputFormat&);
+    /// The container is that of the output's name. A short trial shows now whether it can hold the other tracks.
+    Remux (const MediaTrack&, const PendingFile& output, const OutputFormat&);
 
     /// The WAV to write the new sound to.
     const PendingFile& sound() const noexcept { return newSound; }
 
-    /// Fills the target. Returns what the user should be told.
+    /// Fills the output. Returns what the user should be told.
     std::vector<std::string> finish (const OutputFormat&) const;
 
 private:
