@@ -1,6 +1,7 @@
 #include "Engine/Fixtures.h"
 
 #include <limits>
+#include <random>
 
 using namespace sincere;
 using namespace sincere::test;
@@ -90,4 +91,21 @@ TEST_CASE ("An engine ignores a stage that its latency has no room for")
     const Channels input { seededNoise (8000) };
     CHECK ((render (input, { .latency = Latency::lowest }, { .withDeviation = true, .beforeBlock = switchOn }).output
             == input));
+}
+
+TEST_CASE ("With no look-ahead, any pattern of NaNs gives bounded audio and error bars")
+{
+    const auto sampleRateHz = GENERATE (8000.0, 48000.0, 384000.0);
+    const auto longestRun = GENERATE (2U, 200U, 8000U);
+    const Settings settings { .window = GENERATE (Window::live, Window::mix), .latency = Latency::lowest };
+    CAPTURE (sampleRateHz, longestRun, settings.window);
+
+    auto input = sumOf (tone (16000, 440.0, sampleRateHz), seededNoise (16000, 1, 0.01));
+    std::mt19937 random (longestRun);
+    for (std::size_t start = 0; start + longestRun < input.size(); start += 1 + random() % (2 * longestRun))
+        std::fill_n (&input[start], 1 + random() % longestRun, std::numeric_limits<float>::quiet_NaN());
+
+    const auto result = render ({ input }, settings, { .sampleRateHz = sampleRateHz, .withDeviation = true });
+    CHECK (peakOf (result.output[0]) < 1.0);
+    CHECK (std::isfinite (peakOf (result.deviation[0])));
 }

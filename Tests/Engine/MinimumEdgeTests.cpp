@@ -110,8 +110,9 @@ TEST_CASE ("With minimum edges, what is removed inside the band is still just th
 
 TEST_CASE ("Minimum edges sweep, jump and switch to linear ones without a click, and arrive where they were sent")
 {
-    const auto [window, latency] = GENERATE (table<Window, Latency> (
+    const auto [chosenWindow, latency] = GENERATE (table<Window, Latency> (
         { { Window::live, Latency::fixed }, { Window::mix, Latency::fixed }, { Window::mix, Latency::lowest } }));
+    const auto window = chosenWindow;
     const auto jumps = GENERATE (false, true);
     CAPTURE (window, latency, jumps);
 

@@ -10,19 +10,22 @@ namespace sincere
 {
 namespace
 {
+/// A transform this short does not fill a vector, and two take no longer than one.
+constexpr int longestPairedHop = 32;
+
 /// The sum over partitions of frame times kernel, in interleaved complex values, `width` floats at a time so that the
 /// sums stay in registers. Frames run backwards from `newest` and wrap around.
 template <int width>
 constexpr Vectorised sumPartitionProducts = [] (const float* __restrict frames, const float* __restrict kernel,
-                                                float* __restrict sum, int floatsEach, int partitions, int slots,
-                                                int newest) noexcept {
+                                                float* __restrict sum, int floatsEach, int floatsInSlot, int partitions,
+                                                int slots, int newest) noexcept {
     for (int start = 0; start < floatsEach; start += width)
     {
         std::array<float, width> alike {}, crossed {};
         for (int partition = 0, slot = newest; partition < partitions;
              ++partition, slot = (slot > 0 ? slot : slots) - 1)
         {
-            const auto* x = frames + slot * floatsEach + start;
+            const auto* x = frames + slot * floatsInSlot + start;
             const auto* h = kernel + partition * floatsEach + start;
 #pragma omp simd
             for (int i = 0; i < width; ++i)
@@ -43,12 +46,12 @@ constexpr Vectorised sumPartitionProducts = [] (const float* __restrict frames, 
 } // namespace
 
 BandFilter::BandFilter (const Timing& streamTiming, int laneCount, Weights chosenWeights)
-    : timing (streamTiming), weights (chosenWeights), fft (2 * timing.bandHopSamples), hop (timing.bandHopSamples),
-      partitionCount ((BandTaps::longestEnd (timing) + hop - 1) / hop),
-      lanes (laneCount,
-             { Ring<float> ((partitionCount + 1) * hop), Spectra (partitionCount * hop), Buffer<float> (hop) }),
+    : timing (streamTiming), weights (chosenWeights), hop (timing.bandHopSamples),
+      batch (hop <= longestPairedHop ? 2 : 1), partitionCount ((BandTaps::longestEnd (timing) + hop - 1) / hop),
+      fft (2 * hop, batch), lanes (laneCount, { Ring<float> ((partitionCount + 1) * hop), Buffer<float> (hop) }),
+      batchFrames ((laneCount + batch - 1) / batch, Spectra (partitionCount * batch * hop)),
       current { .partitions = Spectra (partitionCount * hop) }, previous (current), fade (timing.fadeSamples),
-      taps (partitionCount * hop), fadingResult (hop), silence (hop), sum (hop)
+      taps (partitionCount * hop), fadingResult (hop), silence (hop), sum (batch * hop)
 {
 }
 
@@ -100,20 +103,32 @@ void BandFilter::processHop (std::span<Lane> activeLanes, const BandTaps& latest
     framesAreCurrent = needsFrames;
     newestSlot = frameSlot (partitionCount - 1);
 
-    for (auto& lane : activeLanes)
+    for (auto frames = batchFrames.begin(); ! activeLanes.empty(); ++frames)
     {
+        const auto count = std::min (batch, static_cast<int> (activeLanes.size()));
         for (int hopsAgo = 0; hopsAgo < staleFrames; ++hopsAgo)
-            transformFrame (lane, hopsAgo);
+            transformFrames (activeLanes.first (count), *frames, hopsAgo);
 
-        convolve (lane, current, lane.result);
+        convolve (count, *frames, current);
+        for (int index = 0; index < count; ++index)
+            readResult (index, activeLanes[index], current, activeLanes[index].result);
+
         if (fade.isRunning())
-        {
-            convolve (lane, previous, fadingResult);
-            for (int n = 0; n < hop; ++n)
-                lane.result[n] += (1.0f - fade.weightAt (n)) * (fadingResult[n] - lane.result[n]);
-        }
+            fadeFromPrevious (activeLanes.first (count), *frames);
+        activeLanes = activeLanes.subspan (count);
     }
     fade.advance (hop);
+}
+
+void BandFilter::fadeFromPrevious (std::span<Lane> batchLanes, const Spectra& frames) noexcept
+{
+    convolve (static_cast<int> (batchLanes.size()), frames, previous);
+    for (int index = 0; auto& lane : batchLanes)
+    {
+        readResult (index++, lane, previous, fadingResult);
+        for (int n = 0; n < hop; ++n)
+            lane.result[n] += (1.0f - fade.weightAt (n)) * (fadingResult[n] - lane.result[n]);
+    }
 }
 
 void BandFilter::load (Kernel& kernel, const BandTaps& latest) noexcept
@@ -136,7 +151,11 @@ void BandFilter::load (Kernel& kernel, const BandTaps& latest) noexcept
     for (auto& tap : taps)
         tap *= scale;
     for (int start = kernel.firstPartition * hop; start < kernel.endPartition * hop; start += hop)
-        fft.forward (taps.data() + start, silence.data(), kernel.partitions.data() + start);
+    {
+        fft.setFrame (0, taps.data() + start, silence.data());
+        fft.forward (sum.data());
+        std::copy_n (sum.data(), hop, kernel.partitions.data() + start);
+    }
 }
 
 int BandFilter::frameSlot (int hopsAgo) const noexcept
@@ -144,29 +163,39 @@ int BandFilter::frameSlot (int hopsAgo) const noexcept
     return newestSlot - hopsAgo + (hopsAgo > newestSlot ? partitionCount : 0);
 }
 
-void BandFilter::transformFrame (Lane& lane, int hopsAgo) noexcept
+void BandFilter::transformFrames (std::span<const Lane> batchLanes, Spectra& frames, int hopsAgo) noexcept
 {
     // Whole hops never straddle the ring's end.
     const auto middle = position - (hopsAgo + 1) * hop;
-    fft.forward (&lane.input[middle - hop], &lane.input[middle], lane.frames.data() + frameSlot (hopsAgo) * hop);
+    for (int index = 0; const auto& lane : batchLanes)
+        fft.setFrame (index++, &lane.input[middle - hop], &lane.input[middle]);
+    fft.forward (frames.data() + frameSlot (hopsAgo) * batch * hop);
 }
 
-void BandFilter::convolve (const Lane& lane, const Kernel& kernel, Buffer<float>& result) noexcept
+void BandFilter::convolve (int laneCount, const Spectra& frames, const Kernel& kernel) noexcept
 {
     if (kernel.isDelay())
-    {
-        lane.input.read (position - hop - timing.bandHalfTaps, result);
         return;
-    }
 
     const auto sumWith = [&] (const auto& sumProducts)
     {
-        sumProducts (reinterpret_cast<const float*> (lane.frames.data()),
-                     reinterpret_cast<const float*> (kernel.partitions.data() + kernel.firstPartition * hop),
-                     reinterpret_cast<float*> (sum.data()), 2 * hop, kernel.endPartition - kernel.firstPartition,
-                     partitionCount, frameSlot (kernel.firstPartition));
+        for (int start = 0; start < laneCount * hop; start += hop)
+            sumProducts (reinterpret_cast<const float*> (frames.data() + start),
+                         reinterpret_cast<const float*> (kernel.partitions.data() + kernel.firstPartition * hop),
+                         reinterpret_cast<float*> (sum.data() + start), 2 * hop, 2 * batch * hop,
+                         kernel.endPartition - kernel.firstPartition, partitionCount,
+                         frameSlot (kernel.firstPartition));
     };
     hop >= 32 ? sumWith (sumPartitionProducts<64>) : sumWith (sumPartitionProducts<8>);
-    fft.inverse (sum.data(), nullptr, result.data());
+    fft.inverse (sum.data());
+}
+
+void BandFilter::readResult (int indexInBatch, const Lane& lane, const Kernel& kernel,
+                             Buffer<float>& result) const noexcept
+{
+    if (kernel.isDelay())
+        lane.input.read (position - hop - timing.bandHalfTaps, result);
+    else
+        fft.readSecondHalf (indexInBatch, result.data());
 }
 } // namespace sincere

@@ -47,24 +47,29 @@ private:
     struct Lane
     {
         Ring<float> input;
-        /// The spectra of the latest frames, one for each partition, as a ring.
-        Spectra frames;
         /// The hop that is being put out.
         Buffer<float> result;
     };
 
     void processHop (std::span<Lane>, const BandTaps&) noexcept;
+    void fadeFromPrevious (std::span<Lane>, const Spectra& frames) noexcept;
     void load (Kernel&, const BandTaps&) noexcept;
-    void transformFrame (Lane&, int hopsAgo) noexcept;
-    void convolve (const Lane&, const Kernel&, Buffer<float>& result) noexcept;
+    void transformFrames (std::span<const Lane>, Spectra& frames, int hopsAgo) noexcept;
+
+    /// Call before readResult(), for a batch of this many lanes.
+    void convolve (int laneCount, const Spectra& frames, const Kernel&) noexcept;
+    void readResult (int indexInBatch, const Lane&, const Kernel&, Buffer<float>& result) const noexcept;
     int frameSlot (int hopsAgo) const noexcept;
 
     Timing timing;
     Weights weights;
+    int hop, batch, partitionCount;
     FoldedFft fft;
-    int hop, partitionCount;
 
     std::vector<Lane> lanes;
+
+    /// For each batch of lanes: the spectra of its latest frames, one for each partition, as a ring.
+    std::vector<Spectra> batchFrames;
     Kernel current, previous;
     Fade fade;
     Buffer<float> taps, fadingResult, silence;

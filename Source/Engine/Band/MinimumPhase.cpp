@@ -12,7 +12,7 @@ namespace
 constexpr unsigned leastTransformOverTaps = 4;
 
 /// The stop band's nulls have no logarithm, so the gain is kept above -134 dB.
-constexpr double leastGain = 2e-7;
+constexpr double stopBandFloor = 2e-7;
 
 /// The logarithms and the exponentials each take this many steps, so that no step is longer than a transform.
 constexpr int sliceCount = 4;
@@ -54,7 +54,7 @@ bool MinimumPhase::step() noexcept
     {
         for (auto& bin : slice (current - firstLogarithms))
             bin = 0.5 * inverseScale
-                  * std::log (bin.real() * bin.real() + bin.imag() * bin.imag() + leastGain * leastGain);
+                  * std::log (bin.real() * bin.real() + bin.imag() * bin.imag() + stopBandFloor * stopBandFloor);
     }
     else if (current == toCepstrum)
     {

@@ -8,7 +8,8 @@ namespace sincere
 class ComplexFft
 {
 public:
-    explicit ComplexFft (int size);
+    /// Each call transforms `batch` arrays that follow one another.
+    explicit ComplexFft (int size, int batch = 1);
 
     void forward (const std::complex<float>* in, std::complex<float>* out) const noexcept;
     void inverse (const std::complex<float>* in, std::complex<float>* out) const noexcept;

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <tuple>
 
 namespace sincere
 {
@@ -48,12 +49,12 @@ auto* asFftwComplex (const std::complex<Real>* values) noexcept
 /// FFTW's planner is not thread-safe. Our copy of it is private, and this file is its only caller.
 std::mutex plannerMutex;
 
-template <typename Plans>
-const Plans* sharedPlans (int size)
+template <typename Plans, typename... Sizes>
+const Plans* sharedPlans (Sizes... sizes)
 {
-    static std::map<int, Plans> plansBySize;
+    static std::map<std::tuple<Sizes...>, Plans> plansBySize;
     const std::scoped_lock lock (plannerMutex);
-    return &plansBySize.try_emplace (size, size).first->second;
+    return &plansBySize.try_emplace ({ sizes... }, sizes...).first->second;
 }
 } // namespace
 
@@ -101,18 +102,20 @@ template class RealFft<double>;
 
 struct ComplexFft::Plans : PlanPair<float>
 {
-    explicit Plans (int size)
+    Plans (int size, int batch)
     {
-        Buffer<std::complex<float>> in (size), out (size);
-        const auto plan = [&] (int sign) {
-            return fftwf_plan_dft_1d (size, asFftwComplex (in.data()), asFftwComplex (out.data()), sign, FFTW_ESTIMATE);
+        Buffer<std::complex<float>> in (batch * size), out (batch * size);
+        const auto plan = [&] (int sign)
+        {
+            return fftwf_plan_many_dft (1, &size, batch, asFftwComplex (in.data()), nullptr, 1, size,
+                                        asFftwComplex (out.data()), nullptr, 1, size, sign, FFTW_ESTIMATE);
         };
         forward.reset (plan (FFTW_FORWARD));
         inverse.reset (plan (FFTW_BACKWARD));
     }
 };
 
-ComplexFft::ComplexFft (int size) : plans (sharedPlans<Plans> (size)) {}
+ComplexFft::ComplexFft (int size, int batch) : plans (sharedPlans<Plans> (size, batch)) {}
 
 void ComplexFft::forward (const std::complex<float>* in, std::complex<float>* out) const noexcept
 {

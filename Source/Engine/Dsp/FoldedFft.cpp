@@ -17,19 +17,16 @@ constexpr Vectorised foldHalves = [] (const float* first, const float* second, c
     }
 };
 
-constexpr Vectorised unfoldHalves = [] (const float* folded, const float* cosines, const float* sines,
-                                        float* __restrict first, float* __restrict second, std::size_t count) noexcept
+constexpr Vectorised unfoldSecondHalf = [] (const float* folded, const float* cosines, const float* sines,
+                                            float* __restrict second, std::size_t count) noexcept
 {
-    if (first != nullptr)
-        for (std::size_t n = 0; n < count; ++n)
-            first[n] = 2.0f * (folded[2 * n] * cosines[n] - folded[2 * n + 1] * sines[n]);
-
     for (std::size_t n = 0; n < count; ++n)
         second[n] = -2.0f * (folded[2 * n] * sines[n] + folded[2 * n + 1] * cosines[n]);
 };
 } // namespace
 
-FoldedFft::FoldedFft (int size) : fft (size / 2), cosines (size / 2), sines (size / 2), folded (size / 2)
+FoldedFft::FoldedFft (int size, int batch)
+    : fft (size / 2, batch), cosines (size / 2), sines (size / 2), folded (batch * size / 2)
 {
     Oscillator twist (0.5 / size);
     for (int n = 0; n < size / 2; ++n)
@@ -40,17 +37,15 @@ FoldedFft::FoldedFft (int size) : fft (size / 2), cosines (size / 2), sines (siz
     }
 }
 
-void FoldedFft::forward (const float* firstHalf, const float* secondHalf, std::complex<float>* spectrum) noexcept
+void FoldedFft::setFrame (int index, const float* firstHalf, const float* secondHalf) noexcept
 {
-    foldHalves (firstHalf, secondHalf, cosines.data(), sines.data(), reinterpret_cast<float*> (folded.data()),
-                folded.size());
-    fft.forward (folded.data(), spectrum);
+    foldHalves (firstHalf, secondHalf, cosines.data(), sines.data(),
+                reinterpret_cast<float*> (folded.data() + index * bins()), cosines.size());
 }
 
-void FoldedFft::inverse (const std::complex<float>* spectrum, float* firstHalf, float* secondHalf) noexcept
+void FoldedFft::readSecondHalf (int index, float* secondHalf) const noexcept
 {
-    fft.inverse (spectrum, folded.data());
-    unfoldHalves (reinterpret_cast<float*> (folded.data()), cosines.data(), sines.data(), firstHalf, secondHalf,
-                  folded.size());
+    unfoldSecondHalf (reinterpret_cast<const float*> (folded.data() + index * bins()), cosines.data(), sines.data(),
+                      secondHalf, cosines.size());
 }
 } // namespace sincere

@@ -13,16 +13,19 @@ namespace sincere
 class FoldedFft
 {
 public:
-    explicit FoldedFft (int size);
+    /// It transforms `batch` frames at once, whose spectra follow one another and are aligned as a Buffer is.
+    FoldedFft (int size, int batch);
 
     int size() const noexcept { return 2 * bins(); }
-    int bins() const noexcept { return static_cast<int> (folded.size()); }
+    int bins() const noexcept { return static_cast<int> (cosines.size()); }
 
-    /// The frame's two halves need not be next to each other. `spectrum` must be aligned as a Buffer is.
-    void forward (const float* firstHalf, const float* secondHalf, std::complex<float>* spectrum) noexcept;
+    /// Set each frame, then transform. A frame's two halves need not be next to each other.
+    void setFrame (int index, const float* firstHalf, const float* secondHalf) noexcept;
+    void forward (std::complex<float>* spectra) noexcept { fft.forward (folded.data(), spectra); }
 
-    /// `firstHalf` may be null.
-    void inverse (const std::complex<float>* spectrum, float* firstHalf, float* secondHalf) noexcept;
+    /// Transform, then read each frame. Overlap-save needs only its second half.
+    void inverse (const std::complex<float>* spectra) noexcept { fft.inverse (spectra, folded.data()); }
+    void readSecondHalf (int index, float* secondHalf) const noexcept;
 
 private:
     ComplexFft fft;
