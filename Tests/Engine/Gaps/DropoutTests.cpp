@@ -37,6 +37,32 @@ TEST_CASE ("Zeros, a held value and a repeated buffer are found to the sample")
     }
 }
 
+TEST_CASE ("A stale buffer from up to a second back is found to the sample")
+{
+    const auto window = GENERATE (from_range (everyWindow));
+    const auto lag = GENERATE (8192, 20011, 48000);
+    const auto length = GENERATE (128, 2048);
+    CAPTURE (window, lag, length);
+
+    const auto events = eventsIn (withRepeat (chord (60000), 52000, length, lag), dropoutsIn (window));
+    REQUIRE (events.size() == 1);
+    CHECK (events[0].range == SampleRange { 52000, 52000 + length });
+}
+
+TEST_CASE ("Loops, pasted passages and a sequencer's samples are no stale buffers")
+{
+    // Each note cuts off the last, and a later part of it is also played alone.
+    const auto note = chord (12000);
+    Signal sequence;
+    for (const auto from : { 0, 0, 3000, 0, 2000, 0 })
+        sequence.insert (sequence.end(), note.begin() + from, note.end());
+    checkUntouched ({ { "loop", withRepeat (chord (60000), 14000, 46000, 14000) }, { "sequence", sequence } },
+                    { .repairDropouts = true });
+
+    const auto pasted = withRepeat (chord (60000), 30000, 9000, 20000);
+    CHECK (eventsIn (pasted, dropoutsIn (GENERATE (Window::mix, Window::master))).empty());
+}
+
 TEST_CASE ("A dropout in 16-bit audio is repaired, and only if asked")
 {
     const auto clean = roundedTo16Bits (chord (30000));

@@ -1,7 +1,6 @@
 #include "Engine/Repair/Detectors/Dropouts/RepeatDetector.h"
 
 #include <cmath>
-#include <utility>
 
 namespace sincere
 {
@@ -9,8 +8,13 @@ namespace
 {
 constexpr int shortestRepeat = 16, programmeSamples = 256, seamOrder = 24;
 
-/// A hash may have been overwritten, so several lookups must fit into the look-ahead.
-constexpr int longestLookupInterval = 8, leastLookups = 8;
+/// How far back an original may lie, and for how long a repeat that was meant makes the audio a sequence.
+constexpr double longestLagMs = 1030.0, sequenceMs = 2000.0;
+
+/// Every position is looked up, and every few are entered. An entry may have been overwritten, so several must fit into
+/// the look-ahead.
+constexpr int longestEntryInterval = 8, leastEntries = 8;
+constexpr std::uint32_t positionBits = (1U << 20) - 1;
 constexpr double seamFloorDb = -70.0;
 
 /// A seam's error must be this many times the usual at the middle sensitivity, and these many times the original's
@@ -24,18 +28,21 @@ bool isProgramme (const Activity& activity) noexcept
 } // namespace
 
 RepeatDetector::RepeatDetector (ScanFormat format)
-    : longestSamples (format.rate.samplesIn (longestDropoutMs) + 2),
-      lookupMask (static_cast<int> (std::bit_floor (static_cast<unsigned> (
-                      std::clamp (format.lookAheadSamples / leastLookups, 1, longestLookupInterval))))
-                  - 1),
-      prior (format.rate, seamOrder, seamFloorDb),
-      latestByHash (std::bit_ceil (2 * static_cast<std::size_t> (longestSamples)))
+    : longestSamples (format.rate.samplesIn (longestDropoutMs) + 2), longestLag (format.rate.samplesIn (longestLagMs)),
+      sequenceSamples (format.rate.samplesIn (sequenceMs)),
+      entryMask (static_cast<int> (std::bit_floor (static_cast<unsigned> (
+                     std::clamp (format.lookAheadSamples / leastEntries, 1, longestEntryInterval))))
+                 - 1),
+      prior (format.rate, seamOrder, seamFloorDb), input (longestLag + 2 * programmeSamples + format.stepSamples),
+      latestByHash (std::bit_ceil (static_cast<std::size_t> (2 * longestLag / (entryMask + 1))))
 {
 }
 
 void RepeatDetector::reset() noexcept
 {
     std::fill (latestByHash.begin(), latestByHash.end(), 0);
+    input.clear();
+    sequencedUntil = 0;
     repeat.reset();
 }
 
@@ -47,6 +54,8 @@ void RepeatDetector::detect (Scan& scan, const Settings& settings) noexcept
         return;
     }
 
+    input.write (scan.newest.start,
+                 { &scan.audio[scan.newest.start], static_cast<std::size_t> (scan.newest.length()) });
     if (repeat)
         follow (scan);
     const auto wasFollowing = repeat.has_value();
@@ -57,12 +66,11 @@ void RepeatDetector::detect (Scan& scan, const Settings& settings) noexcept
 
 void RepeatDetector::search (const Scan& scan, double sensitivity) noexcept
 {
-    const auto& input = scan.audio;
     const auto step = scan.newest;
     const auto shift = 64 - std::countr_zero (latestByHash.size());
 
     // Each sample is shifted out of the hash after four more.
-    const auto rolled = [&input] (std::uint64_t hash, std::int64_t position)
+    const auto rolled = [this] (std::uint64_t hash, std::int64_t position)
     { return (hash << 16) + std::bit_cast<std::uint32_t> (input[position]) * 0x9e3779b97f4a7c15U; };
 
     std::uint64_t hash = 0;
@@ -72,18 +80,21 @@ void RepeatDetector::search (const Scan& scan, double sensitivity) noexcept
     for (auto position = step.start; position < step.end; ++position)
     {
         hash = rolled (hash, position);
-        auto& latest = latestByHash[(hash * 0xbf58476d1ce4e5b9U) >> shift];
-        const auto lag = static_cast<std::uint32_t> (position) - latest;
-        latest = static_cast<std::uint32_t> (position);
-        if ((position & lookupMask) == 0 && ! repeat && lag >= shortestRepeat
-            && std::cmp_less_equal (lag, longestSamples))
-            tryLag (scan, position, static_cast<int> (lag), sensitivity);
+        const auto mixed = hash * 0xbf58476d1ce4e5b9U;
+        const auto entry = (static_cast<std::uint32_t> (mixed >> 12) & ~positionBits)
+                           | (static_cast<std::uint32_t> (position) & positionBits);
+        auto& latest = latestByHash[mixed >> shift];
+        if ((entry ^ latest) <= positionBits && ! repeat)
+            if (const auto lag = static_cast<int> ((entry - latest) & positionBits);
+                lag >= shortestRepeat && lag <= longestLag)
+                tryLag (scan, position, lag, sensitivity);
+        if ((position & entryMask) == 0)
+            latest = entry;
     }
 }
 
 void RepeatDetector::tryLag (const Scan& scan, std::int64_t position, int lag, double sensitivity) noexcept
 {
-    const auto& input = scan.audio;
     const auto earliest = std::max (scan.pending.start, position - 16 * shortestRepeat);
     auto start = position + 1;
     while (start > earliest && input[start - 1] == input[start - 1 - lag])
@@ -91,16 +102,18 @@ void RepeatDetector::tryLag (const Scan& scan, std::int64_t position, int lag, d
     if (position + 1 - start < shortestRepeat)
         return;
 
-    const auto original = start - lag;
-    const auto isDropout = start > earliest && ! scan.damage.has ({ start - 2, position + 1 }, Damage::any)
+    auto heldBeforeOriginal = 0;
+    for (auto before = start - lag - shortestRepeat; before < start - lag; ++before)
+        heldBeforeOriginal += input[before] == input[before - 1] ? 1 : 0;
+    const auto isDropout = start > earliest && (lag <= longestSamples || start >= sequencedUntil)
+                           && ! scan.damage.has ({ start - 2, position + 1 }, Damage::any)
                            && Activity (scan, { start, position + 1 }).heldShare() < 0.5f
-                           && Activity (scan, { original - shortestRepeat, original }).heldShare() < 0.5f
-                           && hasSeam (input, start, lag, sensitivity)
+                           && 2 * heldBeforeOriginal < shortestRepeat && hasSeam (start, lag, sensitivity)
                            && isProgramme (Activity (scan, { start - programmeSamples, start + 1 }));
     repeat = Repeat { { start, start }, lag, isDropout };
 }
 
-bool RepeatDetector::hasSeam (const Ring<float>& input, std::int64_t start, int lag, double sensitivity) noexcept
+bool RepeatDetector::hasSeam (std::int64_t start, int lag, double sensitivity) noexcept
 {
     prior.fit (input, start);
     const auto squaredErrorAt = [&] (std::int64_t position)
@@ -127,7 +140,6 @@ bool RepeatDetector::hasSeam (const Ring<float>& input, std::int64_t start, int 
 
 void RepeatDetector::follow (Scan& scan) noexcept
 {
-    const auto& input = scan.audio;
     auto& [copy, lag, isDropout] = *repeat;
     const auto knownEnd = copy.end;
     while (copy.end < scan.end && input[copy.end] == input[copy.end - lag])
@@ -141,6 +153,8 @@ void RepeatDetector::follow (Scan& scan) noexcept
     }
     if (isDropout)
         markDropout (scan, { knownEnd, copy.end });
+    else if (lag > longestSamples && copy.length() > programmeSamples)
+        sequencedUntil = copy.end + sequenceSamples;
     if (copy.end < scan.end)
         repeat.reset();
 }

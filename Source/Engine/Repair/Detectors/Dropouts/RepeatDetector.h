@@ -6,10 +6,11 @@
 
 namespace sincere
 {
-/// Finds dropouts that arrive as an exact copy of a recent buffer, of any size.
+/// Finds dropouts that arrive as an exact copy of a buffer from the last second, of any size.
 ///
 /// A synthetic tone repeats exactly too. What gives a stale buffer away is its seam: the copy breaks from the
-/// sample before it, where the original went on smoothly.
+/// sample before it, where the original went on smoothly. A sequencer can make such a seam when it cuts one sample off
+/// for another, so in audio that has lately repeated on purpose only a near original counts.
 class RepeatDetector
 {
 public:
@@ -28,14 +29,19 @@ private:
 
     void search (const Scan&, double sensitivity) noexcept;
     void tryLag (const Scan&, std::int64_t position, int lag, double sensitivity) noexcept;
-    bool hasSeam (const Ring<float>& input, std::int64_t start, int lag, double sensitivity) noexcept;
+    bool hasSeam (std::int64_t start, int lag, double sensitivity) noexcept;
     void follow (Scan&) noexcept;
 
-    int longestSamples, lookupMask;
+    int longestSamples, longestLag, sequenceSamples, entryMask;
     ShortPrior prior;
 
-    /// By the hash of four samples, the low bits of the latest position at which they ended.
+    /// The region of a short window does not reach far enough back.
+    Ring<float> input;
+
+    /// By the hash of four samples, the low bits of the latest position at which they were entered, under more bits of
+    /// the hash.
     std::vector<std::uint32_t> latestByHash;
     std::optional<Repeat> repeat;
+    std::int64_t sequencedUntil = 0;
 };
 } // namespace sincere
