@@ -70,4 +70,12 @@ Extremes extremesOf (const Ring<float>& samples, SampleRange range) noexcept
     }
     return extremes;
 }
+
+float powerOf (const Ring<float>& samples, SampleRange range) noexcept
+{
+    double energy = 0.0;
+    for (auto position = range.start; position < range.end; ++position)
+        energy += samples[position] * samples[position];
+    return static_cast<float> (energy / static_cast<double> (range.length()));
+}
 } // namespace sincere

@@ -58,4 +58,7 @@ struct Extremes
 
 /// The largest magnitude in the range, and the largest step from one sample to the next.
 Extremes extremesOf (const Ring<float>&, SampleRange) noexcept;
+
+/// The mean square over a range that is not empty.
+float powerOf (const Ring<float>&, SampleRange) noexcept;
 } // namespace sincere

@@ -34,7 +34,8 @@ Assumptions Assumptions::of (const Model& model, SampleRate rate, std::int64_t t
                               .fixedLevels = model.fixedLevels,
                               .band = model.band,
                               .isConfined = settings.mode == Mode::reconstruct && ! model.band.isFull (rate.hz),
-                              .channelsLinked = model.channelsLinked };
+                              .channelsLinked = model.channelsLinked,
+                              .channelsHelp = settings.link != Link::off };
     if (settings.noise == NoiseSource::level)
     {
         assumptions.noiseVariance = powerFromDb (settings.noiseLevelDb);

@@ -44,6 +44,9 @@ struct Assumptions
     /// White noise, and the share of its amplitude that must stay.
     double noiseVariance = 0.0, noiseKept = 0.0;
     bool channelsLinked = false;
+
+    /// Whether other channels may help where they prove to be related.
+    bool channelsHelp = false;
     std::optional<Carrier> carrier;
 };
 

@@ -1,6 +1,8 @@
 #include "Engine/Repair/Solvers/Gaps/ToeplitzSolver.h"
 
+#include <functional>
 #include <numeric>
+#include <utility>
 
 namespace sincere
 {
@@ -23,13 +25,17 @@ constexpr double freedSilenceMs = 15.0;
 /// A longer context is surer of itself than it should be, as it takes more of the audio to be stationary.
 constexpr double doubtByContextExponent = 0.7;
 
+/// The remainder looks smaller than it is, as the regression was fitted to the same frames.
+constexpr double weightOfHelped = 0.5;
+
 // Set so that 95% intervals cover about 95% of real audio. With few contexts their disagreement says little.
 constexpr double wideningOfShortSpan = 1.7, wideningOfManyContexts = 0.75, wideningPerDisagreement = 1.5;
 constexpr int manyContexts = 3;
 } // namespace
 
 ToeplitzSolver::ToeplitzSolver (SampleRate sampleRate, Config chosen)
-    : Solver (chosen.longestSpanSamples), rate (sampleRate), config (chosen), prior (config.longestFrameSamples),
+    : Solver (chosen.longestSpanSamples), rate (sampleRate), config (chosen),
+      regression (rate, config.longestFrameSamples), prior (config.longestFrameSamples),
       spanPosterior (config.longestSpanSamples, config.mostDenseSamples), blend (config.mostDenseSamples),
       samples (config.longestFrameSamples), mean (config.longestSpanSamples), meanSum (mean), varianceSum (mean)
 {
@@ -55,11 +61,30 @@ std::optional<Cost> ToeplitzSolver::plan (const Region& region) noexcept
         if (totalCost() > job.effort)
             continue;
         weightSum = energySum = 0.0;
-        contextsDone = 0;
+        contextsDone = contextsInPass = 0;
+        isHelped = false;
         chooseContextFrom (0);
-        return totalCost();
+        return totalCost() + planHelp (region);
     }
     return std::nullopt;
+}
+
+/// Help takes only the effort that is left over, so a channel that gets none is solved exactly as if it were alone.
+/// A click gets none: it is often in the other channels too, where it may not have been found.
+Cost ToeplitzSolver::planHelp (const Region& region) noexcept
+{
+    const auto& damage = region.channels[job.channel].damage;
+    if (! job.assumptions.channelsHelp || job.isDraft || isShort || isClick
+        || isAmong (damage[job.target.start - 1] | damage[job.target.end], Damage::gap))
+        return 0.0;
+
+    const auto alone = totalCost();
+    const auto cost = regression.start (region, job.channel, span, frameFor (config.usesLongestContext ? 0 : 1));
+    if (regression.isFinished() || alone + cost > job.effort)
+        return 0.0;
+    stage = Stage::regression;
+    hasTimeAlone = 2.0 * alone + cost <= job.effort;
+    return cost + (hasTimeAlone ? alone : 0.0);
 }
 
 void ToeplitzSolver::avoidSilence (const Region& region) noexcept
@@ -102,6 +127,8 @@ Cost ToeplitzSolver::nextStepCost() const noexcept
 {
     switch (stage)
     {
+        case Stage::regression:
+            return regression.nextStepCost();
         case Stage::frame:
             return costPerFrameSample * static_cast<double> (frameFor (context).length());
         case Stage::prior:
@@ -133,6 +160,11 @@ bool ToeplitzSolver::step (const Region& region) noexcept
     const auto& channel = region.channels[job.channel];
     switch (stage)
     {
+        case Stage::regression:
+            regression.step (region);
+            isHelped = regression.hasPrediction();
+            stage = regression.isFinished() ? Stage::frame : stage;
+            break;
         case Stage::frame:
             loadFrame (channel);
             stage = Stage::prior;
@@ -167,15 +199,15 @@ bool ToeplitzSolver::step (const Region& region) noexcept
 void ToeplitzSolver::loadFrame (const Region::Channel& channel) noexcept
 {
     const auto length = static_cast<int> (span.length());
+    for (int n = 0; n < length && contextsInPass == 0; ++n)
+    {
+        const auto isInTarget = span.start + n >= job.target.start && span.start + n < job.target.end;
+        mean[n] = (isInTarget ? channel.mean[span.start + n] : 0.0) - predictedAt (n);
+    }
     if (contextsDone == 0)
     {
-        for (int n = 0; n < length; ++n)
-        {
-            mean[n] = span.start + n >= job.target.start && span.start + n < job.target.end
-                          ? channel.mean[span.start + n]
-                          : 0.0;
-            meanSum[n] = varianceSum[n] = 0.0;
-        }
+        std::fill_n (meanSum.begin(), length, 0.0);
+        std::fill_n (varianceSum.begin(), length, 0.0);
         if (isClick)
             blend.start (length);
     }
@@ -183,11 +215,13 @@ void ToeplitzSolver::loadFrame (const Region::Channel& channel) noexcept
     const auto range = frameFor (context);
     const auto frame = std::span (samples).first (range.length());
     channel.mean.read (range.start, frame);
+    if (isHelped)
+        std::ranges::transform (frame, regression.prediction (range), frame.begin(), std::minus());
     prior.setFrame (frame, static_cast<int> (span.start - range.start), length);
     std::copy_n (mean.begin(), length, prior.span().begin());
 
     static constexpr std::array noError { 0.0 };
-    prior.start (contextsDone > 0 ? spanPosterior.missingLags() : std::span (noError).first (isShort ? 1 : 0));
+    prior.start (contextsInPass > 0 ? spanPosterior.missingLags() : std::span (noError).first (isShort ? 1 : 0));
     roundsLeft = rounds[context];
 }
 
@@ -206,6 +240,16 @@ void ToeplitzSolver::finishRound() noexcept
     }
     addToAverage();
     chooseContextFrom (context + 1);
+    if (stage == Stage::average && std::exchange (isHelped, false) && hasTimeAlone)
+    {
+        contextsInPass = 0;
+        chooseContextFrom (0);
+    }
+}
+
+double ToeplitzSolver::predictedAt (std::size_t indexInSpan) const noexcept
+{
+    return isHelped ? regression.prediction (span)[indexInSpan] : 0.0;
 }
 
 void ToeplitzSolver::addToAverage() noexcept
@@ -213,15 +257,17 @@ void ToeplitzSolver::addToAverage() noexcept
     const auto variance = spanPosterior.variance();
     const auto doubt =
         std::reduce (variance.begin(), variance.end()) * std::pow (contextSamples (context), doubtByContextExponent);
-    const auto weight = 1.0 / (doubt * doubt);
+    const auto weight = (isHelped ? weightOfHelped : 1.0) / (doubt * doubt);
     for (std::size_t n = 0; n < variance.size(); ++n)
     {
-        meanSum[n] += weight * mean[n];
+        const auto whole = mean[n] + predictedAt (n);
+        meanSum[n] += weight * whole;
         varianceSum[n] += weight * variance[n];
-        energySum += weight * mean[n] * mean[n];
+        energySum += weight * whole * whole;
     }
     weightSum += weight;
     ++contextsDone;
+    ++contextsInPass;
     if (isClick)
         blend.addCovariance (spanPosterior.fullCovariance(), weight);
 }
@@ -232,9 +278,9 @@ void ToeplitzSolver::finishAverage (const Region::Channel& channel) noexcept
     const auto sums = std::span (meanSum).first (length);
     const auto disagreement =
         energySum - std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0) / weightSum;
-    widening = (isShort                        ? wideningOfShortSpan
-                : contextsDone >= manyContexts ? wideningOfManyContexts
-                                               : 1.0)
+    widening = (isShort                          ? wideningOfShortSpan
+                : contextsInPass >= manyContexts ? wideningOfManyContexts
+                                                 : 1.0)
                + wideningPerDisagreement * std::max (disagreement, 0.0)
                      / std::reduce (varianceSum.begin(), varianceSum.begin() + length);
     if (! isClick)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Repair/Solvers/Gaps/ChannelRegression.h"
 #include "Engine/Repair/Solvers/Gaps/ClickBlend.h"
 #include "Engine/Repair/Solvers/Gaps/ContextPrior.h"
 #include "Engine/Repair/Solvers/Gaps/SpanPosterior.h"
@@ -14,6 +15,9 @@ namespace sincere
 /// A long context resolves steady partials and a short one follows change, so the span is solved under several, from
 /// long to short. Under each, learning the prior alternates with solving (expectation-maximisation). The answers are
 /// averaged in favour of the surer, and their disagreement is added to the variance.
+///
+/// Where other channels predict this one, what they leave unexplained is solved in the same way, and those answers
+/// join the average.
 class ToeplitzSolver final : public Solver
 {
 public:
@@ -41,24 +45,27 @@ public:
 
 private:
     // clang-format off
-    enum class Stage { frame, prior, posterior, average, blend, write };
+    enum class Stage { regression, frame, prior, posterior, average, blend, write };
     // clang-format on
 
     std::optional<Cost> plan (const Region&) noexcept override;
     bool step (const Region&) noexcept override;
     void avoidSilence (const Region&) noexcept;
     Cost totalCost() const noexcept;
+    Cost planHelp (const Region&) noexcept;
     int contextSamples (std::size_t index) const noexcept;
     SampleRange frameFor (std::size_t index) const noexcept;
     void chooseContextFrom (std::size_t index) noexcept;
     void loadFrame (const Region::Channel&) noexcept;
     void finishRound() noexcept;
+    double predictedAt (std::size_t indexInSpan) const noexcept;
     void addToAverage() noexcept;
     void finishAverage (const Region::Channel&) noexcept;
     void write (const Region::Channel&) noexcept;
 
     SampleRate rate;
     Config config;
+    ChannelRegression regression;
     ContextPrior prior;
     SpanPosterior spanPosterior;
     ClickBlend blend;
@@ -74,7 +81,10 @@ private:
     Rounds rounds {};
     Stage stage = Stage::write;
     std::size_t context = 0;
-    int roundsLeft = 0, contextsDone = 0;
+    int roundsLeft = 0, contextsDone = 0, contextsInPass = 0;
     bool isShort = false, isClick = false;
+
+    /// Whether the present pass through the contexts solves the remainder, and whether one without help follows it.
+    bool isHelped = false, hasTimeAlone = false;
 };
 } // namespace sincere
