@@ -193,8 +193,9 @@ void Findings::conclude (const BounceJob& job, BounceResult& result) const
     result.wasIdle = plan.isIdle && counts.empty();
     if (tooLong > 0)
         result.notes.push_back (counted (tooLong, "gap") + " too long to repair"
-                                + (job.settings.prior == Prior::adaptive ? "" : " without the adaptive prior")
-                                + ", and faded instead");
+                                + (job.settings.prior == Prior::adaptive
+                                       ? ", and faded to the room's noise instead"
+                                       : " without the adaptive prior, and faded instead"));
     if (withdrawn > 0)
         result.notes.push_back (counted (withdrawn, "repair")
                                 + " withdrawn in whole or part, as less plausible than the input");

@@ -48,7 +48,8 @@ RepairStage::RepairStage (const Timing& timing, int channels, Pace pace)
     for (int channel = 0; channel < channels; ++channel)
     {
         lanes.push_back ({ Unwrapper (plan.rate), std::nullopt, Ring<Outcome> (capacity),
-                           Ring<TickNotes> (capacity >> tickShift), EventCollector (plan.rate, channel) });
+                           Ring<TickNotes> (capacity >> tickShift), EventCollector (plan.rate, channel),
+                           RoomTone (plan.rate, channel, plan.longestGapSamples, plan.lookAheadSamples) });
         if (timing.stages.repair)
             lanes.back().detectors.emplace (plan.scanFormat(), plan.edges);
     }
@@ -74,6 +75,7 @@ void RepairStage::reset() noexcept
         lane.outcomes.clear();
         lane.notes.clear();
         lane.events.reset();
+        lane.roomTone.reset();
     }
     for (auto& image : images)
         image.reset();
@@ -111,9 +113,14 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
         {
             if (model.settings.repairClips)
                 lanes[channel].unwrapper.unwrap (data, lanes[channel].outcomes, scan.newest, scan.pending);
+            if (model.settings.link != Link::off)
+                scan.channels = region.channels;
             detectors->detect (scan, model.settings);
         }
         restoreUndamaged (channel, scan.takenBack);
+        if (! scan.markedLate.isEmpty())
+            admitLate (channel, scan.markedLate);
+        lanes[channel].roomTone.listen (region);
         isDamaged = isDamaged || data.damage.lastMarked (Damage::any) > pending().start - plan.historySamples;
     }
 
@@ -125,6 +132,9 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
         if (model.settings.link != Link::off && ! model.settings.isRadio())
             for (auto& image : images)
                 image.hold (region, released());
+        if (model.settings.prior == Prior::adaptive && ! model.settings.isRadio())
+            for (auto& lane : lanes)
+                lane.roomTone.fill (region, released(), timelineOffset);
     }
     for (int channel = 0; channel < channels; ++channel)
         region.channels[channel].mean.read (released().start, output[channel]);
@@ -190,7 +200,8 @@ void RepairStage::take (int index, const Posterior& posterior) noexcept
             if (isPlausible)
             {
                 channel.mean[position] = posterior.mean (position);
-                channel.variance[position] = posterior.variance (position);
+                channel.variance[position] =
+                    posterior.variance (position) + lane.notes[position >> tickShift].residuePower;
                 continue;
             }
 
@@ -216,6 +227,25 @@ void RepairStage::restoreUndamaged (int index, SampleRange range) noexcept
             channel.variance[position] = 0.0f;
             lanes[index].outcomes[position] = Outcome::unsolved;
         }
+}
+
+/// The first answers have passed it by. Until a solver comes back, it is as unsure as the audio around is loud.
+void RepairStage::admitLate (int index, SampleRange range) noexcept
+{
+    auto& channel = region.channels[index];
+    const auto reach = plan.rate.samplesIn (LullFinder::sideMs / 2.0);
+    const auto edge = std::min<std::int64_t> (range.length(), reach) / 4;
+    const auto residue = extremesOf (channel.observed, { range.start + edge, range.end - edge }).peak;
+    const auto sidePower = std::max (powerOf (channel.observed, { range.start - reach, range.start }),
+                                     powerOf (channel.observed, { range.end, range.end + reach }));
+    for (auto position = range.start; position < range.end; ++position)
+    {
+        lanes[index].notes[position >> tickShift].residuePower = residue * residue;
+        channel.variance[position] = sidePower;
+        lanes[index].outcomes[position] = Outcome::unsolved;
+        lanes[index].notes[position >> tickShift].hasAnswers = true;
+    }
+    scheduler.revisit (index, channel.damage.extended (range, Damage::gap, pending()).start);
 }
 
 /// The soft edges of a dropout are part of it. Beside a range that the user marked or a NaN, the input stays.

@@ -4,6 +4,7 @@
 #include "Engine/Repair/Detectors/Clips/Unwrapper.h"
 #include "Engine/Repair/Detectors/Detectors.h"
 #include "Engine/Repair/EventCollector.h"
+#include "Engine/Repair/RoomTone.h"
 #include "Engine/Repair/Schedule/Scheduler.h"
 #include "Engine/Repair/StereoImage.h"
 
@@ -43,6 +44,9 @@ private:
     {
         bool hasAnswers = false;
         SolvedNoise noise;
+
+        /// What is left in a quiet dropout. The filter or codec that put it there has disturbed its sides as much.
+        float residuePower = 0.0f;
     };
 
     /// What the stage keeps for a channel beside the region.
@@ -54,6 +58,7 @@ private:
         Ring<Outcome> outcomes;
         Ring<TickNotes> notes;
         EventCollector events;
+        RoomTone roomTone;
     };
 
     SampleRange pending() const noexcept;
@@ -63,6 +68,7 @@ private:
                   std::span<const SampleRange> marked, double keepPercent) noexcept;
     void take (int channelIndex, const Posterior&) noexcept override;
     void restoreUndamaged (int channelIndex, SampleRange) noexcept;
+    void admitLate (int channelIndex, SampleRange) noexcept;
     void settleUntrusted (int channelIndex) noexcept;
 
     const RepairPlan plan;

@@ -65,7 +65,7 @@ TEST_CASE ("A gap beyond 100 ms fades without a click, is flagged, and has a wid
     const std::span output (result.output[0]), deviation (result.deviation[0]);
 
     CHECK (errorDbIn (result.output[0], clean, 12000, 2400) < -20.0);
-    CHECK (peakOf (output.subspan (16800, 7000)) == 0.0);
+    CHECK (peakOf (output.subspan (16800, 7000)) < 1e-3); // All that is left is the floor under the tone.
     CHECK (rmsOf (deviation.subspan (16800, 7000)) >= rmsOf (clean));
     CHECK (sharpestBend (inner (output, 2000)) < 0.02);
     REQUIRE (result.events.size() == 1);

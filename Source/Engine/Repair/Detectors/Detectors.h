@@ -3,6 +3,7 @@
 #include "Engine/Repair/Detectors/Clicks/ClickDetector.h"
 #include "Engine/Repair/Detectors/Clips/ClipDetector.h"
 #include "Engine/Repair/Detectors/Dropouts/HeldRunDetector.h"
+#include "Engine/Repair/Detectors/Dropouts/LullDetector.h"
 #include "Engine/Repair/Detectors/Dropouts/RepeatDetector.h"
 #include "Engine/Repair/Detectors/EdgeDetector.h"
 #include "Engine/Repair/Detectors/ThinningDetector.h"
@@ -15,7 +16,7 @@ class Detectors
 public:
     Detectors (ScanFormat format, EdgeDetector::Config edgeConfig)
         : thinning (format), high (format, Damage::clippedHigh), low (format, Damage::clippedLow), heldRuns (format),
-          repeats (format), edges (format.rate, edgeConfig), clicks (format)
+          repeats (format), lulls (format), edges (format.rate, edgeConfig), clicks (format)
     {
     }
 
@@ -41,13 +42,14 @@ private:
     template <typename Action>
     void forEach (Action act) noexcept
     {
-        act (thinning), act (high), act (low), act (heldRuns), act (repeats), act (edges), act (clicks);
+        act (thinning), act (high), act (low), act (heldRuns), act (repeats), act (lulls), act (edges), act (clicks);
     }
 
     ThinningDetector thinning;
     ClipDetector high, low;
     HeldRunDetector heldRuns;
     RepeatDetector repeats;
+    LullDetector lulls;
     EdgeDetector edges;
     ClickDetector clicks;
 };

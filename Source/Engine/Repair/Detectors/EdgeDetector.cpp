@@ -41,6 +41,9 @@ void EdgeDetector::reset() noexcept
 void EdgeDetector::detect (Scan& scan, const Settings&) noexcept
 {
     distrust (scan, fadeIn.within (scan.newest));
+    if (! scan.markedLate.isEmpty())
+        cursor = std::min (cursor, scan.markedLate.start);
+
     const auto judgedEnd = scan.end - config.lagSamples;
     for (int count = 0; count < mostGapsInStep && cursor < scan.damage.lastMarked (edgedKinds); ++count)
     {

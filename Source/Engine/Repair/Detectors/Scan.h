@@ -39,6 +39,13 @@ public:
                                                             std::max (takenBack.end, range.end) };
     }
 
+    /// For damage that shows only long after it arrived, when the other detectors and the solvers have passed it.
+    void markLate (SampleRange range, Damage kind) noexcept
+    {
+        mark (range, kind);
+        markedLate = range.within (pending);
+    }
+
     void setRaggedness (Damage side, float deviation) noexcept { map.setRaggedness (side, deviation); }
 
     const Ring<float>&audio, &estimate;
@@ -48,6 +55,10 @@ public:
 
     /// Holds every mark that was taken back.
     SampleRange takenBack;
+    SampleRange markedLate;
+
+    /// All the channels, with this one, if they may be consulted. The others may lack the newest step.
+    std::span<const Region::Channel> channels;
 
 private:
     DamageMap& map;

@@ -32,6 +32,13 @@ void GapPlanner::reset() noexcept
     latestLeadIn = tooLongUntil = -1;
 }
 
+void GapPlanner::revisit (std::int64_t position) noexcept
+{
+    for (auto* pass : { &draft, &last })
+        if (position < pass->cursor)
+            *pass = { .isDraft = pass->isDraft, .cursor = position };
+}
+
 std::optional<Booking> GapPlanner::startNext (const Outlook& outlook, Solver& solver) noexcept
 {
     booking.reset();

@@ -13,6 +13,7 @@ public:
 
     std::optional<Booking> startNext (const Outlook&, Solver&) noexcept override;
     void reset() noexcept override;
+    void revisit (std::int64_t position) noexcept override;
 
 private:
     /// One walk along the stream.

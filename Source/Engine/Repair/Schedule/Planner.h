@@ -47,6 +47,9 @@ public:
     /// Starts the job that is due, if any. It is asked whenever its solver is idle.
     virtual std::optional<Booking> startNext (const Outlook&, Solver&) noexcept = 0;
     virtual void reset() noexcept {}
+
+    /// Damage has been found from this position on, which it may have passed.
+    virtual void revisit (std::int64_t) noexcept {}
 };
 
 /// One job in each tick while there is damage near, for the tick that lies at a fixed lag behind the newest sample.

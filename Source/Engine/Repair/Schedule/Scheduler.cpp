@@ -83,6 +83,13 @@ void Scheduler::reset() noexcept
     }
 }
 
+void Scheduler::revisit (int channel, std::int64_t position) noexcept
+{
+    for (auto& slot : slots)
+        if (slot.channel == channel && slot.planner)
+            slot.planner->revisit (position);
+}
+
 void Scheduler::advance (const Region& region, const Assumptions& assumptions, Client& client)
 {
     const auto now = region.extent.end;

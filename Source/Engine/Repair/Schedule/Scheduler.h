@@ -26,6 +26,9 @@ public:
     /// Once a tick, after the detectors. At Pace::offline it makes each solver when its damage is first met.
     void advance (const Region&, const Assumptions&, Client&);
 
+    /// Damage has been found on the channel from this position on, later than is usual.
+    void revisit (int channel, std::int64_t position) noexcept;
+
     /// Outside this range of the region, a first answer is enough.
     SampleRange wanted { std::numeric_limits<std::int64_t>::min(), std::numeric_limits<std::int64_t>::max() };
 
