@@ -29,8 +29,8 @@ constexpr double nominalMainsTolerance = 0.005, leastOffNominalShareOfTime = 0.8
 /// Less than this cannot be heard, and many a master has it.
 constexpr double leastClippedSeconds = 0.001;
 
-/// Lips and drums give the odd click. Their energy is relative to the file's.
-constexpr double fewestClicks = 3.0, fewestClicksAMinute = 2.0, faintestClicksDb = -60.0;
+/// Lips and drums give the odd click, and so do the corners of clipping. Their energy is relative to the file's.
+constexpr double fewestClicks = 3.0, fewestClicksAMinute = 2.0, clicksForEachClip = 0.05, faintestClicksDb = -60.0;
 
 /// Of full scale, and of the channel's RMS.
 constexpr double leastOffset = 0.005, leastOffsetShare = 0.05;
@@ -150,10 +150,12 @@ public:
                                clockText (tally.firstSeconds.front()), tally.count == 1 ? "." : " on."));
         };
         const auto seconds = result.info.seconds();
-        const auto hasClicks =
-            static_cast<double> (result.clicks.count) >= std::max (fewestClicks, fewestClicksAMinute * seconds / 60.0)
-            && result.clicks.errorEnergy > powerFromDb (faintestClicksDb) * programmePower
-                                               * static_cast<double> (result.info.frames) * result.info.channels;
+        const auto hasClicks = static_cast<double> (result.clicks.count)
+                                   >= std::max (fewestClicks, fewestClicksAMinute * seconds / 60.0)
+                                          + clicksForEachClip * static_cast<double> (result.clips.count)
+                               && result.clicks.errorEnergy > powerFromDb (faintestClicksDb) * programmePower
+                                                                  * static_cast<double> (result.info.frames)
+                                                                  * result.info.channels;
 
         std::string repairs;
         const auto hasClips = result.clips.seconds >= leastClippedSeconds;

@@ -29,7 +29,7 @@ struct DamageTally
     std::int64_t count = 0;
     double seconds = 0.0;
 
-    /// The sum of the squares by which a quick repair changes it. Clipped peaks get none.
+    /// The sum of the squares by which a quick repair changes it.
     double errorEnergy = 0.0;
 
     /// Where the first few start.

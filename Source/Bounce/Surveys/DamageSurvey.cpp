@@ -16,28 +16,20 @@ constexpr double samePlaceSeconds = 0.1;
 /// What the engine takes for missing: anything that is not a number, or is 200 dB above full scale.
 constexpr float largestMetered = 1e10f;
 
+/// As a share of the rail.
+constexpr float railTolerance = 0.02f;
+
 class DamageCounter final : public DriverOutput
 {
 public:
     DamageCounter (const BounceJob& job, const BouncePlan& plan, LevelMeter& levelMeter, Inspection& result)
         : feed (job, plan), input (plan.stream.inputChannels, bounceBlockFrames), rateHz (plan.stream.sampleRateHz),
-          meter (levelMeter), inspection (result)
+          meter (levelMeter), inspection (result), latestRails (plan.stream.inputChannels)
     {
         planeCount = plan.output.channels;
     }
 
-    void add (const RepairEvent& event) override
-    {
-        auto& tally = tallyOf (event);
-        ++tally.count;
-        tally.seconds += static_cast<double> (event.range.length()) / rateHz;
-        unheard.push_back (event);
-
-        auto& times = tally.firstSeconds;
-        const auto time = static_cast<double> (event.range.start) / rateHz;
-        if (times.size() < mostTimesListed && (times.empty() || time > times.back() + samePlaceSeconds))
-            times.push_back (time);
-    }
+    void add (const RepairEvent& event) override { unheard.push_back ({ event }); }
 
     void add (const float* const* repaired, int frames, const RadioStatus&) override
     {
@@ -49,24 +41,55 @@ public:
         meter.add (input.from(), frames);
 
         const SampleRange block { position, position + frames };
-        for (const auto& event : unheard)
-            for (auto n = event.range.within (block).start - position; n < event.range.within (block).end - position;
-                 ++n)
-                tallyOf (event).errorEnergy += std::pow (input[event.channel][n] - repaired[event.channel][n], 2.0);
+        for (auto& [event, peak, errorEnergy] : unheard)
+            for (auto [at, end] = event.range.within (block); at < end; ++at)
+            {
+                const auto sample = input[event.channel][at - position];
+                peak = std::max (peak, std::abs (sample));
+                errorEnergy += std::pow (sample - repaired[event.channel][at - position], 2.0);
+            }
+
         position = block.end;
-        std::erase_if (unheard, [this] (const RepairEvent& event) { return event.range.end <= position; });
+        const auto isWhole = [this] (const Heard& heard) { return heard.event.range.end <= position; };
+        for (const auto& heard : unheard)
+            if (isWhole (heard))
+                count (heard);
+        std::erase_if (unheard, isWhole);
     }
 
     void add (const Reduction&) override {}
 
 private:
-    DamageTally& tallyOf (const RepairEvent& event) const
+    struct Heard
     {
+        RepairEvent event;
+        float peak = 0.0f;
+        double errorEnergy = 0.0;
+    };
+
+    DamageTally& tallyOf (const Heard& heard)
+    {
+        // A sharp peak that is clipped can pass for a click, and is better rebuilt than removed.
         using enum RepairEvent::Kind;
-        return event.kind == clip    ? inspection.clips
-               : event.kind == click ? inspection.clicks
-               : event.kind == wrap  ? inspection.wraps
-                                     : inspection.dropouts;
+        const auto kind = heard.event.kind;
+        auto& rail = latestRails[heard.event.channel];
+        rail = kind == clip ? heard.peak : rail;
+        if (kind == clip || (kind == click && std::abs (heard.peak - rail) < railTolerance * rail))
+            return inspection.clips;
+        return kind == click ? inspection.clicks : kind == wrap ? inspection.wraps : inspection.dropouts;
+    }
+
+    void count (const Heard& heard)
+    {
+        auto& tally = tallyOf (heard);
+        ++tally.count;
+        tally.seconds += static_cast<double> (heard.event.range.length()) / rateHz;
+        tally.errorEnergy += heard.errorEnergy;
+
+        auto& times = tally.firstSeconds;
+        const auto time = static_cast<double> (heard.event.range.start) / rateHz;
+        if (times.size() < mostTimesListed && (times.empty() || time > times.back() + samePlaceSeconds))
+            times.push_back (time);
     }
 
     EngineFeed feed;
@@ -74,7 +97,8 @@ private:
     double rateHz;
     LevelMeter& meter;
     Inspection& inspection;
-    std::vector<RepairEvent> unheard;
+    std::vector<Heard> unheard;
+    std::vector<float> latestRails;
     std::int64_t position = 0;
 };
 } // namespace
