@@ -69,6 +69,9 @@ struct BounceJob
     std::optional<SampleFormat> format;
     std::optional<int> rateHz;
 
+    /// In dBTP, and at most 0. A result with a higher true peak is turned down as a whole. Not for a live stream.
+    std::optional<double> ceilingDb;
+
     /// Each is written if it is named. The plot needs a plotter.
     std::filesystem::path deviationFile, reportFile, labelsFile, plotFile, savedPresetFile;
     std::function<std::unique_ptr<BouncePlotter> (double sampleRateHz, int channels)> makePlotter;

@@ -300,8 +300,8 @@ void planMetadata (BouncePlan& plan, const BounceJob& job, const AudioInfo& info
 bool converts (const BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
 {
     const auto& survey = info.metadata.survey;
-    return job.format || job.rateHz || plan.output.container != survey.container || isStandardStream (job.input)
-           || isStandardStream (job.output) || survey.ending != Survey::Ending::intact;
+    return job.format || job.rateHz || job.ceilingDb || plan.output.container != survey.container
+           || isStandardStream (job.input) || isStandardStream (job.output) || survey.ending != Survey::Ending::intact;
 }
 } // namespace
 

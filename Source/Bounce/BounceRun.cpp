@@ -3,6 +3,8 @@
 #include "Bounce/Bounce.h"
 #include "Bounce/Delivery.h"
 #include "Bounce/EngineFeed.h"
+#include "Bounce/Surveys/TruePeakMeter.h"
+#include "Engine/Dsp/Decibels.h"
 #include "Files/Audio/Planes.h"
 #include "Files/Audio/StandardInput.h"
 #include "Files/FileError.h"
@@ -109,6 +111,9 @@ BounceResult BounceRun::run (const BounceProgress& progress)
 
 void BounceRun::render (const BounceProgress& progress)
 {
+    if (job.ceilingDb)
+        return renderToScratch (progress);
+
     // Rebuilt peaks often overflow and are slow to render twice, and a pipe cannot be written twice.
     const auto isLive = job.reading.isLive;
     if ((plan.settings.repairClips || isStandardStream (job.output)) && ! isFloat (plan.output.samples) && ! isLive)
@@ -174,13 +179,32 @@ void BounceRun::renderToScratch (const BounceProgress& progress)
     scratch = isPiped ? std::make_unique<PendingFile>() : std::make_unique<PendingFile> (job.output, true);
     AudioWriter writer (
         *scratch, { Container::w64, SampleFormat::float32, plan.output.sampleRateHz, renderedPlanes (job, plan) });
-    renderInto ([&] (const float* const* planes, int frames) { writer.write (planes, frames); }, progress);
+    const auto meter =
+        job.ceilingDb ? std::make_unique<TruePeakMeter> (plan.output.channels, plan.output.sampleRateHz) : nullptr;
+    const auto measureAndWrite = [&] (const float* const* planes, int frames)
+    {
+        if (meter)
+            meter->add (planes, frames);
+        writer.write (planes, frames);
+    };
+    renderInto (measureAndWrite, progress);
     writer.close();
+    truePeak = meter ? meter->finish() : 0.0;
 }
 
 float BounceRun::makeRoom (BounceResult& result)
 {
     const auto gain = peaks.gainToFit (plan.output.samples);
+    if (job.ceilingDb && truePeak > amplitudeFromDb (*job.ceilingDb))
+    {
+        const auto lowered = std::min (gain, static_cast<float> (amplitudeFromDb (*job.ceilingDb) / truePeak));
+        result.gainDb = 20.0 * std::log10 (lowered);
+        result.excessDb = -result.gainDb;
+        result.notes.push_back (textOf ("turned down by ", decibelText (result.excessDb), " to meet the ceiling of ",
+                                        *job.ceilingDb, " dBTP"));
+        plan.deliverAs (plan.output.samples, result.gainDb);
+        return lowered;
+    }
     if (gain == 1.0f)
         return gain;
 

@@ -37,5 +37,8 @@ private:
     std::unique_ptr<Remux> remux;
     std::unique_ptr<Findings> findings;
     Peaks peaks;
+
+    /// Measured only for a ceiling.
+    double truePeak = 0.0;
 };
 } // namespace sincere

@@ -34,8 +34,9 @@ void driveAsStream (const BounceJob&, const BouncePlan&, DriverOutput&);
 
 /// The `whole` window. It surveys the file, cuts it into pieces and renders those on every core, each from some way
 /// before it with a fresh engine. The pieces depend only on the file and the settings, so a range comes out just as it
-/// does within the whole, on any number of cores.
-void driveInPieces (const BounceJob&, const BouncePlan&, SampleRange, DriverOutput&);
+/// does within the whole, on any number of cores. Whoever renders many ranges can survey once, and pass that in.
+void driveInPieces (const BounceJob&, const BouncePlan&, SampleRange, DriverOutput&,
+                    const std::vector<std::vector<ChannelRails>>* surveyedRails = nullptr);
 
 /// Keeps an engine's events until they are taken.
 class EventQueue final : public RepairListener

@@ -105,11 +105,13 @@ private:
 class PieceDriver
 {
 public:
-    PieceDriver (const BounceJob& job, const BouncePlan& bouncePlan, SampleRange wanted, DriverOutput& driverOutput)
+    PieceDriver (const BounceJob& job, const BouncePlan& bouncePlan, SampleRange wanted, DriverOutput& driverOutput,
+                 const std::vector<std::vector<ChannelRails>>* surveyedRails)
         : plan (bouncePlan), range (wanted), output (driverOutput), gate (plan), pieces (plan),
           indices (pieces.covering (range)), planesInPiece (std::max (output.planeCount, plan.stream.inputChannels)),
           cores (coresFor (job, std::int64_t { planesInPiece } * pieces.longestHeard())),
-          profile (noiseProfileFor (job, plan)), rails (surveyRails (job, plan, pieces)),
+          profile (noiseProfileFor (job, plan)),
+          rails (surveyedRails != nullptr ? *surveyedRails : surveyRails (job, plan, pieces)),
           spectralRepairs (job, plan, { pieces.heard (indices.start).start, pieces.heard (indices.end - 1).end }),
           peaks (job, plan, pieces.heard (indices.start).start), feed (job, plan), nextIndex (indices.start),
           overlap (plan.stream.inputChannels, indices.length() > 1 ? pieces.longestHeard() - pieces.pieceFrames : 0),
@@ -293,8 +295,9 @@ private:
 };
 } // namespace
 
-void driveInPieces (const BounceJob& job, const BouncePlan& plan, SampleRange range, DriverOutput& output)
+void driveInPieces (const BounceJob& job, const BouncePlan& plan, SampleRange range, DriverOutput& output,
+                    const std::vector<std::vector<ChannelRails>>* surveyedRails)
 {
-    PieceDriver (job, plan, range, output).run();
+    PieceDriver (job, plan, range, output, surveyedRails).run();
 }
 } // namespace sincere

@@ -17,7 +17,7 @@ struct BounceArguments
 
     std::optional<std::string> band, learnNoise, missing, protect, preset;
     std::optional<std::string> standardDeviation, report, labels, plot, savedPreset;
-    std::optional<std::string> outputFolder, rate, raw, rawRate;
+    std::optional<std::string> outputFolder, rate, ceiling, raw, rawRate;
     std::string format = "same";
     int jobs = 0, track = 1;
     bool force = false, salvage = false;

@@ -72,6 +72,7 @@ void addFileOptions (CLI::App& command, BounceArguments& arguments)
     add ("--labels", arguments.labels, "FILE", "Write the repairs as Audacity labels.");
     add ("--plot", arguments.plot, "FILE.png", "Draw the spectra and waveforms, before and after.");
     add ("--rate", arguments.rate, "HZ", "Resample the output.");
+    add ("--ceiling", arguments.ceiling, "DBTP", "Turn the result down if its true peak is above this level.");
     add ("--raw", arguments.raw, "FORMAT", "IN is I/Q with no header: cu8, cs8, cs16 or cf32.");
     add ("--raw-rate", arguments.rawRate, "HZ", "The sample rate of a --raw input.");
     add ("--out-dir", arguments.outputFolder, "DIR", "Bounce a batch. Options that name an output then name a folder.");

@@ -66,7 +66,8 @@ void planPipes (BounceJob& job, const BounceArguments& arguments)
         job.settings.window = Window::master;
 
     const auto namesTimes = job.learnNoise || ! job.ranges.empty() || arguments.missing || arguments.protect;
-    job.reading.isLive = readsPipe && writesPipe && job.settings.window != Window::whole && ! namesTimes;
+    job.reading.isLive =
+        readsPipe && writesPipe && job.settings.window != Window::whole && ! namesTimes && ! job.ceilingDb;
 }
 } // namespace
 

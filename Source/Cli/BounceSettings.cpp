@@ -96,6 +96,16 @@ int rateFromText (const std::string& text)
     return static_cast<int> (std::lround (hertz));
 }
 
+/// "-1", "-1 dB", "-1 dBTP".
+double ceilingFromText (const std::string& text)
+{
+    const auto& gain = controlWithId ("gain");
+    const auto db = gain.fromText (upperCased (text).ends_with ("DBTP") ? text.substr (0, text.size() - 2) : text);
+    if (! db || *db > 0.0 || *db < gain.minimum)
+        throw wrongValue ("ceiling", textOf (gain.minimum, " to 0 dBTP"), text);
+    return *db;
+}
+
 std::optional<RawFormat> rawFormatIn (const BounceArguments& arguments)
 {
     if (arguments.raw.has_value() != arguments.rawRate.has_value())
@@ -165,6 +175,8 @@ BounceJob jobWithoutFiles (const BounceArguments& arguments)
     }
     if (arguments.rate)
         job.rateHz = rateFromText (*arguments.rate);
+    if (arguments.ceiling)
+        job.ceilingDb = ceilingFromText (*arguments.ceiling);
     job.format = sampleFormatFromText (arguments.format);
     job.replace = arguments.force;
     job.reading = { arguments.salvage ? DamagedFile::salvage : DamagedFile::refuse, arguments.track,

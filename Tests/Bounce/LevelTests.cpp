@@ -179,4 +179,25 @@ TEST_CASE_METHOD (BounceFixture, "Around a repair, samples stay exact in every f
         samples->erase (samples->begin() + 12000, samples->begin() + 12048);
     CHECK ((before == after));
 }
+
+TEST_CASE_METHOD (BounceFixture, "A ceiling turns down a result whose true peak is above it, and no other")
+{
+    // At a quarter of the rate and this phase, every sample lies 3 dB under the peak between them.
+    auto audio = tone (9600, 12000.0, 48000.0, 0.9, std::atan (1.0));
+    for (std::size_t n = 0; n < 1000; ++n)
+        for (auto* sample : { &audio[n], &audio[audio.size() - 1 - n] })
+            *sample *= static_cast<float> (n) / 1000.0f;
+    writeSound (job.input, soundOf ({ Signal (9600), audio },
+                                    SF_FORMAT_WAV | GENERATE (as<int> {}, SF_FORMAT_FLOAT, SF_FORMAT_PCM_24)));
+
+    job.ceilingDb = -0.5;
+    CHECK (run().empty());
+    CHECK (haveSameSamples (job.input, job.output));
+
+    job.ceilingDb = -2.0;
+    CHECK (holds (run(), "to meet the ceiling of -2 dBTP"));
+    const auto output = readSound (job.output);
+    CHECK (output.subtype() == readSound (job.input).subtype());
+    CHECK (20.0 * std::log10 (std::sqrt (2.0) * peakOf (output.narrow (1))) == Approx (-2.0).margin (0.15));
+}
 } // namespace sincere::test
