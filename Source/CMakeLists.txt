@@ -1,4 +1,4 @@
-set(layers Gp Engine State Handoff Files Bounce Series Trials)
+set(layers Gp Engine State Handoff Files Bounce Recording Series Trials)
 if(SINCERE_WITH_JUCE)
     include(${PROJECT_SOURCE_DIR}/cmake/Juce.cmake)
     list(APPEND layers Plugin Plots Editor Wrappers App)

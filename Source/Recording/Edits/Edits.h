@@ -1,0 +1,45 @@
+#pragma once
+
+#include "Bounce/BounceJob.h"
+
+namespace sincere
+{
+inline bool overlap (const TimeRange& first, const TimeRange& second) noexcept
+{
+    return first.startSeconds < second.endSeconds && second.startSeconds < first.endSeconds;
+}
+
+/// A repair that the user has turned down. Its range is protected, so no render reports it again, and what the list
+/// said of it is kept here.
+struct Refusal
+{
+    ProtectedRange where;
+    std::string kind;
+    float standardDeviation = 0.0f;
+
+    bool operator== (const Refusal&) const = default;
+};
+
+/// What has been drawn on one recording. Of a mark and a protection in one place, the later wins.
+struct Edits
+{
+    /// To be repaired. Those with a band may overlap.
+    std::vector<TimeRange> marked;
+
+    /// Merged. If any range is `processed`, only those are.
+    std::vector<TimeRange> protectedRanges, processed;
+    std::vector<Refusal> refusals;
+
+    void mark (const TimeRange&);
+    void protect (const TimeRange&);
+    void process (const TimeRange&);
+
+    /// Takes off the marks and refusals that touch the range, and that part of the other ranges.
+    void clear (const TimeRange&);
+
+    bool operator== (const Edits&) const = default;
+};
+
+/// The bounce of a recording as it has been edited: in the `whole` window and never bypassed. It has no output yet.
+BounceJob jobFor (const std::filesystem::path& recording, const Preset& sound, const Edits&);
+} // namespace sincere

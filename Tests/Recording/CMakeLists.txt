@@ -1,0 +1,3 @@
+sincere_add_tests(RecordingTests SincereRecording PkgConfig::SincereCodecs)
+target_compile_definitions(RecordingTests PRIVATE SINCERE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/Fixtures")
+set_target_properties(RecordingTests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
