@@ -1,6 +1,7 @@
 #include "App/Studio.h"
 
-#include "Files/FileError.h"
+#include "App/Paths.h"
+#include "State/StateFormat.h"
 
 namespace sincere
 {
@@ -10,22 +11,19 @@ constexpr int ticksPerSecond = 20, patienceTicks = 2 * ticksPerSecond, newsTicks
               saveTicks = 5 * ticksPerSecond;
 constexpr auto deviceKey = "audioSetup", sessionKey = "session", unmutedKey = "unmutedDevices",
                recordingFolderKey = "recordingFolder", markedRecordingKey = "markedRecording";
-
-std::filesystem::path pathOf (const juce::File& file)
-{
-    return pathFromText (file.getFullPathName().toStdString());
-}
 } // namespace
 
-Studio::Studio (juce::PropertiesFile& settingsFile, std::unique_ptr<juce::AudioIODeviceType> driver)
-    : settings (settingsFile)
+Studio::Studio (juce::PropertiesFile& settingsFile, std::filesystem::path cacheFolder,
+                std::unique_ptr<juce::AudioIODeviceType> driver)
+    : settings (settingsFile), folders { pathOf (settings.getFile().getSiblingFile ("Recordings")),
+                                         std::move (cacheFolder) }
 {
     if (driver != nullptr)
         deviceManager.addAudioDeviceType (std::move (driver));
 
-    sharedProcessor.parameters().set ({ .window = Window::live });
+    liveProcessor.parameters().set ({ .window = Window::live });
     if (const auto session = settings.getValue (sessionKey).toStdString(); ! session.empty())
-        sharedProcessor.setStateInformation (session.data(), static_cast<int> (session.size()));
+        liveProcessor.setStateInformation (session.data(), static_cast<int> (session.size()));
 
     attachSource();
     reconnect();
@@ -44,9 +42,11 @@ void Studio::save()
         settings.setValue (deviceKey, setup.get());
 
     juce::MemoryBlock session;
-    sharedProcessor.getStateInformation (session);
+    liveProcessor.getStateInformation (session);
     settings.setValue (sessionKey, session.toString());
     settings.saveIfNeeded();
+    if (bench != nullptr)
+        bench->save();
     ticksSinceSave = 0;
 }
 
@@ -87,50 +87,76 @@ void Studio::setMuted (bool shouldMute)
 
 void Studio::open (const juce::File& file)
 {
-    std::unique_ptr<FilePlayer> opened;
+    opening = std::make_unique<BackgroundTask<OpenedFile>> ([path = pathOf (file)] (const BounceProgress&)
+                                                            { return OpenedFile (path); });
+    announce ({ "Opening " + file.getFileName() + "..." });
+}
+
+void Studio::finishOpening()
+{
+    const auto task = std::move (opening);
+
+    // It may be the same recording again.
+    save();
+    announce ({});
+
+    std::unique_ptr<Workbench> opened;
     try
     {
-        opened = std::make_unique<FilePlayer> (sharedProcessor, pathOf (file));
+        opened = std::make_unique<Workbench> (task->result(), folders,
+                                              [this] (Message said) { announce (std::move (said)); });
+        migrateMarks (opened->document());
     }
     catch (const std::exception& error)
     {
-        return announce ({ juce::String::fromUTF8 (error.what()) + ".", true });
+        return announce (warningFrom (error));
     }
 
-    // Marks belong to the recording that they were drawn on.
-    auto& document = sharedProcessor.document();
-    if (const auto marks = document.markedRanges();
-        ! marks.empty() && settings.getValue (markedRecordingKey) != file.getFullPathName())
-        document.unmark ({ marks.front().startSeconds, marks.back().endSeconds });
-    settings.setValue (markedRecordingKey, file.getFullPathName());
-    save();
-
-    opened->setLooping (filePlayer != nullptr && filePlayer->isLooping());
-    std::swap (filePlayer, opened);
+    std::swap (bench, opened);
     live = false;
     attachSource();
+}
 
-    announce ({});
-    if (! filePlayer->canPlay())
-        announce ({ "A recording at this sample rate can be bounced, but not played.", true });
-    else if (filePlayer->info().channels > 2)
-        announce ({ "You hear the first two channels. A bounce processes them all." });
+/// Version 0.1.0 had one session, whose marks belonged to the recording last opened.
+void Studio::migrateMarks (RecordingDocument& recording)
+{
+    if (settings.getValue (markedRecordingKey) != fileAt (recording.path()).getFullPathName())
+        return;
+
+    auto session = liveProcessor.document().session();
+    const auto marks = std::exchange (session.markedRanges, {});
+    RecordingState migrated { session, { .marked = marks } };
+    migrated.session.sound.settings = session.sound.appliedTo ({});
+    recording.restore (std::move (migrated));
+    recording.saveIfChanged();
+
+    const auto unmarked = toJson (session);
+    liveProcessor.setStateInformation (unmarked.data(), static_cast<int> (unmarked.size()));
+    settings.removeValue (markedRecordingKey);
+    save();
 }
 
 void Studio::setLive (bool shouldBeLive)
 {
-    if (live == shouldBeLive || filePlayer == nullptr)
+    if (live == shouldBeLive || bench == nullptr)
         return;
     live = shouldBeLive;
-    filePlayer->setPlaying (false);
     attachSource();
 }
 
 void Studio::attachSource()
 {
     deviceManager.removeAudioCallback (&callback);
-    callback.setSource (live ? static_cast<Source&> (liveInput) : *filePlayer);
+    callback.setSource (live ? static_cast<Source&> (liveInput) : bench->player());
     deviceManager.addAudioCallback (&callback);
+    callback.setMuted (live && isMuted());
+    if (onSourceChanged)
+        onSourceChanged();
+}
+
+int Studio::latencySamples() const noexcept
+{
+    return callback.latencySamples() + (live ? liveProcessor.getLatencySamples() : 0);
 }
 
 void Studio::setRecording (bool shouldRecord)
@@ -173,11 +199,12 @@ void Studio::setRecordingFolder (const juce::File& folder)
     settings.setValue (recordingFolderKey, folder.getFullPathName());
 }
 
-void Studio::startBounce (const juce::File& output, bool replace)
+void Studio::startExport (const ExportChoices& choices)
 {
-    if (filePlayer != nullptr && bounce == nullptr)
-        bounce = std::make_unique<BounceTask> (sharedProcessor.document().session(), filePlayer->path(),
-                                               pathOf (output), replace);
+    if (bench != nullptr && exporting == nullptr)
+        exporting = std::make_unique<BackgroundTask<Message>> (
+            [job = bench->document().job(), choices] (const BounceProgress& progress)
+            { return exportRecording (job, choices, progress); });
 }
 
 void Studio::announce (Message announced)
@@ -191,32 +218,43 @@ bool Studio::isDeviceRunning() const noexcept
     return deviceManager.getCurrentAudioDevice() != nullptr && stalledTicks < patienceTicks;
 }
 
-Studio::Message Studio::message() const
+std::optional<Message> Studio::deviceTrouble() const
+{
+    const auto* device = deviceManager.getCurrentAudioDevice();
+    if (device == nullptr)
+        return Message { "No audio device is open" + (openingError.isEmpty() ? "" : " (" + openingError.trim() + ")")
+                             + ". Choose one under Audio. Files can still be edited and exported.",
+                         live };
+    if (! isDeviceRunning())
+        return Message { "The audio device has stopped. Reconnect it, or choose another under Audio.", true };
+    if (! live)
+        return std::nullopt;
+    if (device->getActiveInputChannels().isZero())
+        return Message { "There is no input. Choose one under Audio, or open a file.", true };
+    if (isMuted())
+        return Message {
+            "The output is muted, so that a microphone cannot feed back. Put on headphones, then click Unmute.", true
+        };
+    if (silentTicks >= patienceTicks)
+        return Message { "The input is silent. Check its connection, and that Sincere may use the microphone.", true };
+    return std::nullopt;
+}
+
+Message Studio::message() const
 {
     if (newsTicksLeft > 0)
         return news;
-
-    auto* device = deviceManager.getCurrentAudioDevice();
-    if (device == nullptr)
-        return { "No audio device is open" + (openingError.isEmpty() ? "" : " (" + openingError.trim() + ")")
-                     + ". Choose one under Audio. Recordings can still be bounced.",
-                 true };
-    if (! isDeviceRunning())
-        return { "The audio device has stopped. Reconnect it, or choose another under Audio.", true };
-    if (live && device->getActiveInputChannels().isZero())
-        return { "There is no input. Choose one under Audio, or open a recording.", true };
-    if (live && isMuted())
-        return { "The output is muted, so that a microphone cannot feed back. Put on headphones, then click Unmute.",
-                 true };
-    if (live && silentTicks >= patienceTicks)
-        return { "The input is silent. Check its connection, and that Sincere may use the microphone.", true };
+    if (! live && previewFailure.text.isNotEmpty())
+        return previewFailure;
+    if (const auto trouble = deviceTrouble())
+        return *trouble;
     if (guardGain < 0.99f)
         return { "Playing " + juce::String (-juce::Decibels::gainToDecibels (guardGain), 1)
-                 + " dB down, so that peaks do not clip. Recordings and bounces keep them whole." };
-
+                 + " dB down, so that peaks do not clip. Recordings and exports keep them whole." };
     if (news.text.isNotEmpty())
         return news;
 
+    auto* device = deviceManager.getCurrentAudioDevice();
     const auto rateHz = device->getCurrentSampleRate();
     return { device->getTypeName() + ", " + device->getName() + ", " + juce::String (rateHz / 1000.0, 1) + " kHz, "
              + juce::String (device->getCurrentBufferSizeSamples()) + " samples" };
@@ -229,14 +267,17 @@ void Studio::timerCallback()
     if (++ticksSinceSave >= saveTicks)
         save();
 
-    if (const auto failure = filePlayer != nullptr ? filePlayer->takeFailure() : ""; failure.isNotEmpty())
-        announce ({ failure + ".", true });
-
-    if (const auto outcome = bounce != nullptr ? bounce->outcome() : std::nullopt)
+    if (opening != nullptr && opening->hasEnded())
+        finishOpening();
+    if (bench != nullptr)
     {
-        announce ({ outcome->message, outcome->failed });
-        bounce.reset();
+        bench->update();
+        const auto before = std::exchange (previewFailure, bench->previewFailure().value_or (Message()));
+        if (before.text != previewFailure.text && previewFailure.isWarning)
+            newsTicksLeft = 0;
     }
+    if (exporting != nullptr && exporting->hasEnded())
+        announce (std::exchange (exporting, nullptr)->result());
 }
 
 void Studio::watchDevice()

@@ -1,24 +1,27 @@
 #pragma once
 
 #include "App/Audio/DeviceCallback.h"
-#include "App/Audio/FilePlayer.h"
 #include "App/Audio/LiveInput.h"
-#include "App/BounceTask.h"
+#include "App/Export.h"
+#include "App/Workbench.h"
 
 namespace sincere
 {
-/// All that the app does, without its window: the device, the source, recording and bouncing. Message thread only.
+/// All that the app does, without its window: the device, the source, recording and exporting. Message thread only.
 class Studio final : private juce::Timer
 {
 public:
-    /// Restores the devices and the sound from the settings. A driver, if given, takes the place of the system's.
-    explicit Studio (juce::PropertiesFile& settingsFile, std::unique_ptr<juce::AudioIODeviceType> driver = {});
+    /// Restores the devices and the live sound from the settings, beside which each recording's edits are kept. A
+    /// driver, if given, takes the place of the system's.
+    Studio (juce::PropertiesFile& settingsFile, std::filesystem::path cacheFolder,
+            std::unique_ptr<juce::AudioIODeviceType> driver = {});
     ~Studio() override;
 
     /// Writes them back. It also happens by itself every few seconds.
     void save();
 
-    Processor& processor() noexcept { return sharedProcessor; }
+    /// That of the live input.
+    Processor& processor() noexcept { return liveProcessor; }
     juce::AudioDeviceManager& devices() noexcept { return deviceManager; }
 
     /// Opens the chosen device again, after it has failed or been plugged in.
@@ -28,11 +31,18 @@ public:
     bool isMuted() const;
     void setMuted (bool);
 
-    /// Switches to the recording, or says why it cannot be read.
+    /// Switches to the recording once it has been opened in the background, or says why it cannot be read.
     void open (const juce::File&);
+    bool isOpening() const noexcept { return opening != nullptr; }
 
     /// Null until a recording has been opened.
-    FilePlayer* player() const noexcept { return filePlayer.get(); }
+    Workbench* workbench() const noexcept { return bench.get(); }
+
+    /// Called when the source has changed, while the workbench that has been replaced is still there.
+    std::function<void()> onSourceChanged;
+
+    /// From the device's input to its output.
+    int latencySamples() const noexcept;
 
     bool isLive() const noexcept { return live; }
     void setLive (bool);
@@ -45,16 +55,10 @@ public:
     void setRecordingFolder (const juce::File&);
 
     /// Of the open recording.
-    void startBounce (const juce::File& output, bool replace);
+    void startExport (const ExportChoices&);
 
     /// Null unless one is running.
-    BounceTask* bounceTask() const noexcept { return bounce.get(); }
-
-    struct Message
-    {
-        juce::String text;
-        bool isWarning = false;
-    };
+    BackgroundTask<Message>* exportTask() const noexcept { return exporting.get(); }
 
     /// What the user most needs to know now: fresh news, then trouble with the device, then older news.
     Message message() const;
@@ -65,21 +69,26 @@ public:
 private:
     void timerCallback() override;
     void watchDevice();
+    void finishOpening();
     void attachSource();
+    void migrateMarks (RecordingDocument&);
+    std::optional<Message> deviceTrouble() const;
     juce::String deviceIdentity() const;
 
     juce::PropertiesFile& settings;
-    Processor sharedProcessor;
-    LiveInput liveInput { sharedProcessor };
-    std::unique_ptr<FilePlayer> filePlayer;
+    Workbench::Folders folders;
+    Processor liveProcessor;
+    LiveInput liveInput { liveProcessor };
+    std::unique_ptr<BackgroundTask<OpenedFile>> opening;
+    std::unique_ptr<Workbench> bench;
     bool live = true;
     Recorder outputRecorder;
     DeviceCallback callback { outputRecorder };
     juce::AudioDeviceManager deviceManager;
-    std::unique_ptr<BounceTask> bounce;
+    std::unique_ptr<BackgroundTask<Message>> exporting;
 
     juce::String openingError;
-    Message news;
+    Message news, previewFailure;
     int ticksSinceSave = 0, newsTicksLeft = 0, stalledTicks = 0, silentTicks = 0;
     float guardGain = 1.0f;
 };

@@ -8,14 +8,8 @@
 
 namespace sincere
 {
-namespace
-{
-constexpr double longestPlaybackDelayMs = 500.0;
-}
-
 LiveEngine::Instance::Instance (const StreamFormat& streamFormat, const Settings& settings)
-    : format (streamFormat), engine (format, settings),
-      learningDelay (format.inputChannels, engine.latencySamples() + engine.timing().samplesIn (longestPlaybackDelayMs))
+    : format (streamFormat), engine (format, settings), learningDelay (format.inputChannels, engine.latencySamples())
 {
 }
 
@@ -80,11 +74,6 @@ void LiveEngine::setMarkedRanges (const std::vector<SampleRange>& marked)
         ranges.offer (std::make_unique<std::vector<SampleRange>> (marked));
 }
 
-void LiveEngine::setPlaybackDelay (double seconds) noexcept
-{
-    playbackDelayMs.store (std::clamp (1000.0 * seconds, 0.0, longestPlaybackDelayMs), std::memory_order_relaxed);
-}
-
 void LiveEngine::startLearning()
 {
     const std::scoped_lock lock (mutex);
@@ -120,8 +109,7 @@ void LiveEngine::process (std::span<float* const> channels, int samples, const S
     engine.setMarkedRanges (marked != nullptr ? std::span (*marked) : std::span<const SampleRange>());
     engine.setSettings (settings);
 
-    const auto playbackSamples = engine.timing().samplesIn (playbackDelayMs.load (std::memory_order_relaxed));
-    learningDelay.push (channels.data(), samples, engine.latencySamples() + playbackSamples, learner);
+    learningDelay.push (channels.data(), samples, engine.latencySamples(), learner);
     tap.process (engine, format.inputChannels, format.outputChannels,
                  { channels.data(), channels.data(), samples, position }, state == State::rolling);
     fadeBetweenEngines (channels.first (format.outputChannels), samples, engine.timing());

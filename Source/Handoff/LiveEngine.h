@@ -35,10 +35,7 @@ public:
     /// Starts from silence at the next block. It does not lock.
     void reset() noexcept { resetWanted.store (true, std::memory_order_release); }
 
-    /// How long the output takes to be heard once it has left process(), up to half a second.
-    void setPlaybackDelay (double seconds) noexcept;
-
-    /// Listens to the input of what is being heard, which went in a latency and the playback delay ago.
+    /// Listens to the input of what is being heard, which went in a latency ago.
     void startLearning();
 
     /// Empty if nothing was heard.
@@ -75,7 +72,6 @@ private:
     Handoff<NoiseProfile> profiles;
     Handoff<std::vector<SampleRange>> ranges;
     std::atomic<bool> resetWanted { false };
-    std::atomic<double> playbackDelayMs { 0.0 };
     LiveLearner learner;
     DisplayFeed displayFeed;
 

@@ -185,6 +185,12 @@ void Document::setHostClock (HostClock clock)
     edit ([clock] (Session& next) { next.hostClock = clock; });
 }
 
+void Document::perform (std::function<void (bool)> change)
+{
+    change (true);
+    record ({ .outsideChange = std::move (change) });
+}
+
 EditorSize Document::editorSize() const
 {
     const std::scoped_lock lock (mutex);
@@ -240,6 +246,8 @@ void Document::travel (std::vector<Step>& from, std::vector<Step>& to, bool forw
     to.push_back (step);
     lock.unlock();
 
+    if (step.outsideChange)
+        return step.outsideChange (forwards);
     apply (forwards ? step.before : step.after, forwards ? step.after : step.before);
 }
 
@@ -263,7 +271,7 @@ void Document::apply (const Session& from, const Session& to)
 
 void Document::record (Step step)
 {
-    if (step.before == step.after)
+    if (step.before == step.after && ! step.outsideChange)
         return;
 
     const std::scoped_lock lock (mutex);

@@ -59,6 +59,10 @@ public:
     HostClock hostClock() const;
     void setHostClock (HostClock);
 
+    /// For what is kept outside the session: makes a change, as one step of undo. It is called with true to make the
+    /// change, and with false to take it back.
+    void perform (std::function<void (bool forwards)> change);
+
     EditorSize editorSize() const;
     void setEditorSize (EditorSize);
 
@@ -66,6 +70,9 @@ private:
     struct Step
     {
         Session before, after;
+
+        /// If there is one, it is the whole step.
+        std::function<void (bool forwards)> outsideChange;
     };
 
     void parameterValueChanged (int, float) override {}

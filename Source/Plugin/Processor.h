@@ -24,8 +24,8 @@ public:
     /// since some hosts ask for the tail on the audio thread.
     Timing timing() const;
 
-    /// For a player that reads ahead: how long the output takes to be heard.
-    void setPlaybackDelay (double seconds) noexcept { engine.setPlaybackDelay (seconds); }
+    /// For a processor that only holds a file's controls, and is never prepared.
+    void assumeSampleRate (double rateHz) noexcept { preparedRateHz = rateHz; }
 
     /// Listens to the input of what is being heard, which should hold only noise.
     void startLearning() { engine.startLearning(); }

@@ -1,6 +1,10 @@
-sincere_add_tests(AppTests SincereApp)
+sincere_add_tests(AppTests SincereApp PkgConfig::SincereCodecs)
+set_target_properties(AppTests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_dependencies(AppTests SincereCli)
+target_compile_definitions(AppTests PRIVATE SINCERE_PROGRAM="$<TARGET_FILE:SincereCli>")
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_test(NAME AppUnderJack COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/live.sh $<TARGET_FILE:SincereAppProgram>)
-    set_tests_properties(AppUnderJack PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)
+    add_test(NAME AppWindow COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:AppTests>)
+    set_tests_properties(AppUnderJack AppWindow PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endif()

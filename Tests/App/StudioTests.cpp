@@ -1,86 +1,8 @@
-#include "App/Studio.h"
-#include "Support/Catch.h"
-#include "Support/ScratchFolder.h"
+#include "App/Launch.h"
+#include "Bounce/Bounce.h"
 
 namespace sincere::test
 {
-namespace
-{
-/// An output with no input, which never asks for audio.
-struct Speaker final : juce::AudioIODevice
-{
-    Speaker() : AudioIODevice ("Speaker", "Test") {}
-
-    juce::StringArray getOutputChannelNames() override { return { "Left", "Right" }; }
-    juce::StringArray getInputChannelNames() override { return {}; }
-    juce::Array<double> getAvailableSampleRates() override { return { 48000.0 }; }
-    juce::Array<int> getAvailableBufferSizes() override { return { 256 }; }
-    int getDefaultBufferSize() override { return 256; }
-    juce::String open (const juce::BigInteger&, const juce::BigInteger&, double, int) override { return {}; }
-    void close() override {}
-    bool isOpen() override { return true; }
-    void start (juce::AudioIODeviceCallback* given) override { (callback = given)->audioDeviceAboutToStart (this); }
-    bool isPlaying() override { return callback != nullptr; }
-    juce::String getLastError() override { return {}; }
-    int getCurrentBufferSizeSamples() override { return 256; }
-    double getCurrentSampleRate() override { return 48000.0; }
-    int getCurrentBitDepth() override { return 24; }
-    juce::BigInteger getActiveOutputChannels() const override { return 3; }
-    juce::BigInteger getActiveInputChannels() const override { return 0; }
-    int getOutputLatencyInSamples() override { return 0; }
-    int getInputLatencyInSamples() override { return 0; }
-
-    void stop() override
-    {
-        if (auto* stopped = std::exchange (callback, nullptr))
-            stopped->audioDeviceStopped();
-    }
-
-    juce::AudioIODeviceCallback* callback = nullptr;
-};
-
-struct TestDriver final : juce::AudioIODeviceType
-{
-    explicit TestDriver (bool withSpeaker) : AudioIODeviceType ("Test")
-    {
-        if (withSpeaker)
-            outputs.add ("Speaker");
-    }
-
-    void scanForDevices() override {}
-    juce::StringArray getDeviceNames (bool inputs) const override { return inputs ? juce::StringArray() : outputs; }
-    int getDefaultDeviceIndex (bool) const override { return 0; }
-    int getIndexOfDevice (juce::AudioIODevice*, bool) const override { return 0; }
-    bool hasSeparateInputsAndOutputs() const override { return true; }
-    juce::AudioIODevice* createDevice (const juce::String&, const juce::String&) override { return new Speaker; }
-
-    juce::StringArray outputs;
-};
-
-/// One run of the app.
-struct Launch
-{
-    Launch (const ScratchFolder& scratch, bool withSpeaker)
-        : settings (juce::File ((scratch / "app.settings").string()), {}),
-          studio (settings, std::make_unique<TestDriver> (withSpeaker))
-    {
-    }
-
-    juce::ScopedJuceInitialiser_GUI library;
-    juce::PropertiesFile settings;
-    Studio studio;
-};
-
-juce::File silentRecording (const std::filesystem::path& path)
-{
-    Recorder recorder;
-    recorder.start (path, 48000);
-    const std::array<float, 64> silence {};
-    recorder.push (std::array { silence.data(), silence.data() }.data(), 64);
-    return { path.string() };
-}
-} // namespace
-
 TEST_CASE ("At first launch the app is muted until one click, and says what is missing")
 {
     const ScratchFolder scratch;
@@ -94,21 +16,125 @@ TEST_CASE ("At first launch the app is muted until one click, and says what is m
     CHECK_FALSE (launch.studio.isMuted());
 }
 
-TEST_CASE ("Marks stay with their recording from one launch to the next, and with no other")
+TEST_CASE ("Each recording keeps its own edits and controls, across other files and launches")
 {
     const ScratchFolder scratch;
-    const auto first = silentRecording (scratch / "first.wav"), second = silentRecording (scratch / "second.wav");
+    for (const auto* name : { "first.wav", "second.wav" })
+        writeSound (scratch / name, soundOf ({ seededNoise (9000) }));
+
+    RecordingState kept;
     {
         Launch launch (scratch, false);
-        launch.studio.open (first);
-        launch.studio.processor().document().mark ({ 0.0, 0.001 });
-        launch.studio.save();
+        auto& bench = launch.open (scratch / "first.wav");
+        bench.select (TimeRange { 0.1, 0.11 });
+        bench.repairSelection();
+        bench.document().controls().parameters()["gain"].setAsGesture (-3.0);
+        kept = bench.document().state();
+        CHECK (kept.edits.marked.size() == 1);
+
+        CHECK (launch.open (scratch / "second.wav").document().state() == RecordingState());
+        CHECK (launch.open (scratch / "first.wav").document().state() == kept);
+        CHECK (launch.studio.processor().parameters().settings().gainDb == 0.0);
     }
 
     Launch launch (scratch, false);
-    launch.studio.open (first);
-    CHECK (launch.studio.processor().document().markedRanges().size() == 1);
-    launch.studio.open (second);
-    CHECK (launch.studio.processor().document().markedRanges().empty());
+    CHECK (launch.open (scratch / "first.wav").document().state() == kept);
+
+    writeBytes (scratch / "notes.wav", "not audio");
+    CHECK (launch.open (scratch / "notes.wav").document().state() == kept);
+    CHECK (launch.studio.message().isWarning);
+    CHECK (launch.studio.message().text.contains ("notes.wav"));
+}
+
+TEST_CASE ("The marks and sound of version 0.1.0 go to their recording, even if another is opened first")
+{
+    const ScratchFolder scratch;
+    for (const auto* name : { "marked.wav", "other.wav" })
+        writeSound (scratch / name, soundOf ({ seededNoise (9000) }));
+    writeBytes (
+        scratch / "app.settings",
+        R"(<PROPERTIES><VALUE name="markedRecording" val=")" + (scratch / "marked.wav").string()
+            + R"("/><VALUE name="session" val='{"format":"sincere-session","version":1,"side-b":false,"marked":[[0.1,0.11]],
+        "host-clock":"auto","editor-size":[0,0],"sound":{"controls":{"window":"live","gain":-6}}}'/></PROPERTIES>)");
+
+    CHECK (Launch (scratch, false).open (scratch / "other.wav").document().state() == RecordingState());
+    for (int launches = 0; launches < 2; ++launches)
+    {
+        Launch launch (scratch, false);
+        const auto job = launch.open (scratch / "marked.wav").document().job();
+        CHECK (job.marked == std::vector<TimeRange> { { 0.1, 0.11 } });
+        CHECK (job.settings.gainDb == -6.0);
+        CHECK (launch.studio.processor().document().markedRanges().empty());
+        CHECK (launch.studio.processor().parameters().settings().gainDb == -6.0);
+    }
+}
+
+TEST_CASE ("Every use of a selection is one step of undo, in one history with the controls")
+{
+    const ScratchFolder scratch;
+    writeSound (scratch / "in.wav", soundOf ({ seededNoise (3 * 48000) }));
+    Launch launch (scratch, false);
+    auto& bench = launch.open (scratch / "in.wav");
+    auto& recording = bench.document();
+
+    std::vector states { recording.state() };
+    auto start = 0.0;
+    for (const auto action :
+         { &Workbench::repairSelection, &Workbench::learnNoiseFromSelection, &Workbench::protectSelection,
+           &Workbench::processSelection, &Workbench::clearSelectedEdits })
+    {
+        bench.select (TimeRange { start, start + 0.6 });
+        (bench.*action)();
+        start += 0.5;
+        CHECK (recording.state() != states.back());
+        states.push_back (recording.state());
+    }
+
+    // Too long for a gap, the mark is repaired as a band of every frequency.
+    CHECK (states[1].edits.marked == std::vector<TimeRange> { { 0.0, 0.6, FrequencyBand { 0.0, 24000.0 } } });
+    CHECK (states[2].session.sound.settings.noise == NoiseSource::learnt);
+
+    bench.select (TimeRange { 0.0, 3.0 });
+    bench.repairSelection();
+    CHECK (launch.studio.message().text.startsWith ("Too long to repair"));
+
+    auto& history = recording.controls().document();
+    for (auto state = states.rbegin(); state != states.rend(); ++state, history.undo())
+        CHECK (recording.state() == *state);
+    for (auto state = states.begin(); state != states.end(); ++state, history.redo())
+        CHECK (recording.state() == *state);
+}
+
+TEST_CASE ("What is heard is what is exported, and an export that fails or is cancelled loses nothing")
+{
+    const ScratchFolder scratch;
+    const auto input = sumOf (seededNoise (30000, 1, 0.01), tone (30000, 440.0, 48000.0));
+    writeSound (scratch / "in.wav", soundOf ({ input }));
+    Launch launch (scratch, true);
+    auto& bench = launch.open (scratch / "in.wav");
+    bench.document().controls().parameters().set (
+        { .noise = NoiseSource::level, .noiseLevelDb = -40.0, .window = Window::live, .bypass = true });
+
+    const auto exportAs = [&] (const ExportChoices& choices)
+    {
+        launch.studio.startExport (choices);
+        runUntil ([&] { return launch.studio.exportTask() == nullptr; });
+        return launch.studio.message();
+    };
+    CHECK (exportAs ({ scratch / "out.wav" }).text.contains ("of noise"));
+    launch.settle();
+
+    bench.togglePlaying();
+    const auto heard = launch.listen (input.size());
+    CHECK ((heard == readSound (scratch / "out.wav").narrow (0)));
+    CHECK (relativeErrorDb (heard, input) > -35.0);
+
+    CHECK (exportAs ({ scratch / "in.wav", true }).isWarning);
+    CHECK ((readSound (scratch / "in.wav").narrow (0) == input));
+
+    const auto before = scratch.names();
+    CHECK (exportRecording (bench.document().job(), { scratch / "never.wav" }, [] (double) { return false; })
+               .text.contains ("cancelled"));
+    CHECK (scratch.names() == before);
 }
 } // namespace sincere::test

@@ -100,6 +100,14 @@ press r
 listen output.wav Sincere:out_1
 check_tones output.wav
 
+# Sincere adds the 10 ms or less of `live`, and 1 ms for its peak guard.
+capture_latency() {
+    jack_lsp -l "$1" | awk '/capture latency/ { print $7 }'
+}
+added=$(($(capture_latency Sincere:out_1) - $(capture_latency system:capture_1)))
+echo "JACK is told of $added samples of latency."
+((added > 48 && added <= 528)) || fail "the latency was not reported"
+
 # Quitting in the middle of a recording must complete it.
 kill "$app_process"
 wait "$app_process" || fail "the app did not quit cleanly"

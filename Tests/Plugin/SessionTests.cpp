@@ -147,11 +147,9 @@ TEST_CASE ("Learn, started and stopped by ear, learns exactly the passage that w
     std::copy (pause.begin(), pause.end(), input.begin() + pauseStart);
 
     TestHost host ({ .window = GENERATE (from_range (everyWindow)) }, { rateHz, 1, 1 });
-    const auto playbackSamples = GENERATE (0, 2000);
-    host.processor.setPlaybackDelay (playbackSamples / static_cast<double> (rateHz));
     host.blockSizes = { 512, 37, 3000 };
 
-    const auto pauseIsHeard = input.begin() + pauseStart + host.processor.getLatencySamples() + playbackSamples;
+    const auto pauseIsHeard = input.begin() + pauseStart + host.processor.getLatencySamples();
     host.play ({ Signal (input.begin(), pauseIsHeard) });
     host.processor.startLearning();
     host.play ({ Signal (pauseIsHeard, pauseIsHeard + pauseSamples) });

@@ -9,8 +9,10 @@ void DeviceCallback::audioDeviceAboutToStart (juce::AudioIODevice* device)
     if (rateHz <= 0.0)
         return;
 
-    source->start (rateHz, device->getCurrentBufferSizeSamples());
     guard = PeakGuard (rateHz);
+    guardLatency = guard.latencySamples();
+    source->start (
+        { rateHz, device->getCurrentBufferSizeSamples(), guardLatency + device->getOutputLatencyInSamples() });
 
     // Another device may feed back, so it stays silent until the mute has been decided again.
     muted = true;

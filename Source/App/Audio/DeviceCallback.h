@@ -20,6 +20,9 @@ public:
     /// It fades.
     void setMuted (bool shouldMute) noexcept { muted = shouldMute; }
 
+    /// What it adds to its source's.
+    int latencySamples() const noexcept { return guardLatency; }
+
     /// What has happened since the last call. Message thread.
     struct Activity
     {
@@ -46,5 +49,6 @@ private:
 
     std::atomic<bool> muted { true }, ran { false }, heardInput { false };
     std::atomic<float> guardGain { 1.0f };
+    std::atomic<int> guardLatency { 0 };
 };
 } // namespace sincere

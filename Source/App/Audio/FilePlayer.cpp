@@ -3,150 +3,355 @@
 #include "Files/Audio/Planes.h"
 #include "Files/Audio/Resampler.h"
 
+#include <cmath>
+#include <juce_audio_basics/juce_audio_basics.h>
+#include <numbers>
+#include <utility>
+
 namespace sincere
 {
 namespace
 {
-constexpr int playerBlockFrames = 512;
+constexpr int playerBlockFrames = 1024, countBits = 48;
 
-/// Long enough to ride out a slow disk, short enough for the controls to feel immediate.
+/// Long enough to ride out a slow disk, short enough for a change of tap to feel immediate.
 constexpr double readAheadSeconds = 0.12;
+
+/// After a change, the earlier render plays on for up to this long, so that moving a control leaves no hole.
+constexpr double graceSeconds = 5.0;
+
+constexpr std::chrono::milliseconds pollingTime { 4 };
+
+/// Eighth-order Butterworth cuts at a band's edges, as one side's sections.
+std::vector<juce::IIRFilter> filtersFor (const FrequencyBand& band, double rateHz)
+{
+    constexpr int sections = 4;
+    constexpr double openAboveShare = 0.49;
+    std::vector<juce::IIRFilter> filters;
+    for (int section = 0; section < sections; ++section)
+    {
+        const auto q = 0.5 / std::cos (std::numbers::pi * (2 * section + 1) / (4 * sections));
+        if (band.lowHz > 0.0)
+            filters.emplace_back().setCoefficients (juce::IIRCoefficients::makeHighPass (rateHz, band.lowHz, q));
+        if (band.highHz < openAboveShare * rateHz)
+            filters.emplace_back().setCoefficients (juce::IIRCoefficients::makeLowPass (rateHz, band.highHz, q));
+    }
+    return filters;
+}
 } // namespace
 
-FilePlayer::FilePlayer (Processor& shared, const std::filesystem::path& recording)
-    : Thread ("Sincere player"), processor (shared), file (recording), reader (recording)
+struct FilePlayer::Programme
 {
+    struct Place
+    {
+        const Pass* pass;
+
+        /// From the pass's start. It lies past the range during a rest, and after the end.
+        std::int64_t offset;
+        bool hasEnded = false;
+
+        std::int64_t frame() const noexcept { return std::min (pass->range.start + offset, pass->range.end); }
+    };
+
+    Place placeAfter (std::int64_t frames) const noexcept
+    {
+        const auto lengthOf = [] (const Pass& pass) { return pass.range.length() + pass.restFrames; };
+        auto pass = passes.begin();
+        for (; pass + 1 != passes.end() && frames >= lengthOf (*pass); ++pass)
+            frames -= lengthOf (*pass);
+        return repeatsLast ? Place { &*pass, frames % lengthOf (*pass) }
+                           : Place { &*pass, frames, frames >= lengthOf (*pass) };
+    }
+
+    std::vector<Pass> passes;
+    bool repeatsLast;
+    std::int64_t home;
+    std::optional<FrequencyBand> band;
+    std::uint16_t number;
+};
+
+/// Reads one programme into the queue, until it is no longer the one playing.
+class FilePlayer::Feeder
+{
+public:
+    Feeder (FilePlayer& owner, const Programme& wanted, TapReader& source, double deviceRateHz)
+        : player (owner), programme (wanted), reader (source), rateHz (player.preview.info().sampleRateHz),
+          stamp (std::uint64_t { programme.number } << countBits)
+    {
+        if (deviceRateHz != rateHz)
+            resampler.emplace (rateHz, deviceRateHz, 2);
+        if (programme.band)
+            filters = { filtersFor (*programme.band, rateHz), filtersFor (*programme.band, rateHz) };
+    }
+
+    void run()
+    {
+        while (isWanted())
+        {
+            const auto frames = readNext();
+            if (frames == 0)
+                std::this_thread::sleep_for (pollingTime);
+            for (int side = 0; side < 2; ++side)
+                for (auto& filter : filters[side])
+                    filter.processSamples (block[side], frames);
+            if (! resampler)
+                deliver (block, frames);
+            for (int used = 0; resampler && used < frames && isWanted();)
+            {
+                const auto step =
+                    resampler->convert (block.from (used), frames - used, spare.from(), playerBlockFrames);
+                deliver (spare, step.made);
+                used += step.used;
+            }
+            done += frames;
+        }
+    }
+
+private:
+    bool isWanted() const noexcept { return player.playingNumber == programme.number; }
+
+    /// None while it waits for the render. The silence after the end lets the resampler's tail out.
+    int readNext()
+    {
+        const auto place = programme.placeAfter (done);
+        const auto left = place.pass->range.length() - place.offset;
+        if (left <= 0)
+        {
+            for (int side = 0; side < 2; ++side)
+                std::fill_n (block[side], playerBlockFrames, 0.0f);
+            last.reset();
+            const auto restLeft = place.hasEnded ? playerBlockFrames : left + place.pass->restFrames;
+            return static_cast<int> (std::min<std::int64_t> (restLeft, playerBlockFrames));
+        }
+
+        const SampleRange range { place.frame(), place.frame() + std::min<std::int64_t> (left, playerBlockFrames) };
+        auto now = player.listening();
+        now.tap = place.pass->tap.value_or (now.tap);
+        if (now.tap != Tap::input && mustWaitFor (range))
+            return 0;
+
+        const auto frames = static_cast<int> (range.length());
+        read (now, range, block);
+        if (const auto before = std::exchange (last, now); before && *before != now)
+        {
+            read (*before, range, spare);
+            for (int side = 0; side < 2; ++side)
+                for (int n = 0; n < frames; ++n)
+                    block[side][n] = std::lerp (spare[side][n], block[side][n],
+                                                static_cast<float> (n) / static_cast<float> (frames));
+        }
+        return frames;
+    }
+
+    bool mustWaitFor (SampleRange range)
+    {
+        const auto isOutdated = ! player.preview.outdatedIn (range).empty();
+        const auto jobs = player.preview.jobCount();
+        if (std::exchange (jobsSeen, jobs) != jobs && ! isWaiting)
+            graceEnd = done + std::llround (graceSeconds * rateHz);
+        isWaiting = isOutdated && done >= graceEnd;
+        return isWaiting;
+    }
+
+    void read (Listening listening, SampleRange range, const Planes& stereo)
+    {
+        reader.read (listening.tap, range, channels);
+        for (int side = 0; side < 2; ++side)
+        {
+            const auto channel = listening.channel == TileKey::allChannels ? side : listening.channel;
+            std::ranges::copy (channels[std::min<std::size_t> (channel, channels.size() - 1)], stereo[side]);
+        }
+    }
+
+    void deliver (const Planes& stereo, int frames)
+    {
+        for (int frame = 0; frame < frames && player.ready; ++frame)
+        {
+            while (player.ready->nextSlot() == nullptr && isWanted())
+                std::this_thread::sleep_for (pollingTime);
+            player.ready->push ({ { stereo[0][frame], stereo[1][frame] }, ++stamp });
+        }
+    }
+
+    FilePlayer& player;
+    const Programme& programme;
+    TapReader& reader;
+    double rateHz;
+    std::uint64_t stamp;
+    std::optional<Resampler> resampler;
+    std::array<std::vector<juce::IIRFilter>, 2> filters;
+
+    Planes block { 2, playerBlockFrames }, spare { 2, playerBlockFrames };
+    TapReader::Channels channels;
+    std::optional<Listening> last;
+    std::int64_t done = 0, graceEnd = 0;
+    unsigned jobsSeen = 0;
+    bool isWaiting = true;
+};
+
+FilePlayer::FilePlayer (const Preview& played) : preview (played), chosen (Listening()) {}
+
+bool FilePlayer::canPlay() const
+{
+    const std::scoped_lock lock (mutex);
+    return device.rateHz > 0.0;
 }
 
-FilePlayer::~FilePlayer()
+void FilePlayer::play (std::vector<Pass> passes, bool repeatsLast, std::int64_t home,
+                       const std::optional<FrequencyBand>& band)
 {
-    stopThread (-1);
+    std::erase_if (passes, [] (const Pass& pass) { return pass.range.isEmpty(); });
+    if (passes.empty() || ! canPlay())
+        return;
+
+    const std::scoped_lock lock (mutex);
+    programmeCount = programmeCount % std::numeric_limits<std::uint16_t>::max() + 1;
+    programme =
+        std::make_shared<const Programme> (Programme { std::move (passes), repeatsLast, home, band, programmeCount });
+    playingNumber = programmeCount;
+    wake.notify_all();
 }
 
-bool FilePlayer::canPlay() const noexcept
+/// With the mutex held, as for halt().
+std::int64_t FilePlayer::framesPlayed (int lessSamples) const
 {
-    return info().sampleRateHz >= minimumSampleRateHz && info().sampleRateHz <= maximumSampleRateHz;
+    const auto stamp = lastPlayed.load();
+    const auto number = stamp >> countBits;
+    const auto samples = number == programme->number ? static_cast<std::int64_t> (stamp - (number << countBits)) : 0;
+    return std::llround (static_cast<double> (std::max<std::int64_t> (samples - lessSamples, 0))
+                         * preview.info().sampleRateHz / device.rateHz);
 }
 
-double FilePlayer::positionSeconds() const noexcept
+void FilePlayer::halt (std::int64_t newCursor)
 {
-    const auto wanted = wantedPosition.load();
-    return static_cast<double> (wanted == noSeek ? position.load() : wanted) / info().sampleRateHz;
+    playingNumber = 0;
+    programme.reset();
+    cursor = std::clamp<std::int64_t> (newCursor, 0, preview.info().frames);
 }
 
-void FilePlayer::seek (double seconds) noexcept
+bool FilePlayer::isPlaying() const
 {
-    wantedPosition = std::clamp<std::int64_t> (std::llround (seconds * info().sampleRateHz), 0, info().frames);
+    const std::scoped_lock lock (mutex);
+    return programme && ! programme->placeAfter (framesPlayed (device.latencySamples)).hasEnded;
 }
 
-juce::String FilePlayer::takeFailure()
+void FilePlayer::pause()
 {
-    const std::scoped_lock lock (failureMutex);
+    const std::scoped_lock lock (mutex);
+    if (! programme)
+        return;
+
+    // What the device has been given will still be heard.
+    playingNumber = 0;
+    const auto place = programme->placeAfter (framesPlayed (0));
+    halt (place.hasEnded ? programme->home : place.frame());
+}
+
+std::int64_t FilePlayer::position() const
+{
+    const std::scoped_lock lock (mutex);
+    if (! programme)
+        return cursor;
+    const auto place = programme->placeAfter (framesPlayed (device.latencySamples));
+    return place.hasEnded ? programme->home : place.frame();
+}
+
+void FilePlayer::seek (std::int64_t frame)
+{
+    const std::scoped_lock lock (mutex);
+    halt (frame);
+}
+
+std::optional<Tap> FilePlayer::tapOfPass() const
+{
+    const std::scoped_lock lock (mutex);
+    if (! programme)
+        return std::nullopt;
+    const auto place = programme->placeAfter (framesPlayed (device.latencySamples));
+    return place.hasEnded ? std::nullopt : place.pass->tap;
+}
+
+std::string FilePlayer::takeFailure()
+{
+    const std::scoped_lock lock (mutex);
     return std::exchange (failure, {});
 }
 
-void FilePlayer::start (double deviceRateHz, int deviceBlockSamples)
+void FilePlayer::start (const Device& opened)
 {
-    stopThread (-1);
-    outputRateHz = deviceRateHz;
-    const auto readyFrames = static_cast<int> (deviceRateHz * readAheadSeconds) + 2 * deviceBlockSamples;
-    ready.emplace (static_cast<std::size_t> (readyFrames));
-    if (! canPlay())
-        return;
-
-    processor.setPlayHead (this);
-    processor.setPlaybackDelay (readyFrames / deviceRateHz);
-    processor.setPlayConfigDetails (std::min (info().channels, 2), 2, info().sampleRateHz, playerBlockFrames);
-    processor.prepareToPlay (info().sampleRateHz, playerBlockFrames);
-    startThread (Priority::high);
+    stop();
+    const std::scoped_lock lock (mutex);
+    device = opened;
+    isStopping = false;
+    ready.emplace (static_cast<std::size_t> (device.rateHz * readAheadSeconds) + 2 * device.blockSamples);
+    thread = std::thread ([this] { feedUntilStopped(); });
 }
 
 void FilePlayer::stop()
 {
-    stopThread (-1);
-    processor.setPlayHead (nullptr);
-    processor.setPlaybackDelay (0.0);
+    pause();
+    {
+        const std::scoped_lock lock (mutex);
+        halt (cursor);
+        device = {};
+        isStopping = true;
+    }
+    wake.notify_all();
+    if (thread.joinable())
+        thread.join();
+}
+
+void FilePlayer::feedUntilStopped()
+{
+    auto reader = preview.reader();
+    std::unique_lock lock (mutex);
+    for (;;)
+    {
+        wake.wait (lock, [this] { return isStopping || programme; });
+        if (isStopping)
+            return;
+
+        const auto current = programme;
+        const auto deviceRateHz = device.rateHz;
+        try
+        {
+            lock.unlock();
+            Feeder (*this, *current, reader, deviceRateHz).run();
+            lock.lock();
+        }
+        catch (const std::exception& error)
+        {
+            lock.lock();
+            failure = error.what();
+            halt (current->home);
+        }
+    }
 }
 
 void FilePlayer::render (float* const* stereo, int samples) noexcept
 {
-    const auto isReady = ready && ready->size() >= static_cast<std::size_t> (samples);
+    for (int side = 0; side < 2; ++side)
+        std::fill_n (stereo[side], samples, 0.0f);
+    if (! ready)
+        return;
+
+    const auto isLeftOver = [this] (const Stamped* next)
+    { return next != nullptr && next->stamp >> countBits != playingNumber; };
+    while (isLeftOver (ready->front()))
+        ready->pop();
+    if (ready->size() < static_cast<std::size_t> (samples))
+        return;
+
+    auto largest = peak.load();
     for (int sample = 0; sample < samples; ++sample)
     {
-        const auto frame = isReady ? *ready->front() : StereoFrame();
+        const auto [frame, stamp] = *ready->front();
+        ready->pop();
         stereo[0][sample] = frame[0];
         stereo[1][sample] = frame[1];
-        if (isReady)
-            ready->pop();
+        largest = std::max ({ largest, std::abs (frame[0]), std::abs (frame[1]) });
+        lastPlayed.store (stamp, std::memory_order_relaxed);
     }
-}
-
-void FilePlayer::run()
-{
-    Planes block (std::max (info().channels, 2), playerBlockFrames), converted (2, playerBlockFrames);
-    std::optional<Resampler> resampler;
-    if (outputRateHz != info().sampleRateHz)
-        resampler.emplace (info().sampleRateHz, outputRateHz, 2);
-
-    while (! threadShouldExit())
-    {
-        const auto frames = read (block.from());
-        juce::AudioBuffer<float> buffer (block.from(), 2, frames);
-        juce::MidiBuffer midi;
-        processor.processBlock (buffer, midi);
-
-        if (! resampler)
-            deliver (block.from(), frames);
-        for (int used = 0; resampler && used < frames && ! threadShouldExit();)
-        {
-            const auto done =
-                resampler->convert (block.from (used), frames - used, converted.from(), playerBlockFrames);
-            deliver (converted.from(), done.made);
-            used += done.used;
-        }
-    }
-}
-
-/// The next block and its position. While the file is not playing that is silence, which lets the tail out.
-int FilePlayer::read (float* const* channels)
-{
-    int frames = 0;
-    try
-    {
-        if (const auto wanted = wantedPosition.exchange (noSeek); wanted != noSeek)
-            reader.seek (wanted);
-        if (playing && reader.position() == info().frames)
-        {
-            reader.seek (0);
-            playing = looping && info().frames > 0;
-        }
-
-        blockPosition.setTimeInSamples (reader.position());
-        frames = playing ? reader.read (channels, playerBlockFrames) : 0;
-        position = reader.position();
-    }
-    catch (const std::exception& error)
-    {
-        playing = false;
-        const std::scoped_lock lock (failureMutex);
-        failure = juce::String::fromUTF8 (error.what());
-    }
-
-    blockPosition.setIsPlaying (frames > 0);
-    if (frames > 0)
-        return frames;
-    for (int channel = 0; channel < 2; ++channel)
-        std::fill_n (channels[channel], playerBlockFrames, 0.0f);
-    return playerBlockFrames;
-}
-
-void FilePlayer::deliver (const float* const* stereo, int frames)
-{
-    for (int frame = 0; frame < frames && ready; ++frame)
-    {
-        while (ready->nextSlot() == nullptr && ! threadShouldExit())
-            wait (5);
-        ready->push ({ stereo[0][frame], stereo[1][frame] });
-    }
+    peak = largest;
 }
 } // namespace sincere

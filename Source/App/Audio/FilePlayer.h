@@ -1,64 +1,101 @@
 #pragma once
 
 #include "App/Audio/Source.h"
-#include "Files/Audio/AudioReader.h"
-#include "Plugin/Processor.h"
+#include "Handoff/Queue.h"
+#include "Recording/Picture/Tile.h"
+#include "Recording/Preview/Preview.h"
 
 namespace sincere
 {
-/// Plays a recording's first two channels through the processor, on a thread of its own. The processor runs at the
-/// file's rate and its output is resampled for the device, because resampling first would blur clips and clicks.
-class FilePlayer final : public Source, private juce::AudioPlayHead, private juce::Thread
+/// Plays a recording or its preview, resampled for the device on a thread of its own. It waits for audio that has not
+/// been rendered. All but the Source's calls belong to the message thread, and positions are frames of the file.
+class FilePlayer final : public Source
 {
 public:
-    /// Throws FileError. The processor is left alone until start().
-    FilePlayer (Processor&, const std::filesystem::path&);
-    ~FilePlayer() override;
+    explicit FilePlayer (const Preview&);
+    ~FilePlayer() override { FilePlayer::stop(); }
 
-    const std::filesystem::path& path() const noexcept { return file; }
-    const AudioInfo& info() const noexcept { return reader.info(); }
+    /// One channel plays on both sides, and of all channels the first two play. Changes are crossfaded.
+    struct alignas (8) Listening
+    {
+        Tap tap = Tap::result;
+        int channel = TileKey::allChannels;
 
-    /// False for a radio capture that is too wide for the processor.
-    bool canPlay() const noexcept;
+        bool operator== (const Listening&) const = default;
+    };
+    Listening listening() const noexcept { return chosen; }
+    void setListening (Listening wanted) noexcept { chosen = wanted; }
 
-    bool isPlaying() const noexcept { return playing; }
-    void setPlaying (bool shouldPlay) noexcept { playing = shouldPlay && canPlay(); }
+    struct Pass
+    {
+        SampleRange range;
 
-    bool isLooping() const noexcept { return looping; }
-    void setLooping (bool shouldLoop) noexcept { looping = shouldLoop; }
+        /// In place of the one being listened to.
+        std::optional<Tap> tap;
 
-    /// Of the next frame to be read.
-    double positionSeconds() const noexcept;
-    void seek (double seconds) noexcept;
+        /// The silence after it.
+        std::int64_t restFrames = 0;
+    };
+
+    /// One after another, and then the last for ever, or else back to `home`. With a band, only that is heard. Without
+    /// a device it does nothing.
+    void play (std::vector<Pass>, bool repeatsLast, std::int64_t home, const std::optional<FrequencyBand>& = {});
+    bool canPlay() const;
+    bool isPlaying() const;
+
+    /// The device's next block is silent.
+    void pause();
+
+    /// Of what is being heard. Seeking pauses.
+    std::int64_t position() const;
+    void seek (std::int64_t frame);
+
+    /// That of the pass being heard, if it has its own.
+    std::optional<Tap> tapOfPass() const;
+
+    /// The largest sample that has been played since the last call.
+    float takePeak() noexcept { return peak.exchange (0.0f); }
 
     /// Why playing stopped, once, or else empty.
-    juce::String takeFailure();
+    std::string takeFailure();
 
-    void start (double deviceRateHz, int deviceBlockSamples) override;
+    void start (const Device&) override;
     void stop() override;
 
     /// A block that is not ready in time is silent, and its audio comes late.
     void render (float* const* stereo, int samples) noexcept override;
 
 private:
-    static constexpr std::int64_t noSeek = -1;
+    struct Programme;
+    class Feeder;
 
-    void run() override;
-    int read (float* const* channels);
-    void deliver (const float* const* stereo, int frames);
-    juce::Optional<PositionInfo> getPosition() const override { return blockPosition; }
+    /// A frame for the device, with its programme's number in the top bits of its own count.
+    struct Stamped
+    {
+        StereoFrame frame;
+        std::uint64_t stamp;
+    };
 
-    Processor& processor;
-    std::filesystem::path file;
-    AudioReader reader;
-    double outputRateHz = 0.0;
-    std::optional<Queue<StereoFrame>> ready;
-    PositionInfo blockPosition;
+    std::int64_t framesPlayed (int lessSamples) const;
+    void halt (std::int64_t newCursor);
+    void feedUntilStopped();
 
-    std::atomic<bool> playing { false }, looping { false };
-    std::atomic<std::int64_t> position { 0 }, wantedPosition { noSeek };
+    const Preview& preview;
+    std::atomic<Listening> chosen;
 
-    std::mutex failureMutex;
-    juce::String failure;
+    mutable std::mutex mutex;
+    std::condition_variable wake;
+    Device device;
+    std::shared_ptr<const Programme> programme;
+    std::uint16_t programmeCount = 0;
+    std::int64_t cursor = 0;
+    std::string failure;
+    bool isStopping = false;
+
+    std::optional<Queue<Stamped>> ready;
+    std::atomic<std::uint16_t> playingNumber { 0 };
+    std::atomic<std::uint64_t> lastPlayed { 0 };
+    std::atomic<float> peak { 0.0f };
+    std::thread thread;
 };
 } // namespace sincere

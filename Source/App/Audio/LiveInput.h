@@ -11,11 +11,11 @@ class LiveInput final : public Source, private juce::AudioPlayHead
 public:
     explicit LiveInput (Processor& shared) : processor (shared) {}
 
-    void start (double deviceRateHz, int deviceBlockSamples) override
+    void start (const Device& device) override
     {
         processor.setPlayHead (this);
-        processor.setPlayConfigDetails (2, 2, deviceRateHz, deviceBlockSamples);
-        processor.prepareToPlay (deviceRateHz, deviceBlockSamples);
+        processor.setPlayConfigDetails (2, 2, device.rateHz, device.blockSamples);
+        processor.prepareToPlay (device.rateHz, device.blockSamples);
     }
 
     void stop() override { processor.setPlayHead (nullptr); }

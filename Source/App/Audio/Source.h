@@ -6,14 +6,23 @@ namespace sincere
 {
 using StereoFrame = std::array<float, 2>;
 
-/// Processed stereo audio for the device. Only the source that has been started may use the processor.
+/// Processed stereo audio for the device.
 class Source
 {
 public:
     virtual ~Source() = default;
 
+    struct Device
+    {
+        double rateHz = 0.0;
+        int blockSamples = 0;
+
+        /// From render() to the ear.
+        int latencySamples = 0;
+    };
+
     /// Neither is called while render() runs.
-    virtual void start (double deviceRateHz, int deviceBlockSamples) = 0;
+    virtual void start (const Device&) = 0;
     virtual void stop() = 0;
 
     /// Audio thread. `stereo` comes holding the device's input and leaves holding the result.

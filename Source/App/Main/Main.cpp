@@ -1,6 +1,7 @@
+#include "App/Main/JackLatency.h"
+#include "App/Paths.h"
+#include "App/Views/DialogLook.h"
 #include "App/Views/MainView.h"
-#include "Editor/Widgets/Look.h"
-#include "Files/FileError.h"
 
 #include <csignal>
 
@@ -10,6 +11,18 @@ namespace
 {
 std::atomic<bool> signalled { false };
 
+/// Previews are large, and Linux often keeps its temporary folder in memory.
+std::filesystem::path cacheFolder()
+{
+#if JUCE_LINUX
+    const auto named = juce::SystemStats::getEnvironmentVariable ("XDG_CACHE_HOME", {});
+    const juce::File caches (juce::File::isAbsolutePath (named) ? named : "~/.cache");
+#else
+    const auto caches = juce::File::getSpecialLocation (juce::File::tempDirectory);
+#endif
+    return pathOf (caches.getChildFile ("Sincere"));
+}
+
 class MainWindow final : public juce::DocumentWindow
 {
 public:
@@ -18,8 +31,8 @@ public:
         setUsingNativeTitleBar (true);
         setContentOwned (new MainView (studio), true);
         setResizable (true, false);
-        setResizeLimits (Editor::smallestSize.width, Editor::smallestSize.height + TransportBar::height,
-                         Editor::largestSize.width, Editor::largestSize.height + TransportBar::height);
+        setResizeLimits (Editor::smallestSize.width, Editor::smallestSize.height + MainView::barsHeight,
+                         Editor::largestSize.width, Editor::largestSize.height + MainView::barsHeight);
 
         // The remembered size may be that of a larger screen. The margin is for the title bar.
         const auto screen = getParentMonitorArea().withTrimmedTop (32);
@@ -36,12 +49,7 @@ public:
 /// What lives from start-up to shut-down, in the order that it is needed.
 struct Running
 {
-    Running()
-    {
-        // The file dialog, on a desktop that offers none of its own.
-        look.setColour (juce::AlertWindow::backgroundColourId, palette::well);
-        juce::LookAndFeel::setDefaultLookAndFeel (&look);
-    }
+    Running() { juce::LookAndFeel::setDefaultLookAndFeel (&look); }
 
     ~Running()
     {
@@ -49,9 +57,9 @@ struct Running
         juce::LookAndFeel::setDefaultLookAndFeel (nullptr);
     }
 
-    Look look;
+    DialogLook look;
     juce::PropertiesFile settings { juce::String (pathText (configurationFolder() / "app.settings")), {} };
-    Studio studio { settings };
+    Studio studio { settings, cacheFolder() };
     std::optional<MainWindow> window;
 };
 
@@ -67,7 +75,7 @@ public:
         running->window.emplace (running->studio);
         openNamedFile (getCommandLineParameterArray()[0]);
 
-        // Quitting in good order completes a recording and removes what a bounce has half written.
+        // Quitting in good order completes a recording and removes what an export has half written.
         const auto noteSignal = [] (int) { signalled = true; };
         for (const auto number : { SIGINT, SIGTERM })
             std::signal (number, noteSignal);
@@ -102,6 +110,7 @@ private:
 
     void timerCallback() override
     {
+        reportLatencyToJack (running->studio.latencySamples());
         if (signalled)
             quit();
     }

@@ -1,6 +1,6 @@
 #include "App/Views/DevicePanel.h"
 
-#include "Editor/Widgets/Look.h"
+#include "App/Views/Layout.h"
 
 namespace sincere
 {
@@ -147,11 +147,7 @@ void DevicePanel::change (const std::function<void (Setup&)>& edit)
 
 void DevicePanel::paint (juce::Graphics& g)
 {
-    const auto bounds = getLocalBounds().toFloat().reduced (0.5f);
-    g.setColour (palette::window);
-    g.fillRoundedRectangle (bounds, Look::cornerRadius);
-    g.setColour (palette::outline);
-    g.drawRoundedRectangle (bounds, Look::cornerRadius, 1.0f);
+    paintFloatingPanel (g, *this);
 }
 
 void DevicePanel::resized()

@@ -1,6 +1,7 @@
 #include "App/Views/MainView.h"
 
-#include "Files/FileError.h"
+#include "App/Paths.h"
+#include "App/Views/Recording/RecordingView.h"
 
 namespace sincere
 {
@@ -8,27 +9,28 @@ namespace
 {
 using Browser = juce::FileBrowserComponent;
 
-juce::File fileOf (const FilePlayer& player)
-{
-    return { juce::String (pathText (player.path())) };
-}
+/// A recording wants more room than the plug-in's editor.
+constexpr EditorSize firstWindowSize { 1440, 800 };
+constexpr int windowFramesPerSecond = 30;
 } // namespace
 
 MainView::MainView (Studio& shown) : studio (shown)
 {
-    addAndMakeVisible (transport);
-    addAndMakeVisible (editor);
+    setLookAndFeel (&look);
+    addChildren (*this, { &bar, &messages, &editor });
     addChildComponent (devices);
+    addChildComponent (exporter);
     setWantsKeyboardFocus (true);
 
     // The window's own frame does the resizing.
     editor.setResizable (false, false);
-    setSize (editor.getWidth(), editor.getHeight() + TransportBar::height);
+    const auto size = hasRememberedSize ? EditorSize { editor.getWidth(), editor.getHeight() } : firstWindowSize;
+    setSize (size.width, size.height + barsHeight);
 
-    transport.open.onClick = [this] { chooseRecording(); };
-    transport.bounce.onClick = [this] { chooseBounceFile(); };
-    transport.audio.setClickingTogglesState (true);
-    transport.audio.onClick = [this] { devices.setVisible (transport.audio.getToggleState()); };
+    bar.open.onClick = [this] { chooseRecording(); };
+    bar.exportFile.onClick = [this] { showExportPanel(); };
+    bar.audio.setClickingTogglesState (true);
+    bar.audio.onClick = [this] { devices.setVisible (bar.audio.getToggleState()); };
     devices.onChooseFolder = [this]
     {
         choose ("Choose the folder for recordings", studio.recordingFolder(), {},
@@ -39,53 +41,106 @@ MainView::MainView (Studio& shown) : studio (shown)
                     devices.refresh();
                 });
     };
+    exporter.onExport = [this] (const ExportChoices& choices) { studio.startExport (choices); };
+    exporter.onBrowse = [this] (const juce::File& start)
+    {
+        choose ("Export to", start, "*", Browser::saveMode | Browser::canSelectFiles,
+                [this] (const juce::File& file) { exporter.setOutput (file); });
+    };
+
+    studio.onSourceChanged = [this] { followSource(); };
+    followSource();
+    startTimerHz (windowFramesPerSecond);
+}
+
+MainView::~MainView()
+{
+    studio.onSourceChanged = nullptr;
+    setLookAndFeel (nullptr);
+}
+
+void MainView::followSource()
+{
+    if (recording != nullptr && &recording->workbench() != studio.workbench())
+        recording.reset();
+    if (recording == nullptr && studio.workbench() != nullptr)
+    {
+        recording = std::make_unique<RecordingView> (*studio.workbench());
+        addChildComponent (*recording, 0);
+    }
+
+    if (recording != nullptr)
+        recording->setVisible (! studio.isLive());
+    editor.setVisible (studio.isLive());
+    exporter.setVisible (false);
+
+    // The editor shows the tooltips while it is there.
+    if (studio.isLive())
+        tooltips.reset();
+    else if (! tooltips)
+        tooltips.emplace (this);
+
+    resized();
+    repaint();
+    MainView::timerCallback();
+    if (! studio.isLive() && isShowing())
+        recording->takeKeys();
+}
+
+void MainView::timerCallback()
+{
+    bar.refresh();
+    messages.refresh();
+    if (! studio.isLive())
+        recording->refresh();
 }
 
 bool MainView::keyPressed (const juce::KeyPress& key)
 {
-    if (key == juce::KeyPress ('o', juce::ModifierKeys::commandModifier, 0))
+    constexpr auto command = juce::ModifierKeys::commandModifier;
+    if (key == juce::KeyPress ('o', command, 0))
         chooseRecording();
+    else if (key == juce::KeyPress ('e', command, 0))
+        showExportPanel();
     else if (key == juce::KeyPress::escapeKey && devices.isVisible())
-        transport.audio.triggerClick();
+        bar.audio.triggerClick();
+    else if (key == juce::KeyPress::escapeKey && exporter.isVisible())
+        exporter.setVisible (false);
+    else if (studio.isLive())
+        return bar.keyPressed (key) || editor.keyPressed (key);
     else
-        return transport.keyPressed (key) || editor.keyPressed (key);
+        return ! exporter.hasKeyboardFocus (true) && recording->handleKey (key);
     return true;
 }
 
 void MainView::resized()
 {
     auto bounds = getLocalBounds();
-    transport.setBounds (bounds.removeFromTop (TransportBar::height));
+    bar.setBounds (bounds.removeFromTop (SourceBar::height));
+    messages.setBounds (studio.isLive() ? bounds.removeFromTop (MessageLine::height)
+                                        : bounds.removeFromBottom (MessageLine::height));
     editor.setBounds (bounds);
-    devices.setTopRightPosition (transport.audio.getRight(), transport.audio.getBottom() + 4);
+    if (recording != nullptr)
+        recording->setBounds (bounds);
+    devices.setTopRightPosition (bar.audio.getRight(), bar.audio.getBottom() + 4);
+    exporter.setTopRightPosition (bar.exportFile.getRight(), bar.exportFile.getBottom() + 4);
 }
 
 void MainView::chooseRecording()
 {
-    const auto* player = studio.player();
-    choose ("Open a recording", player != nullptr ? fileOf (*player) : juce::File(),
-            "*.wav;*.rf64;*.w64;*.aif;*.aiff;*.caf;*.flac;*.ogg;*.mp3", Browser::openMode | Browser::canSelectFiles,
-            [this] (const juce::File& file) { studio.open (file); });
+    auto* bench = studio.workbench();
+    choose ("Open a recording", bench != nullptr ? fileAt (bench->document().path()) : juce::File(),
+            "*.wav;*.bwf;*.rf64;*.w64;*.aif;*.aiff;*.caf;*.flac;*.ogg;*.opus;*.mp3;*.m4a;*.mp4;*.mov;*.mkv;*.webm",
+            Browser::openMode | Browser::canSelectFiles, [this] (const juce::File& file) { studio.open (file); });
 }
 
-void MainView::chooseBounceFile()
+void MainView::showExportPanel()
 {
-    const auto* player = studio.player();
-    if (player == nullptr)
+    if (studio.isLive() || studio.exportTask() != nullptr)
         return;
-
-    const auto input = fileOf (*player);
-    const auto isWritable = containerForExtension (player->path()) != Container::other;
-    const auto extension = isWritable ? input.getFileExtension() : ".wav";
-    choose ("Bounce to a new file", input.getSiblingFile (input.getFileNameWithoutExtension() + "-sincere" + extension),
-            "*.wav;*.w64;*.aif;*.aiff;*.caf;*.flac",
-            Browser::saveMode | Browser::canSelectFiles | Browser::warnAboutOverwriting,
-            [this, extension] (const juce::File& chosen)
-            {
-                // The dialog has asked about replacing only the name that it was given.
-                const auto output = chosen.getFileExtension().isEmpty() ? chosen.withFileExtension (extension) : chosen;
-                studio.startBounce (output, output == chosen);
-            });
+    auto& bench = *studio.workbench();
+    exporter.showFor (fileAt (bench.document().path()), bench.info(),
+                      bench.player().listening().tap == Tap::removed ? Listen::removed : Listen::output);
 }
 
 void MainView::choose (const juce::String& title, const juce::File& start, const juce::String& patterns,

@@ -1,0 +1,70 @@
+#include "App/Views/Recording/SelectionBar.h"
+
+#include "App/Views/Layout.h"
+#include "App/Views/Words.h"
+
+namespace sincere
+{
+namespace
+{
+juce::String selectionText (const std::optional<TimeRange>& range)
+{
+    if (! range)
+        return "Drag to select a time, or a box in the spectrogram";
+    return dotted (
+        { durationText (range->endSeconds - range->startSeconds) + " at " + clockText (range->startSeconds, 3),
+          range->band ? frequencyText (range->band->lowHz) + " to " + frequencyText (range->band->highHz)
+                      : juce::String() });
+}
+} // namespace
+
+SelectionBar::SelectionBar (Workbench& shown) : bench (shown)
+{
+    addChildren (*this, { &description, &repair, &protect, &learn, &only, &clear });
+    description.setBorderSize ({});
+    description.setMinimumHorizontalScale (1.0f);
+    repair.onClick = [this] { bench.repairSelection(); };
+    protect.onClick = [this] { bench.protectSelection(); };
+    learn.onClick = [this] { bench.learnNoiseFromSelection(); };
+    only.onClick = [this] { bench.processSelection(); };
+    clear.onClick = [this] { bench.clearSelectedEdits(); };
+}
+
+void SelectionBar::refresh()
+{
+    const auto hasSelection = bench.selection().has_value();
+    description.setText (selectionText (bench.selection()), juce::dontSendNotification);
+    description.setColour (juce::Label::textColourId, hasSelection ? palette::text : palette::dimText);
+    for (auto* button : { &repair, &protect, &learn, &only, &clear })
+        button->setEnabled (hasSelection);
+}
+
+bool SelectionBar::handleKey (const juce::KeyPress& key)
+{
+    using Key = juce::KeyPress;
+    const std::initializer_list<std::pair<int, juce::Button*>> shortcuts {
+        { 'r', &repair }, { 'p', &protect },          { 'n', &learn },
+        { 'o', &only },   { Key::deleteKey, &clear }, { Key::backspaceKey, &clear }
+    };
+    for (const auto& [code, button] : shortcuts)
+    {
+        if (key == Key (code))
+        {
+            button->onClick();
+            return true;
+        }
+    }
+    return false;
+}
+
+void SelectionBar::resized()
+{
+    RowLayout row { getLocalBounds() };
+    row.fromRight (clear, 50);
+    row.fromRight (only, 94);
+    row.fromRight (learn, 88);
+    row.fromRight (protect, 62);
+    row.fromRight (repair, 62, 6);
+    description.setBounds (row.rest);
+}
+} // namespace sincere
