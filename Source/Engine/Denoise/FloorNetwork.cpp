@@ -2,6 +2,7 @@
 
 #include "Engine/Denoise/FramePowers.h"
 #include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/Lanes.h"
 #include "Engine/Dsp/Vectorised.h"
 #include "Engine/Prior/Periodogram.h"
 
@@ -27,18 +28,24 @@ constexpr Vectorised mapBands = [] (const float* weights, const float* from, int
             std::array<std::array<float, binsPerVector>, 4> sums {};
             for (int input = 0; input < inputs; ++input)
             {
+                const auto* values = from + input * width + first;
 #pragma GCC unroll 4
                 for (int member = 0; member < 4; ++member)
-#pragma omp simd
+                {
+                    const auto weight = weights[rowOf (member) * inputs + input];
+                    SINCERE_LANES (binsPerVector)
                     for (int lane = 0; lane < binsPerVector; ++lane)
-                        sums[member][lane] +=
-                            weights[rowOf (member) * inputs + input] * from[input * width + first + lane];
+                        sums[member][lane] += weight * values[lane];
+                }
             }
 #pragma GCC unroll 4
             for (int member = 0; member < 4; ++member)
-#pragma omp simd
+            {
+                const auto bias = biases[rowOf (member)];
+                SINCERE_LANES (binsPerVector)
                 for (int lane = 0; lane < binsPerVector; ++lane)
-                    to[rowOf (member) * width + first + lane] = sums[member][lane] + biases[rowOf (member)];
+                    to[rowOf (member) * width + first + lane] = sums[member][lane] + bias;
+            }
         }
     return biases + outputs;
 };

@@ -1,5 +1,6 @@
 #include "Engine/Voice/Layers.h"
 
+#include "Engine/Dsp/Lanes.h"
 #include "Engine/Dsp/Vectorised.h"
 #include "Engine/Voice/Arrays.h"
 
@@ -29,19 +30,21 @@ EIGEN_ALWAYS_INLINE void addRowsOfProduct (const DenseProduct& product, int firs
         for (std::ptrdiff_t inner = 0; inner < product.inputs; ++inner)
         {
             const auto* weights = product.weights + inner * product.columns + first;
+#pragma GCC unroll 4
             for (int row = 0; row < Rows; ++row)
             {
                 const auto value = input[row * product.inputStride + inner];
-#pragma omp simd
+                SINCERE_LANES (width)
                 for (int column = 0; column < width; ++column)
                     sums[row][column] += value * weights[column];
             }
         }
 
+#pragma GCC unroll 4
         for (int row = 0; row < Rows; ++row)
         {
             auto* output = product.output + (firstRow + row) * product.columns + first;
-#pragma omp simd
+            SINCERE_LANES (width)
             for (int column = 0; column < width; ++column)
                 output[column] += sums[row][column] + product.biases[first + column];
         }
