@@ -1,5 +1,6 @@
 #include "Engine/Prior/SquaredExponential.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -79,12 +80,13 @@ SquaredExponential SquaredExponentialFit::fit (std::span<const float> observed,
         return {};
 
     std::array<float, candidateLengths> costs {};
+    using BandArray = Eigen::Array<float, bandCount, 1>;
+    const auto arrayOf = [] (const Bands& bands) { return BandArray::Map (bands.data()); };
     for (int index = 0; index < candidateLengths; ++index)
-        for (int band = 0; band < bandCount; ++band)
-        {
-            const auto expected = variance * (shapes[index][band] + 1e-11f) + noisePower[band];
-            costs[index] += shareOfBins[band] * (std::log (expected / total) + power[band] / expected);
-        }
+    {
+        const BandArray expected = variance * (arrayOf (shapes[index]) + 1e-11f) + arrayOf (noisePower);
+        costs[index] = (arrayOf (shareOfBins) * ((expected / total).log() + arrayOf (power) / expected)).sum();
+    }
 
     // A parabola through the best three lets the length move continuously.
     const auto best = static_cast<int> (std::min_element (costs.begin(), costs.end()) - costs.begin());
