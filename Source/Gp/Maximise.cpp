@@ -3,6 +3,7 @@
 #include <exception>
 #include <memory>
 #include <nlopt.h>
+#include <stdexcept>
 
 namespace sincere::gp
 {
@@ -12,6 +13,7 @@ struct Climb
 {
     double evaluate (const double* position, double* gradient)
     {
+        ++evaluations;
         auto parameters = parametersOf (start);
         for (size_t i = 0; i < freedoms.size(); ++i)
             for (const auto& [index, rate] : freedoms[i].direction)
@@ -58,7 +60,7 @@ struct Climb
 
     Model best = start;
     double bestValue = -std::numeric_limits<double>::infinity();
-    int idleSteps = 0;
+    int evaluations = 0, idleSteps = 0;
     std::exception_ptr failure;
 };
 } // namespace
@@ -90,11 +92,17 @@ Model maximise (const Objective& objective, const Model& start, const std::vecto
     nlopt_set_xtol_abs1 (optimiser.get(), usesGradient ? 1.0e-4 : 1.0e-2);
     nlopt_set_maxeval (optimiser.get(), usesGradient ? 60 : 60 * static_cast<int> (count));
 
-    // Whatever made it stop, the best model so far stands.
     double value = 0.0;
-    nlopt_optimize (optimiser.get(), position.data(), &value);
+    const auto result = nlopt_optimize (optimiser.get(), position.data(), &value);
     if (climb.failure)
         std::rethrow_exception (climb.failure);
+    if (result == NLOPT_OUT_OF_MEMORY)
+        throw std::bad_alloc();
+
+    // An NLopt that was built without the method refuses to start. After any other stop the best model so far stands.
+    if (climb.evaluations == 0)
+        throw std::runtime_error (std::string ("NLopt could not run ") + (usesGradient ? "L-BFGS" : "BOBYQA") + ": "
+                                  + nlopt_result_to_string (result));
     return climb.best;
 }
 } // namespace sincere::gp
