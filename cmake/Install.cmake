@@ -47,5 +47,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION sound)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # JUCE loads X11 and JACK while it runs, and FFmpeg is run as a program, so the scan of the binaries misses them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ffmpeg, libx11-6, libxext6, libxcursor1, libxinerama1, libxrandr2")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "jackd, libeigen3-dev, libfftw3-dev, libnlopt-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "fonts-noto-cjk, jackd, libeigen3-dev, libfftw3-dev, libnlopt-dev")
 include(CPack)

@@ -1,5 +1,7 @@
 #include "Plots/Palette.h"
 
+#include "Plots/FallbackTypeface.h"
+
 #include <FontData.h>
 
 namespace sincere::palette
@@ -12,10 +14,10 @@ class Typefaces final : private juce::DeletedAtShutdown
 public:
     ~Typefaces() override { clearSingletonInstance(); }
 
-    const juce::Typeface::Ptr regular =
-        juce::Typeface::createSystemTypefaceFor (FontData::InterRegular_otf, FontData::InterRegular_otfSize);
-    const juce::Typeface::Ptr bold =
-        juce::Typeface::createSystemTypefaceFor (FontData::InterSemiBold_otf, FontData::InterSemiBold_otfSize);
+    const juce::Typeface::Ptr regular = withSystemFallback (
+        juce::Typeface::createSystemTypefaceFor (FontData::InterRegular_otf, FontData::InterRegular_otfSize));
+    const juce::Typeface::Ptr bold = withSystemFallback (
+        juce::Typeface::createSystemTypefaceFor (FontData::InterSemiBold_otf, FontData::InterSemiBold_otfSize));
 
     JUCE_DECLARE_SINGLETON (Typefaces, false)
 };
