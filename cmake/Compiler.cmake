@@ -15,9 +15,23 @@ endif()
 if(MSVC)
     add_compile_options(/utf-8)
     add_compile_definitions(NOMINMAX)
+endif()
+
+# These let loops vectorise and keep NaN and infinity intact, which -ffast-math would not.
+set(vectorising -fno-math-errno -fno-trapping-math -fopenmp-simd)
+if(NOT MSVC)
+    add_compile_options(${vectorising})
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    list(TRANSFORM vectorising PREPEND /clang:)
+    add_compile_options(${vectorising})
+
+    # The test of the processor's features is in Clang's own library, which Microsoft's linker does not know of.
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} /clang:--rtlib=compiler-rt /clang:--print-libgcc-file-name
+                    OUTPUT_VARIABLE builtins OUTPUT_STRIP_TRAILING_WHITESPACE)
+    link_libraries(${builtins})
 else()
-    # These let loops vectorise and keep NaN and infinity intact, which -ffast-math would not.
-    add_compile_options(-fno-math-errno -fno-trapping-math -fopenmp-simd)
+    message(WARNING "Microsoft's compiler cannot choose vector instructions while running: use clang-cl for full speed")
+    add_compile_options(/openmp:experimental)
 endif()
 
 if(SINCERE_SANITIZERS)
@@ -43,4 +57,16 @@ function(sincere_add_sources target)
     target_sources(${target} PRIVATE ${sources})
     target_compile_options(${target} PRIVATE ${SINCERE_WARNINGS})
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/Source>)
+endfunction()
+
+# Gives a command-line program on Windows what it has elsewhere: arguments and messages in UTF-8, and wildcards.
+function(sincere_adapt_to_windows_console target)
+    set(folder ${PROJECT_SOURCE_DIR}/Source/Cli/Windows)
+    set_source_files_properties(${folder}/StartUp.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    if(MINGW)
+        target_sources(${target} PRIVATE ${folder}/StartUp.cpp ${folder}/Utf8.rc)
+    elseif(MSVC)
+        target_sources(${target} PRIVATE ${folder}/StartUp.cpp ${folder}/Utf8.manifest)
+        target_link_options(${target} PRIVATE setargv.obj)
+    endif()
 endfunction()

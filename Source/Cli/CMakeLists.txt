@@ -12,4 +12,4 @@ if(NOT MSVC)
     # Nothing here is hot, and CLI11 is slow to optimise.
     target_compile_options(SincereCli PRIVATE -O0)
 endif()
-install(TARGETS SincereCli)
+sincere_adapt_to_windows_console(SincereCli)

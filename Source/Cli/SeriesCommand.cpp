@@ -1,5 +1,6 @@
 #include "Cli/SeriesCommand.h"
 
+#include "Files/FileError.h"
 #include "Series/Papers/Papers.h"
 #include "Series/SeriesOutputs.h"
 
@@ -47,7 +48,7 @@ CLI::Option* addPath (CLI::App& command, const std::string& name, std::filesyste
 {
     return command
         .add_option_function<std::string> (
-            name, [&target] (const std::string& text) { target = text; }, help)
+            name, [&target] (const std::string& text) { target = pathFromText (text); }, help)
         ->type_name ("PATH");
 }
 

@@ -13,5 +13,5 @@ target_include_directories(SincereFiles SYSTEM PRIVATE ${SOXR_INCLUDE_DIR})
 target_link_libraries(SincereFiles PUBLIC SincereEngine SincereState
                       PRIVATE PkgConfig::SincereCodecs ${SOXR_LIBRARY} nlohmann_json::nlohmann_json)
 
-# Its Windows headers define macros that clash with ordinary names.
-set_source_files_properties(Media/Program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Their Windows headers define macros that clash with ordinary names.
+set_source_files_properties(Audio/ExistingFile.cpp Media/Program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

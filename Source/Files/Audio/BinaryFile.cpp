@@ -1,5 +1,6 @@
 #include "Files/Audio/BinaryFile.h"
 
+#include "Files/Audio/ExistingFile.h"
 #include "Files/FileError.h"
 
 #include <algorithm>
@@ -34,12 +35,8 @@ BinaryFile::BinaryFile (const std::filesystem::path& path, Access wanted, std::f
     if (access == Access::write && std::exchange (length, 0) > 0)
         std::filesystem::resize_file (path, 0);
 
-        // Neither mode creates the file, which an interrupt may just have removed.
-#ifdef _WIN32
-    file = _wfopen (path.c_str(), access == Access::read ? L"rb" : L"r+b");
-#else
-    file = std::fopen (path.c_str(), access == Access::read ? "rb" : "r+b");
-#endif
+    // The file is not created, since an interrupt may just have removed it.
+    file = openExistingFile (path, access != Access::read);
     if (file == nullptr)
         noteFailure();
     throwIfFailed();

@@ -9,3 +9,4 @@ if(NOT MSVC)
     # Nothing here is hot, and CLI11 is slow to optimise.
     target_compile_options(SincereTrialsProgram PRIVATE -O0)
 endif()
+sincere_adapt_to_windows_console(SincereTrialsProgram)

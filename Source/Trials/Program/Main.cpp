@@ -1,4 +1,5 @@
 #include "Engine/Controls/Controls.h"
+#include "Files/FileError.h"
 #include "Files/PendingFile.h"
 #include "Trials/Demo.h"
 #include "Trials/Quality.h"
@@ -13,11 +14,11 @@ try
     CLI::App app ("Damages clean recordings, bounces them, and measures what comes back.", "sincere-trials");
     app.require_subcommand (1);
 
-    std::filesystem::path source, destination;
+    std::string source, destination;
     auto* demo = app.add_subcommand ("demo", "Every job once, on one recording");
     demo->add_option ("recording", source)->required()->check (CLI::ExistingFile);
     demo->add_option ("folder", destination, "Where the results go, replacing an earlier demo's")->required();
-    demo->callback ([&] { trials::runDemo (source, destination); });
+    demo->callback ([&] { trials::runDemo (pathFromText (source), pathFromText (destination)); });
 
     trials::QualityPlan plan;
     std::string window = "whole";
@@ -41,7 +42,7 @@ try
         [&]
         {
             applyControlText (plan.settings, "window", window);
-            trials::measureQuality (source, plan);
+            trials::measureQuality (pathFromText (source), plan);
         });
 
     CLI11_PARSE (app, argc, argv);
