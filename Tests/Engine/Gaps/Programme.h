@@ -53,7 +53,7 @@ inline double errorDbIn (const Signal& actual, const Signal& expected, int start
 inline bool isExactOutsideEvents (const Rendered& result, Signal input)
 {
     for (const auto& event : result.events)
-        for (auto n = event.range.start; n < std::min (event.range.end, std::ssize (input)); ++n)
+        for (auto n = event.range.start; n < std::min<std::int64_t> (event.range.end, std::ssize (input)); ++n)
             input[n] = result.output[0][n];
     return input == result.output[0];
 }
