@@ -11,7 +11,13 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
-set(CMAKE_INSTALL_DOCDIR share/doc/sincere CACHE PATH "The manual")
+if(WIN32 OR APPLE)
+    # Their package is a zip, with all that a user needs at its top.
+    set(CMAKE_INSTALL_BINDIR . CACHE PATH "The programs")
+    set(CMAKE_INSTALL_DOCDIR . CACHE PATH "The manual")
+else()
+    set(CMAKE_INSTALL_DOCDIR share/doc/sincere CACHE PATH "The manual")
+endif()
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 

@@ -1,16 +1,30 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that the project needs, and a way to install them. Source this file.
 
-build_packages=(
-    build-essential ccache cmake ninja-build pkg-config
-    juce-modules-source libjack-jackd2-dev
+library_packages=(
     libeigen3-dev libfftw3-dev libnlopt-dev libtbb-dev
     libebur128-dev libflac-dev libmpg123-dev libsndfile1-dev libsoxr-dev
     libcli11-dev libcsv-dev libfast-float-dev libhowardhinnant-date-dev nlohmann-json3-dev
     ffmpeg
 )
 
+build_packages=(
+    build-essential ccache cmake ninja-build pkg-config
+    juce-modules-source libjack-jackd2-dev
+    "${library_packages[@]}"
+)
+
 test_packages=(alsa-utils ardour catch2 jackd2 libzita-convolver-dev sonic-pi-samples sox xauth xdotool xvfb)
+
+# Names in Chinese, Japanese and Korean are drawn with the system's fonts.
+test_packages+=(fonts-wqy-microhei)
+
+windows_packages=(
+    g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64
+    alsa-utils fonts-wqy-microhei sonic-pi-samples sox xauth xvfb
+)
+
+arm64_packages=(g++-aarch64-linux-gnu qemu-user sox)
 
 install_missing() {
     if ! command -v apt-get > /dev/null; then

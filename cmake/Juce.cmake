@@ -36,4 +36,8 @@ endif()
 # Debian's JUCE uses the system's image libraries.
 if(TARGET juce::pkgconfig_JUCE_IMG_LINUX_DEPS)
     target_link_libraries(SincereJuce PRIVATE juce::pkgconfig_JUCE_IMG_LINUX_DEPS)
+elseif(MINGW)
+    find_package(PNG REQUIRED)
+    find_package(JPEG REQUIRED)
+    target_link_libraries(SincereJuce PRIVATE PNG::PNG JPEG::JPEG)
 endif()

@@ -1,6 +1,11 @@
 # The bundles land in plugins/<format>/ under the build folder.
 set(lv2Uri "https://sincere.invalid/lv2/sincere")
-set(formats VST3 LV2)
+set(formats VST3)
+if(NOT CMAKE_CROSSCOMPILING)
+    # Its description is written by loading it.
+    list(APPEND formats LV2)
+endif()
+set(corrected ${formats})
 if(APPLE)
     list(APPEND formats AU)
 endif()
@@ -39,4 +44,4 @@ foreach(format IN LISTS formats)
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/cmake/JuceWrappers.cmake)
-sincere_correct_wrappers(Sincere VST3 LV2)
+sincere_correct_wrappers(Sincere ${corrected})

@@ -74,6 +74,11 @@ void operator delete (void* memory) noexcept
 {
     std::free (memory);
 }
+
+void operator delete (void* memory, std::size_t) noexcept
+{
+    std::free (memory);
+}
 #endif
 
 namespace sincere::test

@@ -8,8 +8,8 @@ recording=$(dirname "$0")/../../../Resources/Demo/guitar.flac
 "$1" "$recording" | grep -E "${ONLY:-.}" | while read -r feature; do
     for ((round = 0; round < ${ROUNDS:-3}; ++round)); do
         for program in "$@"; do
-            [[ $program == *.exe ]] && runner=wine || runner=env
-            "$runner" "$program" "$recording" "$feature" < /dev/null | tr -d '\r'
+            [[ $program == *.exe ]] && runner=(wine) || runner=()
+            "${runner[@]}" "$program" "$recording" "$feature" < /dev/null | tr -d '\r'
         done
     done | awk -v feature="$feature" -v programs=$# '
         { for (w = 1; w <= 2; ++w) if (NR <= programs || $w < best[w, (NR - 1) % programs]) best[w, (NR - 1) % programs] = $w }
