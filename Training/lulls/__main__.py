@@ -18,7 +18,7 @@ UNITS, STEPS, BATCH = 48, 30000, 512
 
 # Filling a pause counts this many times as much as missing a dropout in audio of the usual loudness. Some of the
 # made-up rests cannot be told from dropouts.
-HARM, MADE_UP_HARM = 6.0, 3.0
+HARM, MADE_UP_HARM = 8.0, 3.0
 
 # A margin is to be wide enough this often: a faded sample that is trusted costs more than a sound one that is not.
 MARGIN_QUANTILE = 0.8

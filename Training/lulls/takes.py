@@ -60,7 +60,10 @@ def joined(random: Generator, paths: list[Path], rate_hz: int) -> Signal:
             file.seek(random.integers(file.frames - length + 1))
             part = file.read(length, dtype="float32", always_2d=True)[:, 0]
             part = signal.resample_poly(part, rate_hz // 50, file.samplerate // 50)
-        parts += [part * log_uniform(random, 0.2, 0.8) / (np.abs(part).max() + 1e-9), np.zeros(rate_hz // 8)]
+        parts += [
+            part * log_uniform(random, 0.2, 0.8) / (np.abs(part).max() + 1e-9),
+            np.zeros(rate_hz // 8, np.float32),
+        ]
     return np.concatenate(parts, dtype=np.float32)
 
 
@@ -114,9 +117,7 @@ def drop_out(random: Generator, samples: Signal, rate_hz: int, is_lossy: bool) -
         end = start + int(seconds * rate_hz)
         left = log_uniform(random, 0.003, 0.05) if random.random() < 0.1 else 0
         ramp = np.linspace(left, 1, fade + 2)[1:-1]
-        held = samples[start - 1] if fade == 0 and random.random() < 0.05 else 0
         samples[start - fade : end + fade] *= np.r_[ramp[::-1], np.full(end - start, left), ramp]
-        samples[start:end] += held
         dropouts.append((start - int(0.8 * fade), end + int(0.8 * fade)))
         start = end + int(rate_hz * max(min(8 * seconds, 0.3), log_uniform(random, 0.04, 0.5)))
     return dropouts
@@ -148,7 +149,7 @@ def passed_on(random: Generator, samples: Signal, rate_hz: int, path: str) -> Si
         samples = coded(random, samples.astype(np.float32), rate_hz)
     if path == "dither" or random.random() < 0.4:
         dither = random.triangular(-1, 0, 1, len(samples)) if path == "dither" else 0
-        samples = np.round(32768 * samples + dither) / 32768
+        samples = (np.round(32768 * samples + dither) / 32768).astype(np.float32)
     return samples.astype(np.float32)
 
 
@@ -167,6 +168,12 @@ def make_take(random: Generator, kind: str, paths: list[Path]) -> Take:
     return Take(kind, samples if is_pristine else passed_on(random, samples, rate_hz, path), rate_hz, dropouts)
 
 
+def pristine_take(random: Generator, kind: str, paths: list[Path]) -> Take:
+    """False alarms are rare, so it takes much undamaged audio to learn them."""
+    rate_hz = int(random.choice(RATES_HZ))
+    return Take(kind, joined(random, paths, rate_hz), rate_hz, [])
+
+
 def make_takes(folder: Path, random: Generator) -> Iterator[Take]:
     for kind, pattern, count in (*SOURCES, ("made up", SOURCES[3][1], MADE_UP_TAKES)):
         paths = sorted(folder.glob(pattern))
@@ -174,3 +181,5 @@ def make_takes(folder: Path, random: Generator) -> Iterator[Take]:
             raise FileNotFoundError(f"Nothing matches {folder / pattern}")
         for _ in range(count):
             yield make_take(random, kind, paths)
+            if kind != "made up":
+                yield pristine_take(random, kind, paths)

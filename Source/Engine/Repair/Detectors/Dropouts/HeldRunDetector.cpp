@@ -14,9 +14,8 @@ constexpr double beforeMs = 12.0, afterMs = 2.0;
 /// A converter or a resampler can leave two samples at part level on the way into a dropout, which makes three steps.
 constexpr int cutSteps = 3;
 
-/// A sound is a burst while it is no longer than an eighth note, nor than this many times the rests around it.
+/// A sound is a burst while it is no longer than an eighth note.
 constexpr double longestBurstMs = 240.0;
-constexpr int longestBurstOverRest = 8;
 
 /// The log of the odds against a run being chance, at the lowest sensitivity, and how much less each point asks.
 constexpr double mostRequiredNats = 45.0, natsPerSensitivity = 0.3;

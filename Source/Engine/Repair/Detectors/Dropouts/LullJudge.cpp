@@ -27,6 +27,13 @@ constexpr double innerZoneMs = 0.5, middleDistanceMs = 0.5, trebleDistanceMs = 0
 constexpr double cleanEdgesMs = 0.2, cleanClosingMs = 1.0;
 constexpr int cleanEndSamples = 8;
 
+/// With its offset, a dropout is 7 dB quieter than either side. A flattened peak, or a pause over rumble, is not.
+constexpr float mostRemainingShare = 0.2f;
+
+/// A lull is a rest if it ends a short note whose level stayed above the second share of its mean, and if a lull of the
+/// first share of its length was left alone before that note.
+constexpr float leastRestShare = 0.7f, steadyNoteShare = 0.5f;
+
 /// Beyond 80 dB, a ratio only says that one side is digital silence.
 constexpr double widestLullRatio = 1e8, leastLullPower = 1e-40;
 
@@ -62,6 +69,11 @@ std::optional<LullJudge::Suspect> LullJudge::examine (const Scan& scan, const Lu
         return std::nullopt;
 
     const auto farthest = rate.samplesIn (programmeZonesMs.back());
+    const auto sidePower = std::min (powerOf (scan.audio, { range.start - farthest, range.start }),
+                                     powerOf (scan.audio, { range.end, range.end + farthest }));
+    if (powerOf (scan.audio, range) > mostRemainingShare * sidePower)
+        return std::nullopt;
+
     auto programme = powersBeside (scan, start, 0, farthest);
     std::ranges::transform (programme, powersBeside (scan, end, 0, farthest), programme.begin(),
                             [] (double a, double b) { return (a + b) / 2.0; });
@@ -94,7 +106,12 @@ std::optional<LullJudge::Suspect> LullJudge::examine (const Scan& scan, const Lu
     addLogRatio (note.lowest, note.mean);
     addLogRatio (note.mean, programme[0]);
     const auto restStart = std::max (earlier.latestQuiet - length, memoryStart - side);
-    features[measured++] = finder.levelsIn ({ restStart, earlier.latestQuiet }, lull.threshold).quietShare;
+    const auto restShare = features[measured++] =
+        finder.levelsIn ({ restStart, earlier.latestQuiet }, lull.threshold).quietShare;
+    if (restShare > leastRestShare && note.lowest > steadyNoteShare * note.mean
+        && range.start - earlier.latestQuiet < std::int64_t { longestBurstOverRest } * length
+        && ! scan.damage.has ({ restStart, earlier.latestQuiet }, Damage::gap))
+        return std::nullopt;
     return Suspect { range, features, prior.power() / prior.errorVariance() };
 }
 

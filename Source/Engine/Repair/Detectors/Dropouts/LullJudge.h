@@ -25,7 +25,8 @@ public:
 
     explicit LullJudge (SampleRate);
 
-    /// Nothing if the lull is other damage, or a clean run of equal samples: those have their own detector.
+    /// Nothing if the lull is other damage, lies far from zero, is a clean run of equal samples, or is a rest in a
+    /// rhythm.
     std::optional<Suspect> examine (const Scan&, const LullFinder&, const LullFinder::Lull&) noexcept;
 
 private:
