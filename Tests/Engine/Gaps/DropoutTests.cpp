@@ -40,13 +40,15 @@ TEST_CASE ("Zeros, a held value and a repeated buffer are found to the sample")
 TEST_CASE ("A stale buffer from up to a second back is found to the sample")
 {
     const auto window = GENERATE (from_range (everyWindow));
-    const auto lag = GENERATE (8192, 20011, 48000);
+    const auto lag = GENERATE (12288, 20011, 48000);
     const auto length = GENERATE (128, 2048);
     CAPTURE (window, lag, length);
 
-    const auto events = eventsIn (withRepeat (chord (60000), 52000, length, lag), dropoutsIn (window));
-    REQUIRE (events.size() == 1);
+    const auto input = withRepeat (withRepeat (chord (64000), 52000, length, lag), 59000, length, lag);
+    const auto events = eventsIn (input, dropoutsIn (window));
+    REQUIRE (events.size() == 2);
     CHECK (events[0].range == SampleRange { 52000, 52000 + length });
+    CHECK (events[1].range == SampleRange { 59000, 59000 + length });
 }
 
 TEST_CASE ("Loops, pasted passages and a sequencer's samples are no stale buffers")

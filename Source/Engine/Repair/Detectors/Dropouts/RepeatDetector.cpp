@@ -42,7 +42,7 @@ void RepeatDetector::reset() noexcept
 {
     std::fill (latestByHash.begin(), latestByHash.end(), 0);
     input.clear();
-    sequencedUntil = 0;
+    followedEnd = sequencedUntil = 0;
     repeat.reset();
 }
 
@@ -84,7 +84,7 @@ void RepeatDetector::search (const Scan& scan, double sensitivity) noexcept
         const auto entry = (static_cast<std::uint32_t> (mixed >> 12) & ~positionBits)
                            | (static_cast<std::uint32_t> (position) & positionBits);
         auto& latest = latestByHash[mixed >> shift];
-        if ((entry ^ latest) <= positionBits && ! repeat)
+        if ((entry ^ latest) <= positionBits && ! repeat && position >= followedEnd)
             if (const auto lag = static_cast<int> ((entry - latest) & positionBits);
                 lag >= shortestRepeat && lag <= longestLag)
                 tryLag (scan, position, lag, sensitivity);
@@ -105,12 +105,12 @@ void RepeatDetector::tryLag (const Scan& scan, std::int64_t position, int lag, d
     auto heldBeforeOriginal = 0;
     for (auto before = start - lag - shortestRepeat; before < start - lag; ++before)
         heldBeforeOriginal += input[before] == input[before - 1] ? 1 : 0;
-    const auto isDropout = start > earliest && (lag <= longestSamples || start >= sequencedUntil)
-                           && ! scan.damage.has ({ start - 2, position + 1 }, Damage::any)
-                           && Activity (scan, { start, position + 1 }).heldShare() < 0.5f
-                           && 2 * heldBeforeOriginal < shortestRepeat && hasSeam (start, lag, sensitivity)
-                           && isProgramme (Activity (scan, { start - programmeSamples, start + 1 }));
-    repeat = Repeat { { start, start }, lag, isDropout };
+    const auto looksStale = start > earliest && ! scan.damage.has ({ start - 2, position + 1 }, Damage::any)
+                            && Activity (scan, { start, position + 1 }).heldShare() < 0.5f
+                            && 2 * heldBeforeOriginal < shortestRepeat && hasSeam (start, lag, sensitivity)
+                            && isProgramme (Activity (scan, { start - programmeSamples, start + 1 }));
+    repeat =
+        Repeat { { start, start }, lag, looksStale, looksStale && (lag <= longestSamples || start >= sequencedUntil) };
 }
 
 bool RepeatDetector::hasSeam (std::int64_t start, int lag, double sensitivity) noexcept
@@ -140,21 +140,22 @@ bool RepeatDetector::hasSeam (std::int64_t start, int lag, double sensitivity) n
 
 void RepeatDetector::follow (Scan& scan) noexcept
 {
-    auto& [copy, lag, isDropout] = *repeat;
+    auto& [copy, lag, looksStale, isDropout] = *repeat;
     const auto knownEnd = copy.end;
     while (copy.end < scan.end && input[copy.end] == input[copy.end - lag])
         ++copy.end;
 
-    if (isDropout && copy.length() > longestSamples)
+    if (copy.length() > longestSamples)
     {
-        isDropout = false;
-        if (copy.start >= scan.pending.start)
+        if (isDropout && copy.start >= scan.pending.start)
             unmarkDropout (scan, copy);
+        looksStale = isDropout = false;
     }
     if (isDropout)
         markDropout (scan, { knownEnd, copy.end });
-    else if (lag > longestSamples && copy.length() > programmeSamples)
+    if (! looksStale && lag > longestSamples && copy.length() > programmeSamples)
         sequencedUntil = copy.end + sequenceSamples;
+    followedEnd = copy.end;
     if (copy.end < scan.end)
         repeat.reset();
 }

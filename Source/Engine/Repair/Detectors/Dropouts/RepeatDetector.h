@@ -24,7 +24,7 @@ private:
     {
         SampleRange copy;
         int lag = 0;
-        bool isDropout = false;
+        bool looksStale = false, isDropout = false;
     };
 
     void search (const Scan&, double sensitivity) noexcept;
@@ -42,6 +42,6 @@ private:
     /// the hash.
     std::vector<std::uint32_t> latestByHash;
     std::optional<Repeat> repeat;
-    std::int64_t sequencedUntil = 0;
+    std::int64_t followedEnd = 0, sequencedUntil = 0;
 };
 } // namespace sincere
