@@ -35,12 +35,19 @@ struct RailFollower
         // Those that began with no rail take the next that is found.
         for (; finder.isKnown() && firstWithout < nextPiece; ++firstWithout)
             if (auto& belief = rails[firstWithout][channel][side]; ! belief.isKnown())
+            {
+                const auto ragged = belief.ragged;
                 belief = finder.belief();
+                belief.ragged = ragged;
+            }
+        for (; finder.raggedRail().isSettled() && firstWithoutRagged < nextPiece; ++firstWithoutRagged)
+            if (auto& ragged = rails[firstWithoutRagged][channel][side].ragged; ! ragged.isKnown())
+                ragged = finder.raggedRail();
     }
 
     RailFinder finder;
     int channel, side;
-    std::int64_t nextPiece = 0, firstWithout = 0;
+    std::int64_t nextPiece = 0, firstWithout = 0, firstWithoutRagged = 0;
 };
 } // namespace
 

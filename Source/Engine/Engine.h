@@ -3,7 +3,6 @@
 #include "Engine/Model.h"
 #include "Engine/Output/Reduction.h"
 #include "Engine/Radio/RadioStatus.h"
-#include "Engine/Repair/Detectors/Clips/RailFinder.h"
 #include "Engine/Repair/RepairEvent.h"
 #include "Engine/StreamFormat.h"
 
@@ -11,6 +10,7 @@
 
 namespace sincere
 {
+struct ChannelRails;
 class Chain;
 
 /// One call's audio, a pointer for each channel. Input and output may be the same memory.

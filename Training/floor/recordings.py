@@ -100,9 +100,9 @@ def sampled_notes(path: Path) -> list[Recording]:
     ]
 
 
-def decode(folder: Path) -> dict[str, list[Recording]]:
+def decode(folder: Path, sources: tuple[Source, ...] = SOURCES) -> dict[str, list[Recording]]:
     kinds = {"notes": sampled_notes(folder / SOUNDFONT)}
-    for source in SOURCES:
+    for source in sources:
         paths = [path for path in sorted(folder.glob(source.pattern)) if not re.search(source.unwanted, str(path))]
         if not paths:
             raise FileNotFoundError(f"Nothing matches {folder / source.pattern}")

@@ -24,6 +24,15 @@ struct Region
                                                 : value;
         }
 
+        /// Solvers take a ragged rail as exact, and the samples beside it as sound. This widens a variance by what they
+        /// then overlook, so that 95% intervals hold about that share of real audio.
+        float withRaggedness (std::int64_t position, float solved) const noexcept
+        {
+            constexpr float widening = 3.0f, raggednessWeight = 4.0f;
+            const auto deviation = damage.is (position, Damage::clipped) ? damage.raggedness() : 0.0f;
+            return deviation > 0.0f ? widening * solved + raggednessWeight * deviation * deviation : solved;
+        }
+
         /// The input, with zeros for the samples that arrived as missing.
         Ring<float> observed;
 

@@ -200,8 +200,8 @@ void RepairStage::take (int index, const Posterior& posterior) noexcept
             if (isPlausible)
             {
                 channel.mean[position] = posterior.mean (position);
-                channel.variance[position] =
-                    posterior.variance (position) + lane.notes[position >> tickShift].residuePower;
+                channel.variance[position] = channel.withRaggedness (position, posterior.variance (position))
+                                             + lane.notes[position >> tickShift].residuePower;
                 continue;
             }
 

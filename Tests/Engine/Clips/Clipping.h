@@ -27,6 +27,19 @@ inline Signal clipped (Signal signal, float lowRail, float highRail)
     return signal;
 }
 
+/// As by a coupling capacitor.
+inline Signal highPassed (Signal signal, double cutoffHz)
+{
+    const auto share = twoPi * cutoffHz / 48000.0;
+    auto drift = 0.0;
+    for (auto& sample : signal)
+    {
+        drift += share * (sample - drift);
+        sample -= static_cast<float> (drift);
+    }
+    return signal;
+}
+
 /// How far the repair lowers the error.
 inline double improvementDb (const Signal& clean, const Signal& damaged, const Signal& repaired)
 {
@@ -38,17 +51,22 @@ inline Signal repairOf (const Signal& damaged, const Settings& settings, double 
     return render ({ damaged }, settings, { .sampleRateHz = sampleRateHz }).output[0];
 }
 
-/// The share of the samples that differ from `damaged` whose true value lies within the 95% interval.
-inline double coverageOf (const Rendered& result, const Signal& clean, const Signal& damaged)
+/// Of the samples that differ from `before` to `after`, the share whose true value lies within the 95% interval.
+inline double coverageOf (const Rendered& result, const Signal& clean, const Signal& before, const Signal& after)
 {
     auto count = 0.0, inside = 0.0;
     for (std::size_t n = 0; n < clean.size(); ++n)
     {
-        if (clean[n] == damaged[n])
+        if (before[n] == after[n])
             continue;
         ++count;
         inside += std::abs (result.output[0][n] - clean[n]) <= 1.96f * result.deviation[0][n] ? 1.0 : 0.0;
     }
     return inside / count;
+}
+
+inline double coverageOf (const Rendered& result, const Signal& clean, const Signal& damaged)
+{
+    return coverageOf (result, clean, clean, damaged);
 }
 } // namespace sincere::test

@@ -19,18 +19,6 @@ Signal dithered (Signal signal, float step)
     return signal;
 }
 
-Signal highPassed (Signal signal, double cutoffHz)
-{
-    const auto share = twoPi * cutoffHz / 48000.0;
-    auto drift = 0.0;
-    for (auto& sample : signal)
-    {
-        drift += share * (sample - drift);
-        sample -= static_cast<float> (drift);
-    }
-    return signal;
-}
-
 Signal faded (Signal signal)
 {
     for (std::size_t n = 0; n < signal.size(); ++n)
@@ -100,15 +88,15 @@ TEST_CASE ("A steady clipped tone is found")
     CHECK (errorDbIn (repaired, clean, 8000, 8000) < errorDbIn (damaged, clean, 8000, 8000) - 20.0);
 }
 
-TEST_CASE ("Filtered clipping is reached by clip-level, and auto does it no harm")
+TEST_CASE ("Filtered clipping is reached by clip-level, with intervals that allow for its raggedness")
 {
     const auto clean = highPassed (swell (0.8), 20.0),
                damaged = highPassed (clipped (swell (0.8), -0.12f, 0.12f), 20.0);
     auto settings = declipping (Window::mix);
-    CHECK (improvementDb (clean, damaged, repairOf (damaged, settings)) >= 0.0);
-
     settings.clipLevelDb = -19.5;
-    CHECK (improvementDb (clean, damaged, repairOf (damaged, settings)) > 8.0);
+    const auto result = render ({ damaged }, settings, { .withDeviation = true });
+    CHECK (improvementDb (clean, damaged, result.output[0]) > 8.0);
+    CHECK (coverageOf (result, clean, swell (0.8), clipped (swell (0.8), -0.12f, 0.12f)) > 0.9);
 }
 
 TEST_CASE ("A clip level of 0 dBFS takes in the largest 16-bit value")

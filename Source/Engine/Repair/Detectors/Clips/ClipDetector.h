@@ -20,6 +20,9 @@ public:
 private:
     void markBlind (Scan&, const Settings&) noexcept;
     void markEarlier (Scan&, std::int64_t end) const noexcept;
+    void followRaggedRail (Scan&) noexcept;
+    void markRagged (Scan&, std::int64_t start) const noexcept;
+    void setMarks (Scan&, SampleRange, bool isClipped) const noexcept;
     void unmarkRunBefore (Scan&, std::int64_t end) const noexcept;
 
     /// The received sample, with the sign that makes this rail positive.
@@ -27,9 +30,12 @@ private:
 
     Damage kind;
     float sign;
-    int patienceSamples;
+    int patienceSamples, revisionSamples;
     RailFinder finder;
     StatedRail stated;
+
+    /// The ragged rail by which earlier marks were last revised.
+    RaggedRail revisedBy;
     bool isListening = false;
 };
 } // namespace sincere

@@ -13,6 +13,9 @@ constexpr float enoughEvidence = RailBelief::enoughEvidence;
 /// Dither does not leave this many samples equal.
 constexpr int convincingSamples = 24;
 
+/// Neither it nor a fade spreads a rail over more than this share of its height.
+constexpr float widestDitheredShare = 0x1p-7f;
+
 /// The recent maximum is that of the last 20 to 40 ms. A top longer than a cycle of 20 Hz is no peak.
 constexpr double memoryMs = 20.0, longestPeakMs = 50.0;
 
@@ -82,7 +85,7 @@ RailFinder::RailFinder (double sampleRateHz)
     : memorySamples (static_cast<int> (memoryMs * sampleRateHz / 1000.0)),
       longestPeakSamples (static_cast<int> (longestPeakMs * sampleRateHz / 1000.0)),
       longestPopSamples (static_cast<int> (longestPopMs * sampleRateHz / 1000.0)), recent (2 * longestPeakSamples),
-      peakSamples (recent.capacity())
+      peakSamples (recent.capacity()), ragged ({ sampleRateHz })
 {
 }
 
@@ -96,6 +99,7 @@ void RailFinder::reset() noexcept
     rail = challenger = loneTop = {};
     proof = {};
     lastShortEvidence = cornerVotes = 0.0f;
+    ragged.reset();
 }
 
 void RailFinder::resume (const RailBelief& belief) noexcept
@@ -103,12 +107,19 @@ void RailFinder::resume (const RailBelief& belief) noexcept
     rail = belief.rail;
     challenger = belief.challenger;
     cornerVotes = belief.cornerVotes;
+    ragged.resume (belief.ragged);
+}
+
+RaggedRail RailFinder::raggedRail() const noexcept
+{
+    return isKnown() && rail.width() <= widestDitheredShare * rail.highest ? RaggedRail {} : ragged.rail();
 }
 
 bool RailFinder::push (float sample) noexcept
 {
     const auto position = count;
     remember (sample);
+    ragged.push (sample);
 
     // A click may overshoot a rail that still holds, so one more flat top brings it back.
     if (isBeyondRail (sample))

@@ -2,7 +2,7 @@
 
 #include "Engine/Dsp/Ring.h"
 #include "Engine/Repair/Detectors/Clips/Plateau.h"
-#include "Engine/SampleRange.h"
+#include "Engine/Repair/Detectors/Clips/RaggedRailFinder.h"
 
 #include <array>
 
@@ -12,20 +12,26 @@ namespace sincere
 struct RailBelief
 {
     static constexpr float enoughEvidence = 16.0f;
-    bool isKnown() const noexcept { return rail.evidence >= enoughEvidence && rail.isCredible; }
+    static bool isKnown (const Plateau& level) noexcept { return level.evidence >= enoughEvidence && level.isCredible; }
+    bool isKnown() const noexcept { return isKnown (rail); }
 
     Plateau rail, challenger;
 
     /// A fading count of the tops with corners, less those without.
     float cornerVotes = 0.0f;
+
+    RaggedRail ragged;
 };
 
 /// The positive one and the negative one.
-using ChannelRails = std::array<RailBelief, 2>;
+struct ChannelRails : std::array<RailBelief, 2>
+{
+};
 
 /// Learns the level at which a stream's positive peaks are cut off. Flat tops at one level add up their evidence
 /// until it is enough; a sample beyond the rail puts it in doubt, and a convincing top elsewhere replaces it.
 /// It is believed only once enough of its tops have corners, and the audio around one of them is loud too.
+/// Tops that are not flat go to a RaggedRailFinder.
 class RailFinder
 {
 public:
@@ -41,10 +47,15 @@ public:
     /// A peak is judged after this long at most.
     int longestPeak() const noexcept { return longestPeakSamples; }
 
-    RailBelief belief() const noexcept { return { rail, challenger, cornerVotes }; }
+    RailBelief belief() const noexcept { return { rail, challenger, cornerVotes, raggedRail() }; }
     void resume (const RailBelief&) noexcept;
 
-    bool isKnown() const noexcept { return belief().isKnown(); }
+    /// None is known while there is a flat rail that dither or a fade could have roughened.
+    RaggedRail raggedRail() const noexcept;
+    const TopSet& tops() const noexcept { return ragged.tops(); }
+
+    bool isKnown() const noexcept { return RailBelief::isKnown (rail); }
+    bool isExact() const noexcept { return rail.isExact(); }
     bool isOnRail (float sample) const noexcept
     {
         return sample >= rail.lowest - rail.width() && ! isBeyondRail (sample);
@@ -84,5 +95,7 @@ private:
     /// A top that came out of quiet audio: a pop, unless loud audio follows within `proof`.
     Plateau loneTop;
     SampleRange proof;
+
+    RaggedRailFinder ragged;
 };
 } // namespace sincere

@@ -21,6 +21,10 @@ constexpr double pileUpRatio = 1.5, pileUpByChance = 8.0;
 /// The counts are halved at this many, so that they follow the audio and never overflow.
 constexpr int longestCount = 1 << 16;
 
+/// The mean excess over the level is that of the last few hundred samples. Just under ragged tops, it is about this
+/// many times their standard deviation.
+constexpr float excessLearningShare = 0x1p-8f, excessOverSpread = 2.0f;
+
 /// A peak that rises by this share of the parabola between its sides is round, not flat.
 constexpr float roundShare = 0.7f;
 } // namespace
@@ -31,6 +35,7 @@ void StatedRail::mark (Scan& scan, double levelDb) noexcept
     {
         level = stated;
         ceiling = {};
+        meanExcess = 0.0f;
     }
 
     for (auto position = scan.newest.start; position < scan.end; ++position)
@@ -44,6 +49,7 @@ void StatedRail::mark (Scan& scan, double levelDb) noexcept
             if (height >= lowestClipped())
                 scan.mark ({ position, position + 1 }, kind);
             ++runLength;
+            meanExcess += excessLearningShare * (height - level - meanExcess);
         }
         else if (runLength > 0)
         {
@@ -51,6 +57,7 @@ void StatedRail::mark (Scan& scan, double levelDb) noexcept
             runLength = 0;
         }
     }
+    scan.setRaggedness (kind, lowestClipped() > 0.0f ? 0.0f : meanExcess / excessOverSpread);
 }
 
 void StatedRail::count (float height) noexcept

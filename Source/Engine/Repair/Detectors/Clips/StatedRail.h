@@ -32,7 +32,7 @@ private:
     void clearIntact (Scan&, SampleRange run) const noexcept;
 
     Damage kind;
-    float sign, level = 0.0f;
+    float sign, level = 0.0f, meanExcess = 0.0f;
     Ceiling ceiling;
     std::int64_t runLength = 0;
 };

@@ -20,6 +20,10 @@ constexpr double clipOrderShare = 5.0 / 16.0, stepOrderShare = 7.0 / 64.0, urgen
 /// Clipping seldom comes alone, so the model is kept fresh for this long after it.
 constexpr double keepFittingMs = 20.0;
 
+/// A codec or a resampler leaves the top of the spectrum empty. A model that knew that would find the flat tops exactly
+/// from their flanks, so it is given a floor of this share of their raggedness.
+constexpr float noiseOverRaggedness = 0.15f;
+
 /// A gap fades over the last part of the longest, and is bent to meet the audio after it over at most this many.
 constexpr double fadeMs = 40.0;
 constexpr int mostJoinSamples = 64;
@@ -83,8 +87,8 @@ bool AutoregressiveSolver::step (const Region& region) noexcept
 void AutoregressiveSolver::considerFitting (const Region::Channel& channel) noexcept
 {
     const auto& damage = channel.damage;
-    if (damage.lastMarked (Damage::clipped) < job.target.start - rate.samplesIn (keepFittingMs)
-        && ! damage.has (inView(), job.kinds))
+    const auto isClipping = damage.lastMarked (Damage::clipped) >= job.target.start - rate.samplesIn (keepFittingMs);
+    if (! isClipping && ! damage.has (inView(), job.kinds))
         return;
 
     // A forecast teaches nothing new.
@@ -92,7 +96,7 @@ void AutoregressiveSolver::considerFitting (const Region::Channel& channel) noex
     if (end <= modelEnd + config.targetSamples || gapContinuesAt (damage, end))
         return;
 
-    fit.start (channel.mean, end);
+    fit.start (channel.mean, end, isClipping ? noiseOverRaggedness * damage.raggedness() : 0.0f);
     fitEnd = end;
     isFitting = true;
 }

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <random>
 
@@ -79,27 +80,28 @@ BurgFit::BurgFit (int highestOrder, int lengthSamples)
 {
     // The weights rise steadily towards the newest samples, and fall just before the end.
     constexpr double fallShare = 0.01;
-    constexpr float floorOverSignal = 1e-5f;
     std::minstd_rand generator;
     for (int n = 0; n < length; ++n)
     {
         const auto age = (length - n - 0.5) / length;
         weights[n] = static_cast<float> ((1.0 - age) * std::min (1.0, age / fallShare));
-        floorNoise[n] = floorOverSignal * (static_cast<float> (generator()) / 0x1p30f - 1.0f);
+        floorNoise[n] = std::numbers::sqrt3_v<float> * (static_cast<float> (generator()) / 0x1p30f - 1.0f);
     }
     const auto total = std::accumulate (weights.begin(), weights.end(), 0.0f);
     for (auto& weight : weights)
         weight /= total;
 }
 
-void BurgFit::start (const Ring<float>& samples, std::int64_t end) noexcept
+void BurgFit::start (const Ring<float>& samples, std::int64_t end, float noise) noexcept
 {
     samples.read (end - length, std::span (forward).first (length));
     std::fill (forward.begin() + length, forward.end(), 0.0f);
     power = weightedPower (forward.data(), weights.data(), length);
 
     // A floor far below the signal keeps the model of a pure tone well conditioned.
-    addScaled (floorNoise, static_cast<float> (std::sqrt (power)), std::span (forward).first (length));
+    constexpr double floorOverSignal = 1e-5 / std::numbers::sqrt3;
+    addScaled (floorNoise, std::max (noise, static_cast<float> (floorOverSignal * std::sqrt (power))),
+               std::span (forward).first (length));
     backward = forward;
     coefficients[0] = 1.0;
     order = 0;

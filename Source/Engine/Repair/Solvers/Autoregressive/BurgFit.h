@@ -11,8 +11,8 @@ class BurgFit
 public:
     BurgFit (int highestOrder, int lengthSamples);
 
-    /// Starts afresh on the samples before `end`.
-    void start (const Ring<float>& samples, std::int64_t end) noexcept;
+    /// Starts afresh on the samples before `end`, as if they had white noise of this standard deviation too.
+    void start (const Ring<float>& samples, std::int64_t end, float noise = 0.0f) noexcept;
     void advanceTo (int newOrder) noexcept;
     int orderReached() const noexcept { return order; }
 
