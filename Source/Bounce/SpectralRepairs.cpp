@@ -1,5 +1,6 @@
 #include "Bounce/SpectralRepairs.h"
 
+#include "Bounce/GapFiller.h"
 #include "Bounce/RangeGate.h"
 #include "Engine/Output/OutputMixer.h"
 #include "Engine/Repair/Solvers/Spectral/SpectralSolver.h"
@@ -49,6 +50,7 @@ SpectralRepairs::SpectralRepairs (const BounceJob& job, const BouncePlan& bounce
     : plan (bouncePlan)
 {
     std::optional<AudioReader> reader;
+    GapFiller filler (plan);
     const auto changedBy = [this] (const SpectralMark& mark) {
         return SpectralSolver::changedBy (mark, plan.stream.sampleRateHz).within ({ 0, plan.engineFrames });
     };
@@ -64,18 +66,18 @@ SpectralRepairs::SpectralRepairs (const BounceJob& job, const BouncePlan& bounce
 
         if (! reader)
             reader.emplace (job.input, job.reading);
-        patches.push_back (solve (*reader, { first, mark }, changed));
+        patches.push_back (solve (*reader, filler, { first, mark }, changed));
     }
 }
 
-SpectralRepairs::Patch SpectralRepairs::solve (AudioReader& reader, std::span<const SpectralMark> run,
-                                               SampleRange changed) const
+SpectralRepairs::Patch SpectralRepairs::solve (AudioReader& reader, GapFiller& filler,
+                                               std::span<const SpectralMark> run, SampleRange changed) const
 {
     const auto rateHz = plan.stream.sampleRateHz;
     auto all = changed;
     for (const auto& mark : run)
     {
-        const auto heard = SpectralSolver::heardFor (mark, rateHz);
+        const auto heard = filler.heardFor (SpectralSolver::heardFor (mark, rateHz));
         all = { std::min (all.start, heard.start), std::max (all.end, heard.end) };
     }
 
@@ -89,13 +91,28 @@ SpectralRepairs::Patch SpectralRepairs::solve (AudioReader& reader, std::span<co
     for (int channel = 0; channel < channels; ++channel)
         patch.removed.emplace_back (partOf (audio, channel, changed).begin(), partOf (audio, channel, changed).end());
 
+    // The engine would not know a dropout once a band of it had been filled.
+    if (plan.settings.repairDropouts)
+    {
+        filler.fill (audio, all.start, changed, {});
+        for (int channel = 0; channel < channels; ++channel)
+        {
+            std::ranges::copy (filler.samples (channel), partOf (audio, channel, changed).begin());
+            std::ranges::transform (filler.deviations (channel), partOf (variances, channel, changed).begin(),
+                                    [] (float deviation) { return deviation * deviation; });
+        }
+    }
+
     for (std::size_t index = 0; index < run.size(); ++index)
     {
         const auto heard = SpectralSolver::heardFor (run[index], rateHz);
         SpectralSolver solver (run[index], rateHz);
         distrustOtherDamage (solver, plan, run.first (index), heard);
+        filler.fill (audio, all.start, heard,
+                     SpectralSolver::isTooShortForFrames (run[index], rateHz) ? run[index].range : SampleRange {});
         for (int channel = 0; channel < channels; ++channel)
-            solver.repair (partOf (audio, channel, heard), partOf (variances, channel, heard));
+            solver.repair (partOf (audio, channel, heard), { filler.samples (channel), filler.deviations (channel) },
+                           partOf (variances, channel, heard));
     }
 
     for (int channel = 0; channel < channels; ++channel)

@@ -5,6 +5,7 @@
 namespace sincere
 {
 class AudioReader;
+class GapFiller;
 
 /// A plan's repairs within a band. They need seconds of audio on both sides, so they are solved from the file and
 /// taken off the engine's input. Positions are frames of the file.
@@ -32,7 +33,7 @@ private:
         std::vector<RepairEvent> events;
     };
 
-    Patch solve (AudioReader&, std::span<const SpectralMark> run, SampleRange changed) const;
+    Patch solve (AudioReader&, GapFiller&, std::span<const SpectralMark> run, SampleRange changed) const;
     void keepOnlyWhatMayChange (Patch&, int channel) const;
     std::span<const Patch> patchesIn (SampleRange) const;
 

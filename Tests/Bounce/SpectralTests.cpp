@@ -106,6 +106,27 @@ TEST_CASE_METHOD (SpectralFixture, "A repair within a band leaves the room's noi
     CHECK (10.0 * std::log10 (level / (0.003 * 0.003)) == Approx (-2.0).margin (6.0));
 }
 
+TEST_CASE_METHOD (SpectralFixture, "A dropout in a box is filled within the band, however loosely the box is drawn")
+{
+    const auto marginSeconds = GENERATE (0.0, 0.02, 0.4);
+    const auto startSeconds = GENERATE (0.45, 2.0);
+    std::fill_n (input.begin() + std::lround (startSeconds * spectralRateHz), spectralRateHz / 100, 0.0f);
+    job.marked = { { startSeconds - marginSeconds, startSeconds + 0.01 + marginSeconds,
+                     FrequencyBand { 200.0, 2000.0 } } };
+    job.settings.repairDropouts = GENERATE (false, true);
+    const auto output = bounced();
+    const auto lostAt = [&] (double hertz)
+    {
+        Signal error (input.size());
+        std::ranges::transform (output, clean, error.begin(), std::minus());
+        const auto levelOf = [&] (const Signal& audio)
+        { return levelAt (partOf (audio, startSeconds, startSeconds + 0.01), hertz); };
+        return 10.0 * std::log10 (levelOf (error) / levelOf (clean));
+    };
+    CHECK (lostAt (880.0) < -20.0);
+    CHECK ((job.settings.repairDropouts ? lostAt (3000.0) < -20.0 : std::abs (lostAt (3000.0)) < 0.2));
+}
+
 TEST_CASE_METHOD (SpectralFixture, "Marks may overlap, follow one another and lie at the file's ends")
 {
     const FrequencyBand band { 950.0, 1300.0 };

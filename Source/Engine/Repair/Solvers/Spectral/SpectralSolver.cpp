@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace sincere
 {
@@ -54,10 +55,9 @@ double raisedCosine (double x)
     return std::pow (std::sin (std::numbers::pi / 2.0 * std::clamp (x, 0.0, 1.0)), 2.0);
 }
 
-/// The corners of the frames' taper leak far beyond their bins, which would be heard in a quiet treble.
-void confineToBins (Buffer<float>& samples, SampleRange bins, int frameSamples)
+/// Keeps the bins, and one more on each side, of frames of the given length. The length is a power of two.
+void confineToBins (Buffer<float>& samples, SampleRange bins, int frameSamples, double skirtBins)
 {
-    constexpr auto skirtBins = 5.0;
     const RealFft<float> fft (static_cast<int> (samples.size()));
     Stft::Spectrum spectrum (fft.bins());
     fft.forward (samples.data(), spectrum.data());
@@ -68,6 +68,11 @@ void confineToBins (Buffer<float>& samples, SampleRange bins, int frameSamples)
         spectrum[index] *= static_cast<float> (raisedCosine (1.0 - beyond / skirtBins) / fft.size());
     }
     fft.inverse (spectrum.data(), samples.data());
+}
+
+double energyOf (std::span<const float> samples)
+{
+    return std::inner_product (samples.begin(), samples.end(), samples.begin(), faintestPower);
 }
 } // namespace
 
@@ -98,6 +103,13 @@ SampleRange SpectralSolver::changedBy (const SpectralMark& mark, double sampleRa
 SampleRange SpectralSolver::heardFor (const SpectralMark& mark, double sampleRateHz) noexcept
 {
     return Layout (mark, sampleRateHz).heard;
+}
+
+bool SpectralSolver::isTooShortForFrames (const SpectralMark& mark, double sampleRateHz) noexcept
+{
+    // Up to here a gap's solver is the nearer one, even for a click of 2 ms.
+    constexpr double longestSeconds = 0.012;
+    return static_cast<double> (mark.range.length()) <= longestSeconds * sampleRateHz;
 }
 
 SampleRange SpectralSolver::binsOf (const SpectralMark& marked) const noexcept
@@ -239,7 +251,7 @@ void SpectralSolver::solveBin (const Frames& frames, int bin, const Neighbours& 
     }
 }
 
-void SpectralSolver::repair (std::span<float> samples, std::span<float> variances)
+Buffer<float> SpectralSolver::addedSound (std::span<const float> samples, std::span<double> frameVariances)
 {
     const auto [size, synthesis, hop] = layout.shape;
     const Stft::Spectrum silence (layout.shape.bins());
@@ -250,14 +262,35 @@ void SpectralSolver::repair (std::span<float> samples, std::span<float> variance
 
     const auto neighbours = neighboursOf (frames);
     const auto bins = binsOf (mark);
-    std::vector<double> frameVariances (layout.markedFrames);
     for (auto bin = static_cast<int> (bins.start); bin < bins.end; ++bin)
         solveBin (frames, bin, neighbours, removed, frameVariances);
 
     Buffer<float> damage (std::bit_ceil (samples.size()));
     for (int n = 0; n < layout.markedFrames; ++n)
         stft.synthesise (removed[n], std::span (damage).subspan (startOf (contextFrames + n), synthesis));
-    confineToBins (damage, bins, size);
+
+    // The corners of the frames' taper leak far beyond their bins, which would be heard in a quiet treble.
+    constexpr auto skirtBins = 5.0;
+    confineToBins (damage, bins, size, skirtBins);
+    return damage;
+}
+
+void SpectralSolver::repair (std::span<float> samples, Filled filled, std::span<float> variances)
+{
+    const auto [size, synthesis, hop] = layout.shape;
+    std::vector<double> frameVariances (layout.markedFrames);
+    Buffer<float> inBand (std::bit_ceil (samples.size())), gaps (inBand.size());
+    const auto added = isTooShortForFrames (mark, rateHz) ? gaps : addedSound (filled.samples, frameVariances);
+
+    std::ranges::transform (samples, filled.samples, gaps.begin(), std::minus());
+    std::ranges::copy (filled.samples, inBand.begin());
+    for (auto* part : { &gaps, &inBand })
+        confineToBins (*part, binsOf (mark), size, 1.0);
+
+    // A gap's error is whiter than the audio, so a faint band has more than its share of it.
+    const auto powerShare = energyOf (inBand) / energyOf (filled.samples);
+    const auto widthShare = static_cast<double> (binsOf (mark).length()) / layout.shape.bins();
+    const auto bandShare = std::sqrt (powerShare * std::max (powerShare, widthShare));
 
     const auto changed = changedBy (mark, rateHz);
     const auto fade = static_cast<double> (mark.range.start - changed.start + 1);
@@ -266,8 +299,9 @@ void SpectralSolver::repair (std::span<float> samples, std::span<float> variance
         const auto edge = static_cast<double> (std::min (position - changed.start + 1, changed.end - position));
         const auto weight = raisedCosine (edge / fade);
         const auto n = position - layout.heard.start, nearestFrame = (n - (size - hop) / 2) / hop - contextFrames;
-        samples[n] -= static_cast<float> (weight) * damage[n];
-        variances[n] += static_cast<float> (weight * weight * frameVariances[nearestFrame]);
+        samples[n] -= static_cast<float> (weight) * (added[n] + gaps[n]);
+        variances[n] += static_cast<float> (
+            weight * weight * (frameVariances[nearestFrame] + bandShare * std::pow (filled.deviations[n], 2.0)));
     }
 }
 } // namespace sincere

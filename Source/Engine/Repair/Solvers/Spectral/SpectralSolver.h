@@ -24,8 +24,18 @@ public:
     /// Keeps other damage, or what lies beyond the recording, out of the prior.
     void distrust (const SpectralMark&);
 
-    /// Takes the samples of heardFor(), and adds the posterior's variance to that of each.
-    void repair (std::span<float> samples, std::span<float> variances);
+    /// No frame is short enough to tell such a mark's damage from the rest, so all of it should come as a gap.
+    static bool isTooShortForFrames (const SpectralMark&, double sampleRateHz) noexcept;
+
+    /// The audio with its gaps repaired at all frequencies, and the standard deviation of that.
+    struct Filled
+    {
+        std::span<const float> samples, deviations;
+    };
+
+    /// Each span covers heardFor(). The band takes its part of the filling, since a gap adds nothing that could be
+    /// taken off. The posterior's variance is added to that of each sample.
+    void repair (std::span<float> samples, Filled, std::span<float> variances);
 
 private:
     using Frames = std::vector<Stft::Spectrum>;
@@ -60,6 +70,7 @@ private:
     Side sideOf (const Frames&, int bin, int firstFrame) const;
     Neighbours neighboursOf (const Frames&) const;
     void solveBin (const Frames&, int bin, const Neighbours&, Frames& removed, std::span<double> variances) const;
+    Buffer<float> addedSound (std::span<const float> samples, std::span<double> frameVariances);
 
     SpectralMark mark;
     double rateHz;
