@@ -10,9 +10,11 @@ namespace sincere
 {
 namespace
 {
-NoiseProfile learntFromFile (const std::filesystem::path& path, DamagedFile damagedFile)
+NoiseProfile learntFromFile (const std::filesystem::path& path, const BounceJob& job)
 {
-    AudioReader reader (path, { damagedFile });
+    const auto isLikeInput = path.extension() == job.input.extension();
+    AudioReader reader (
+        path, { .damagedFile = job.reading.damagedFile, .raw = isLikeInput ? job.reading.raw : std::nullopt });
     const auto& info = reader.info();
     if (info.sampleRateHz < minimumSampleRateHz || info.sampleRateHz > maximumSampleRateHz)
         throw FileError (path,
@@ -60,7 +62,7 @@ void EngineFeed::skip (std::int64_t frames)
 NoiseProfile noiseProfileFor (const BounceJob& job, const BouncePlan& plan)
 {
     if (! job.learnNoise && ! job.noiseFile.empty())
-        return learntFromFile (job.noiseFile, job.reading.damagedFile);
+        return learntFromFile (job.noiseFile, job);
     if (! job.learnNoise)
         return job.noiseProfile;
 

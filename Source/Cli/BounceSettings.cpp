@@ -117,13 +117,9 @@ std::optional<RawFormat> rawFormatIn (const BounceArguments& arguments)
     if (! format)
         throw wrongValue ("raw", "cu8, cs8, cs16 or cf32", *arguments.raw);
 
-    // Receivers state their rates in millions.
-    const auto& text = *arguments.rawRate;
-    const auto isMega = text.ends_with ('M');
-    const auto hertz =
-        hertzFromText (text.substr (0, text.size() - (isMega ? 1 : 0))).value_or (0.0) * (isMega ? 1e6 : 1.0);
+    const auto hertz = hertzFromText (*arguments.rawRate).value_or (0.0);
     if (hertz < minimumSampleRateHz || hertz > maximumCaptureRateHz)
-        throw wrongValue ("raw-rate", "8k to 3.2M", text);
+        throw wrongValue ("raw-rate", "8k to 3.2M", *arguments.rawRate);
     format->sampleRateHz = static_cast<int> (std::lround (hertz));
     return format;
 }
@@ -202,7 +198,9 @@ std::vector<std::string> idleOptions (const BounceArguments& arguments, const Se
     needs ({ "hum" }, settings.mode != Mode::demodulate, "when --mode is demodulate");
     needs ({ "phase", "scheme", "iq" }, settings.isRadio(), "unless --mode is demodulate or modulate");
     needs ({ "tune", "swap-iq" }, settings.isRadio() && settings.iq, "unless I/Q is demodulated or modulated");
-    needs ({ "listen", "mix" }, ! settings.isRadio(), "when --mode is demodulate or modulate");
+    needs ({ "emphasis" }, settings.isRadio() && settings.scheme == Scheme::cquam, "unless --scheme is cquam");
+    needs ({ "latency" }, settings.window != Window::whole, "in the whole window");
+    needs ({ "listen", "mix", "edges" }, ! settings.isRadio(), "when --mode is demodulate or modulate");
     if (settings.bypass || (settings.mixPercent == 0.0 && ! settings.isRadio()))
         lines.push_back (textOf (settings.bypass ? "--bypass" : "--mix 0", " leaves the processing out of the result"));
     return lines;

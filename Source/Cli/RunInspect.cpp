@@ -33,8 +33,11 @@ void runInspect (const BounceArguments& arguments, bool asJson)
         {
             file.inspection = inspect (job.input, ProgressLine().callback(), job.reading, job.threads);
             file.inspection->info.metadata.survey.chunks.clear();
-            if (auto& options = file.inspection->options; arguments.track > 1 && ! options.empty())
+            auto& options = file.inspection->options;
+            if (arguments.track > 1 && ! options.empty())
                 options.insert (options.end(), { "--track", textOf (arguments.track) });
+            if (arguments.salvage && ! options.empty())
+                options.emplace_back ("--salvage");
 
             // A decoded track stays on the disk for as long as it is held.
             const auto heldForPlot = std::move (file.inspection->info.track);

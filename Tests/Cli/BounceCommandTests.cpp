@@ -119,6 +119,8 @@ TEST_CASE_METHOD (ProgramWithInput, "An option that has no effect is pointed out
 {
     const auto example = GENERATE (table<std::string, std::string> ({
         { "--max-reduction 10", "--max-reduction has no effect" },
+        { "--emphasis none", "--emphasis has no effect" },
+        { "--scheme qam --carrier 12k --bandwidth 8k --edges minimum", "--edges has no effect" },
         { "--noise auto --bypass", "leaves the processing out" },
         { "", "nothing to do" },
         { "--mode reconstruct --prior flat", "nothing to do" },

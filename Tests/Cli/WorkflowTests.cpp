@@ -94,6 +94,15 @@ TEST_CASE_METHOD (ProgramWithTake, "Inspect changes nothing, and goes on past a 
     CHECK (folder.names() == before);
 }
 
+TEST_CASE_METHOD (ProgramWithTake, "What inspect suggests for a truncated file can be run as it is")
+{
+    std::filesystem::resize_file (folder / "take.wav", std::filesystem::file_size (folder / "take.wav") / 2);
+    REQUIRE (run ("inspect take.wav --salvage") == 0);
+    const auto options = said.substr (said.find ("IN OUT") + 6);
+    CHECK (run ("bounce take.wav out.wav" + options.substr (0, options.find ('\n'))) == 0);
+    CHECK (isRepaired (0, 14400));
+}
+
 #if SINCERE_WITH_JUCE
 TEST_CASE_METHOD (ProgramWithTake, "Inspect draws each file, and replaces a plot only when told to")
 {

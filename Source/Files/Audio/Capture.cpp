@@ -104,6 +104,6 @@ void refuseIfNamedLikeCapture (const std::filesystem::path& path)
     if (extension == ".SIGMF")
         throw FileError (path, "is a SigMF archive; unpack it with tar, and give the .sigmf-meta file");
     if (isAnyOf (extension, { ".CU8", ".CS8", ".CS16", ".CF32", ".CFILE", ".IQ", ".RAW" }))
-        throw FileError (path, "has no header; for I/Q, give its format and sample rate with --raw and --raw-rate");
+        throw FileError (path, "has no header; for I/Q, bounce it with --raw FORMAT --raw-rate HZ --iq");
 }
 } // namespace sincere
