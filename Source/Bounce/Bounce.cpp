@@ -54,6 +54,15 @@ BatchOutcome outcomeOf (const BounceJob& job, const BounceProgress& progress)
 }
 } // namespace
 
+WhileWaiting progressHeldAt (BounceProgress progress, double share)
+{
+    return [own = std::move (progress), share]
+    {
+        if (own && ! own (share))
+            throw BounceCancelled();
+    };
+}
+
 BounceResult bounce (const BounceJob& job, const BounceProgress& progress)
 {
     if (const auto collision = collisionsAmong ({ &job, 1 }).front(); ! collision.empty())

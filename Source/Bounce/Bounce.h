@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Bounce/BounceJob.h"
+#include "Files/Media/Program.h"
 
 namespace sincere
 {
@@ -22,4 +23,7 @@ struct BatchOutcome
 /// Goes on past failures. Each result is what `bounce` gives for its job. `workers` files are in hand at once, or for
 /// zero one a core. Progress comes from any of their threads, one at a time.
 std::vector<BatchOutcome> bounceAll (std::vector<BounceJob>, int workers, const BounceProgress& = {});
+
+/// Reports one share for as long as the wait lasts, and throws BounceCancelled if it is told to stop.
+WhileWaiting progressHeldAt (BounceProgress, double share);
 } // namespace sincere

@@ -100,7 +100,8 @@ BounceResult BounceRun::run (const BounceProgress& progress)
     if (liveInputEndedWithChunks())
         result.notes.emplace_back ("not carried from one pipe to the other: the metadata that followed the audio");
     if (remux)
-        std::ranges::move (remux->finish (plan.output), std::back_inserter (result.notes));
+        std::ranges::move (remux->finish (plan.output, progressHeldAt (progress, 1.0)),
+                           std::back_inserter (result.notes));
 
     findings->conclude (job, result);
     for (auto* file : { deviation.get(), report.get(), labels.get(), plot.get(), preset.get(), &output })

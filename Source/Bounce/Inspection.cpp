@@ -1,9 +1,11 @@
 #include "Bounce/Inspection.h"
 
+#include "Bounce/Bounce.h"
 #include "Bounce/Diagnosis.h"
 #include "Bounce/Findings.h"
 #include "Bounce/Surveys/DamageSurvey.h"
 #include "Files/Audio/AudioReader.h"
+#include "Files/FileError.h"
 #include "Files/Text.h"
 
 namespace sincere
@@ -34,7 +36,11 @@ Inspection inspect (const std::filesystem::path& path, const BounceProgress& pro
     { return [=, &progress] (double done) { return ! progress || progress (start + share * done); }; };
 
     const BounceJob job { .input = path, .reading = reading, .threads = threads };
-    Inspection result { .info = AudioReader (path, reading).info() };
+    Inspection result { .info = AudioReader (path, reading, progressHeldAt (progress, 0.0)).info() };
+
+    // Its carrier would pass for an offset, and be suggested for removal.
+    if (result.info.metadata.survey.container == Container::raw && result.info.channels == 2)
+        throw FileError (path, "is an I/Q capture, not sound; bounce it with --iq, and inspect the result");
     result.formatWords = formatInWords (result.info);
 
     LevelMeter meter (result.info);

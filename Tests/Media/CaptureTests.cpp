@@ -1,5 +1,7 @@
 #include "Bounce/BounceFixture.h"
+#include "Bounce/Inspection.h"
 #include "Files/Audio/Capture.h"
+#include "Files/FileError.h"
 
 #include <bit>
 
@@ -41,6 +43,33 @@ TEST_CASE_METHOD (BounceFixture, "Raw and SigMF samples have the values that the
     const auto sound = readSound (job.output);
     CHECK (sound.rateHz == 96000);
     CHECK (sound.channels == std::vector { std::vector (3, inPhase), std::vector (3, quadrature) });
+}
+
+TEST_CASE_METHOD (BounceFixture, "A raw format is that of the noise too, and never that of a WAV")
+{
+    job.reading.raw = RawFormat { .sampleRateHz = 48000 };
+    writeSound (job.input, soundOf ({ seededNoise (100, 1, 0.01) }));
+    checkRefused ("has a header");
+
+    const auto writeHiss = [] (const Path& path, unsigned seed)
+    {
+        std::string bytes;
+        for (const auto sample : seededNoise (48000, seed, 0.01))
+            bytes += field (std::bit_cast<std::uint32_t> (sample), 4);
+        writeBytes (path, bytes);
+    };
+    writeHiss (job.input = folder / "in.cf32", 1);
+    writeHiss (job.noiseFile = folder / "empty channel.cf32", 2);
+    job.settings.maxReductionDb = 12.0;
+    run();
+    CHECK (20.0 * std::log10 (rmsOf (readSound (job.output).narrow (0))) == Approx (-51.0).margin (1.5));
+}
+
+TEST_CASE_METHOD (BounceFixture, "A capture is not inspected as sound, in which its carrier would be an offset")
+{
+    writeBytes (folder / "in.sigmf-meta", sigmfOf ("cu8"));
+    writeBytes (folder / "in.sigmf-data", std::string (96000, '\xc0'));
+    CHECK_THROWS_AS (inspect (folder / "in.sigmf-meta"), FileError);
 }
 
 TEST_CASE_METHOD (BounceFixture, "A capture that cannot be understood is refused, with the cause")

@@ -265,6 +265,65 @@ TEST_CASE_METHOD (MediaFixture, "One track is chosen and replaced, and the other
     checkRefused ("cannot be written as WebM");
 }
 
+TEST_CASE_METHOD (MediaFixture, "A new sound keeps its rate and each channel its place, or is refused")
+{
+    if (lacksFfmpeg())
+        return;
+
+    // Lossless MP4 has a layout for six channels, and none for three or for these eight.
+    const auto channels = GENERATE (3, 6, 8);
+    Channels tones;
+    for (int channel = 0; channel < channels; ++channel)
+        tones.push_back (tone (4800, 50.0 + 10.0 * channel, 48000.0, 0.1));
+    writeSound (folder / "sweep.wav", soundOf (tones, SF_FORMAT_WAV | SF_FORMAT_PCM_16));
+    makeInput ("in.mov", { "-c:a", "pcm_s16le" });
+    job.output = folder / "out.mp4";
+    if (channels != 6)
+    {
+        checkRefused ("channels, each in its place");
+        job.output = folder / "out.mkv";
+    }
+    run();
+    const auto samplesIn = [] (const Path& path) {
+        return outputOf ("ffmpeg", { "-i", pathText (path), "-f", "md5", "-" });
+    };
+    CHECK (samplesIn (job.output) == samplesIn (job.input));
+
+    if (channels == 6)
+    {
+        job.output = folder / "out.webm";
+        job.rateHz = 44100;
+        checkRefused ("at 44100 Hz");
+    }
+}
+
+TEST_CASE_METHOD (MediaFixture, "An M4A takes a video's sound without its picture")
+{
+    if (lacksFfmpeg())
+        return;
+
+    makeInput ("in.mp4", picture);
+    job.output = folder / "out.m4a";
+    CHECK (holds (run(), "not carried into M4A: the picture"));
+    CHECK (MediaFile ({ job.output, job.output }, Container::mp4).streams.size() == 1);
+}
+
+TEST_CASE_METHOD (MediaFixture, "Decoding can be given up, and tried again")
+{
+    if (lacksFfmpeg())
+        return;
+
+    // This would never end.
+    const Arguments endless { "-nostdin", "-re", "-f", "lavfi", "-i", "anullsrc", "-f", "null", "-" };
+    const auto stopAtOnce = [] (double) { return false; };
+    CHECK_THROWS_AS (runProgram (findProgram ("ffmpeg").value_or (""), endless, progressHeldAt (stopAtOnce, 0.0)),
+                     BounceCancelled);
+
+    makeInput ("memo.m4a", {});
+    CHECK_THROWS_AS (AudioReader (job.input, {}, progressHeldAt (stopAtOnce, 0.0)), BounceCancelled);
+    CHECK (AudioReader (job.input).info().frames == sweepFrames);
+}
+
 TEST_CASE_METHOD (MediaFixture, "Readers of one file share one decoding, and seek exactly, from any thread")
 {
     if (lacksFfmpeg())

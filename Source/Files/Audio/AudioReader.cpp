@@ -70,9 +70,10 @@ std::unique_ptr<Decoder> openAudioFile (const InputPath& input, AudioInfo& info,
     return decoder;
 }
 
-std::unique_ptr<Decoder> openMediaFile (const InputPath& input, AudioInfo& info, const InputOptions& options)
+std::unique_ptr<Decoder> openMediaFile (const InputPath& input, AudioInfo& info, const InputOptions& options,
+                                        const WhileWaiting& whileWaiting)
 {
-    const auto track = decodedTrack (input, info.metadata.survey.container, options);
+    const auto track = decodedTrack (input, info.metadata.survey.container, options, whileWaiting);
     const InputPath decoded { track->decoded.temporaryPath(), input.name };
     info.metadata.survey = surveyOfFile (decoded);
     auto decoder = openAudioFile (decoded, info, DamagedFile::refuse);
@@ -86,8 +87,12 @@ std::unique_ptr<Decoder> openMediaFile (const InputPath& input, AudioInfo& info,
     return decoder;
 }
 
-std::unique_ptr<Decoder> openInput (const InputPath& input, AudioInfo& info, const InputOptions& options)
+std::unique_ptr<Decoder> openInput (const InputPath& input, AudioInfo& info, const InputOptions& options,
+                                    const WhileWaiting& whileWaiting)
 {
+    if (options.raw && containerForExtension (input.name) != Container::other
+        && surveyOfFile (input).container == containerForExtension (input.name))
+        throw FileError (input.name, "has a header, which states its format; leave out --raw and --raw-rate");
     if (options.raw)
         return openRawCapture (input, info, *options.raw);
     if (isSigmf (input.path))
@@ -95,19 +100,20 @@ std::unique_ptr<Decoder> openInput (const InputPath& input, AudioInfo& info, con
 
     info.metadata.survey = surveyOfFile (input);
     if (needsFfmpeg (info.metadata.survey.container))
-        return openMediaFile (input, info, options);
+        return openMediaFile (input, info, options, whileWaiting);
     if (info.metadata.survey.container == Container::other)
         refuseIfNamedLikeCapture (input.name);
     return openAudioFile (input, info, options.damagedFile);
 }
 } // namespace
 
-AudioReader::AudioReader (const std::filesystem::path& path, const InputOptions& options)
+AudioReader::AudioReader (const std::filesystem::path& path, const InputOptions& options,
+                          const WhileWaiting& whileWaiting)
     : name (isStandardStream (path) ? standardInputName : path)
 {
-    decoder = ! isStandardStream (path) ? openInput ({ path, name }, details, options)
+    decoder = ! isStandardStream (path) ? openInput ({ path, name }, details, options, whileWaiting)
               : options.isLive          ? openLiveInput (details, options)
-                                        : openInput ({ keptStandardInput(), name }, details, options);
+                                        : openInput ({ keptStandardInput(), name }, details, options, whileWaiting);
 
     const auto& survey = details.metadata.survey;
     const auto policy = options.damagedFile;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Files/Audio/AudioInfo.h"
+#include "Files/Media/Program.h"
 
 #include <memory>
 
@@ -14,7 +15,7 @@ class Decoder;
 class AudioReader
 {
 public:
-    explicit AudioReader (const std::filesystem::path&, const InputOptions& = {});
+    explicit AudioReader (const std::filesystem::path&, const InputOptions& = {}, const WhileWaiting& = {});
     ~AudioReader();
 
     /// Where the length is `unknownFrames`, the read that meets the end corrects it.

@@ -10,14 +10,15 @@ namespace
 {
 using ProbeJson = nlohmann::json;
 
-ProgramResult runQuietly (const std::string& name, const Arguments& arguments, const std::filesystem::path& about)
+ProgramResult runQuietly (const std::string& name, const Arguments& arguments, const std::filesystem::path& about,
+                          const WhileWaiting& whileWaiting = {})
 {
     const auto program = findProgram (name);
     if (! program)
         throw FileError (about,
                          "needs FFmpeg, but " + name + " is not on the PATH; install FFmpeg, or convert it to WAV");
     Arguments all { "-loglevel", "error" };
-    return runProgram (*program, all += arguments);
+    return runProgram (*program, all += arguments, whileWaiting);
 }
 
 ProbeJson probe (const MediaFile& file, Arguments arguments)
@@ -99,10 +100,10 @@ Arguments MediaFile::asInput() const
     return { "-protocol_whitelist", "file", "-format_whitelist", demuxer, "-f", demuxer, "-i", asFileUrl (input.path) };
 }
 
-ProgramResult MediaFile::runFfmpeg (const Arguments& arguments) const
+ProgramResult MediaFile::runFfmpeg (const Arguments& arguments, const WhileWaiting& whileWaiting) const
 {
     Arguments all { "-nostdin", "-y" };
-    auto result = runQuietly ("ffmpeg", all += arguments, input.name);
+    auto result = runQuietly ("ffmpeg", all += arguments, input.name, whileWaiting);
 
     // Version 5 reports success even though the disk filled up at the very end.
     for (const auto* failure : { "Error writing trailer", "Error closing file" })

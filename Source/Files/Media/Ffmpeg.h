@@ -55,7 +55,7 @@ struct MediaFile
     Arguments asInput() const;
 
     /// Runs `ffmpeg`, which reports only errors.
-    ProgramResult runFfmpeg (const Arguments&) const;
+    ProgramResult runFfmpeg (const Arguments&, const WhileWaiting&) const;
 
     InputPath input;
     Container container;

@@ -47,7 +47,7 @@ std::string pcmCodecFor (const MediaStream& stream)
 }
 
 /// Returns false if FFmpeg met damage, in which case the WAV holds what could be read.
-bool decodeTrack (const MediaTrack& track, std::int64_t leadingFrames)
+bool decodeTrack (const MediaTrack& track, std::int64_t leadingFrames, const WhileWaiting& whileWaiting)
 {
     const auto attempt = [&] (Arguments arguments)
     {
@@ -69,7 +69,7 @@ bool decodeTrack (const MediaTrack& track, std::int64_t leadingFrames)
                        "-f",
                        "wav",
                        asFileUrl (track.decoded.temporaryPath()) };
-        return track.file.runFfmpeg (arguments);
+        return track.file.runFfmpeg (arguments, whileWaiting);
     };
 
     // The demuxers go on past damage, and only say so.
@@ -121,7 +121,8 @@ std::vector<Tag> tagsOf (const MediaFile& file)
 }
 } // namespace
 
-MediaTrack::MediaTrack (const InputPath& input, Container container, const InputOptions& options)
+MediaTrack::MediaTrack (const InputPath& input, Container container, const InputOptions& options,
+                        const WhileWaiting& whileWaiting)
     : file (input, container)
 {
     stream = chosenStream (file, options.track, notes);
@@ -140,7 +141,7 @@ MediaTrack::MediaTrack (const InputPath& input, Container container, const Input
         startSeconds = picture->startSeconds;
     }
 
-    auto isIntact = decodeTrack (*this, leadingFrames);
+    auto isIntact = decodeTrack (*this, leadingFrames, whileWaiting);
     std::ifstream wav = openInputFile (decoded.temporaryPath());
     if (surveyOf (wav).audioBytes == 0)
         throw FileError (input.name, "holds no audio that can be decoded");
@@ -159,7 +160,7 @@ MediaTrack::MediaTrack (const InputPath& input, Container container, const Input
 }
 
 std::shared_ptr<const MediaTrack> decodedTrack (const InputPath& input, Container container,
-                                                const InputOptions& options)
+                                                const InputOptions& options, const WhileWaiting& whileWaiting)
 {
     namespace fs = std::filesystem;
     struct Entry
@@ -181,7 +182,7 @@ std::shared_ptr<const MediaTrack> decodedTrack (const InputPath& input, Containe
 
     const std::scoped_lock decoding (entry->decoding);
     if (! entry->track)
-        entry->track = std::make_unique<MediaTrack> (input, container, options);
+        entry->track = std::make_unique<MediaTrack> (input, container, options, whileWaiting);
     return { entry, entry->track.get() };
 }
 } // namespace sincere

@@ -11,7 +11,7 @@ namespace sincere
 struct MediaTrack
 {
     /// Throws FileError.
-    MediaTrack (const InputPath&, Container, const InputOptions&);
+    MediaTrack (const InputPath&, Container, const InputOptions&, const WhileWaiting&);
 
     MediaFile file;
     MediaStream stream;
@@ -31,5 +31,5 @@ struct MediaTrack
 };
 
 /// The same one for all who ask while any of them holds it, unless the file has changed. From any thread.
-std::shared_ptr<const MediaTrack> decodedTrack (const InputPath&, Container, const InputOptions&);
+std::shared_ptr<const MediaTrack> decodedTrack (const InputPath&, Container, const InputOptions&, const WhileWaiting&);
 } // namespace sincere

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 #include <sstream>
+#include <thread>
 
 #ifdef _WIN32
 #ifndef NOMINMAX
@@ -95,6 +96,11 @@ Process start (const fs::path& program, const std::vector<std::string>& argument
     return started.hProcess;
 }
 
+bool isRunning (Process process)
+{
+    return WaitForSingleObject (process, 0) == WAIT_TIMEOUT;
+}
+
 bool waitForSuccess (Process process)
 {
     DWORD status = 1;
@@ -156,6 +162,12 @@ Process start (const fs::path& program, std::vector<std::string> arguments, cons
     return process;
 }
 
+bool isRunning (Process process)
+{
+    siginfo_t ended {};
+    return waitid (P_PID, static_cast<id_t> (process), &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0;
+}
+
 bool waitForSuccess (Process process)
 {
     int status = 1;
@@ -202,7 +214,8 @@ std::optional<fs::path> findProgram (const std::string& name)
     return std::nullopt;
 }
 
-ProgramResult runProgram (const fs::path& program, const std::vector<std::string>& arguments)
+ProgramResult runProgram (const fs::path& program, const std::vector<std::string>& arguments,
+                          const WhileWaiting& whileWaiting)
 {
     // Unlike pipes, files never fill up while the other is being read.
     const PendingFile output, errors;
@@ -211,10 +224,24 @@ ProgramResult runProgram (const fs::path& program, const std::vector<std::string
     running().processes.insert (process);
     lock.unlock();
 
+    std::exception_ptr givenUp;
+    try
+    {
+        for (; whileWaiting && isRunning (process); std::this_thread::sleep_for (std::chrono::milliseconds (10)))
+            whileWaiting();
+    }
+    catch (...)
+    {
+        givenUp = std::current_exception();
+        stop (process);
+    }
+
     const auto succeeded = waitForSuccess (process);
     lock.lock();
     running().processes.erase (process);
     lock.unlock();
+    if (givenUp)
+        std::rethrow_exception (givenUp);
     return { succeeded, textIn (output), textIn (errors) };
 }
 

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace sincere
 {
+/// Called many times a second during a long wait. It may throw, to give up.
+using WhileWaiting = std::function<void()>;
+
 struct ProgramResult
 {
     bool succeeded = false;
@@ -17,7 +21,8 @@ struct ProgramResult
 std::optional<std::filesystem::path> findProgram (const std::string& name);
 
 /// Runs it with no shell and no input, and waits. Each argument, in UTF-8, reaches it as it is.
-ProgramResult runProgram (const std::filesystem::path&, const std::vector<std::string>& arguments);
+ProgramResult runProgram (const std::filesystem::path&, const std::vector<std::string>& arguments,
+                          const WhileWaiting& = {});
 
 /// For a process that is about to end. It stops those that are running, and no call to runProgram returns afterwards.
 void endPrograms();

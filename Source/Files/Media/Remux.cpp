@@ -1,9 +1,15 @@
 #include "Files/Media/Remux.h"
 
+#include "Files/Audio/AudioReader.h"
+#include "Files/Audio/AudioWriter.h"
+#include "Files/Audio/Planes.h"
 #include "Files/Text.h"
 
 #include <array>
+#include <cmath>
 #include <iomanip>
+#include <numbers>
+#include <numeric>
 
 namespace sincere
 {
@@ -11,6 +17,34 @@ namespace
 {
 /// For each channel: above what phones and cameras record at, so that encoding again adds little.
 constexpr int aacKbps = 192, opusKbps = 128;
+
+constexpr double trialSeconds = 0.5;
+
+/// The trial is a swell that is low enough for an LFE channel, at a level that tells each channel from the others.
+float trialAmplitudeOf (int channel)
+{
+    constexpr int levels = 13;
+    return 0.5f * std::pow (0.8f, static_cast<float> (channel % levels));
+}
+
+/// Returns the energy of a swell of amplitude 1, in seconds.
+double writeTrial (const PendingFile& file, OutputFormat format)
+{
+    const auto frames = static_cast<int> (0.8 * trialSeconds * format.sampleRateHz);
+    Planes swell (format.channels, frames);
+    for (int channel = 0; channel < format.channels; ++channel)
+        for (int n = 0; n < frames; ++n)
+            swell[channel][n] =
+                trialAmplitudeOf (channel)
+                * static_cast<float> (std::sin (std::numbers::pi * n / frames)
+                                      * std::sin (2.0 * std::numbers::pi * (60.0 + channel) * n / format.sampleRateHz));
+
+    format.expectedFrames = frames;
+    AudioWriter writer (file, format);
+    writer.write (swell.from(), frames);
+    writer.close();
+    return 0.25 * frames / format.sampleRateHz;
+}
 
 struct SoundEncoder
 {
@@ -50,6 +84,8 @@ bool canCopy (const MediaStream& stream, Container container)
 {
     if (stream.type == "data")
         return stream.codecTag == "gpmd" && (container == Container::mp4 || container == Container::mov);
+    if (stream.isMovingPicture())
+        return container != Container::m4a;
     return stream.type != "attachment" || container == Container::matroska;
 }
 
@@ -90,8 +126,10 @@ Remux::Remux (const MediaTrack& source, const PendingFile& output, const OutputF
       container (mediaContainerFor (output.destination()).value_or (Container::matroska)),
       startSeconds (track.startSeconds)
 {
-    constexpr auto trialSeconds = 0.5;
-    run (track.decoded, format, { "-t", secondsText (std::max (track.startSeconds, 0.0) + trialSeconds) });
+    const auto swellEnergy = writeTrial (newSound, format);
+    run (format, { "-t", secondsText (std::max (track.startSeconds, 0.0) + trialSeconds) }, {});
+    if (format.channels > 2 || format.sampleRateHz != track.stream.sampleRateHz)
+        checkTrial (format, swellEnergy);
 
     // FFmpeg before version 6 takes Opus's delay off twice in WebM, which the trial shows as a slip from the picture.
     const auto& before = track.file;
@@ -107,17 +145,53 @@ Remux::Remux (const MediaTrack& source, const PendingFile& output, const OutputF
     }
 }
 
-std::vector<std::string> Remux::finish (const OutputFormat& format) const
+/// FFmpeg silently resamples, mixes or reorders whatever a codec has no room for.
+void Remux::checkTrial (const OutputFormat& format, double swellEnergy) const
 {
-    return run (newSound, format, {});
+    const auto number =
+        std::ranges::count_if (track.file.streams, [this] (const MediaStream& stream)
+                               { return stream.type == "audio" && stream.index <= track.stream.index; });
+    AudioReader reader (target.temporaryPath(), { DamagedFile::salvage, static_cast<int> (number) });
+    const auto& info = reader.info();
+    const auto refusal = [&] (const std::string& what)
+    {
+        return FileError (target.destination(), textOf ("FFmpeg cannot put ", what, " into ", nameOf (container),
+                                                        container == Container::mov || container == Container::matroska
+                                                            ? "; write .wav instead"
+                                                            : "; write .mov, .mkv or .wav instead"));
+    };
+    if (info.sampleRateHz != format.sampleRateHz && format.sampleRateHz != track.stream.sampleRateHz)
+        throw refusal (textOf ("sound at ", format.sampleRateHz, " Hz"));
+
+    // Silence comes first if the sound starts after the picture.
+    const auto frames = static_cast<int> (std::min<std::int64_t> (info.frames, info.sampleRateHz));
+    Planes heard (info.channels, frames);
+    reader.seek (info.frames - frames);
+    reader.read (heard.from(), frames);
+    for (int channel = 0; channel < format.channels; ++channel)
+    {
+        constexpr auto tolerance = 0.15;
+        const auto wanted = swellEnergy * info.sampleRateHz * std::pow (trialAmplitudeOf (channel), 2.0);
+        if (info.channels != format.channels
+            || std::abs (std::inner_product (heard[channel], heard[channel] + frames, heard[channel], 0.0) / wanted
+                         - 1.0)
+                   > tolerance)
+            throw refusal (textOf ("these ", format.channels, " channels, each in its place,"));
+    }
 }
 
-std::vector<std::string> Remux::run (const PendingFile& wav, const OutputFormat& format, const Arguments& limits) const
+std::vector<std::string> Remux::finish (const OutputFormat& format, const WhileWaiting& whileWaiting) const
+{
+    return run (format, {}, whileWaiting);
+}
+
+std::vector<std::string> Remux::run (const OutputFormat& format, const Arguments& limits,
+                                     const WhileWaiting& whileWaiting) const
 {
     Arguments arguments { "-copyts" };
     arguments += track.file.asInput();
-    arguments +=
-        { "-itsoffset", secondsText (startSeconds), "-f", "wav", "-i", asFileUrl (wav.temporaryPath()), "-c", "copy" };
+    arguments += { "-itsoffset", secondsText (startSeconds),           "-f", "wav",
+                   "-i",         asFileUrl (newSound.temporaryPath()), "-c", "copy" };
 
     const auto encoder = encoderFor (container, track.stream, format.samples);
     std::string lost;
@@ -127,8 +201,9 @@ std::vector<std::string> Remux::run (const PendingFile& wav, const OutputFormat&
         if (! canCopy (stream, container))
         {
             if (! isRegenerated (stream))
-                appendToList (lost,
-                              stream.type == "data" ? "a track of data (" + stream.codecTag + ")" : "an attachment");
+                appendToList (lost, stream.type == "data"    ? "a track of data (" + stream.codecTag + ")"
+                                    : stream.type == "video" ? "the picture"
+                                                             : "an attachment");
             continue;
         }
 
@@ -150,7 +225,7 @@ std::vector<std::string> Remux::run (const PendingFile& wav, const OutputFormat&
     arguments += metadataArguments (track.file, container);
     arguments += limits;
     arguments += { "-strict", "experimental", "-f", muxerFor (container), asFileUrl (target.temporaryPath()) };
-    if (const auto result = track.file.runFfmpeg (arguments); ! result.succeeded)
+    if (const auto result = track.file.runFfmpeg (arguments, whileWaiting); ! result.succeeded)
         throw FileError (target.destination(),
                          textOf ("cannot be written as ", nameOf (container),
                                  ", with the other tracks as they are: ", causeOfFailure (result)));

@@ -10,17 +10,19 @@ namespace sincere
 class Remux
 {
 public:
-    /// The container is that of the output's name. A short trial shows now whether it can hold the other tracks.
+    /// The container is that of the output's name. A short trial shows now whether it can hold the other tracks,
+    /// and the new sound as it is.
     Remux (const MediaTrack&, const PendingFile& output, const OutputFormat&);
 
     /// The WAV to write the new sound to.
     const PendingFile& sound() const noexcept { return newSound; }
 
     /// Fills the output. Returns what the user should be told.
-    std::vector<std::string> finish (const OutputFormat&) const;
+    std::vector<std::string> finish (const OutputFormat&, const WhileWaiting&) const;
 
 private:
-    std::vector<std::string> run (const PendingFile& wav, const OutputFormat&, const Arguments& limits) const;
+    std::vector<std::string> run (const OutputFormat&, const Arguments& limits, const WhileWaiting&) const;
+    void checkTrial (const OutputFormat&, double swellEnergy) const;
 
     const MediaTrack& track;
     const PendingFile& target;
