@@ -32,6 +32,9 @@ struct DamageTally
     /// The sum of the squares by which a quick repair changes it.
     double errorEnergy = 0.0;
 
+    /// How many of them that repair changes beyond doubt.
+    std::int64_t certainCount = 0;
+
     /// Where the first few start.
     std::vector<double> firstSeconds;
 };

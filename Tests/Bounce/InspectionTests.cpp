@@ -1,5 +1,5 @@
 #include "Bounce/BounceFixture.h"
-#include "Bounce/Inspection.h"
+#include "Bounce/Diagnosis.h"
 
 #include <numbers>
 
@@ -144,6 +144,28 @@ TEST_CASE_METHOD (InspectionFixture, "Samples that are not numbers are dropouts,
     CHECK (inspection.dropouts.firstSeconds == std::vector { 1.25, 3.125 });
     CHECK (inspection.loudnessLufs == expected.loudnessLufs);
     CHECK (inspection.peakDb == expected.peakDb);
+}
+
+TEST_CASE ("In two minutes, what clean recordings also give is no reason to repair")
+{
+    const auto optionsFor = [] (DamageTally clips, DamageTally dropouts, DamageTally clicks)
+    {
+        Inspection found { .info = { .sampleRateHz = 8000, .channels = 1, .frames = 960000 },
+                           .clips = clips,
+                           .dropouts = dropouts,
+                           .clicks = clicks };
+        diagnose (found, LevelMeter (found.info), {});
+        return found.options.empty() ? "" : found.options.back();
+    };
+    const auto tally = [] (int count, int certainCount = 0) {
+        return DamageTally { count, count * 1e-4, 1.0, certainCount, { 1.0 } };
+    };
+
+    CHECK (optionsFor (tally (9), tally (1), tally (3)).empty());
+    CHECK (optionsFor ({}, tally (1, 1), {}) == "dropouts");
+    CHECK (optionsFor ({}, tally (2), tally (4)) == "dropouts,clicks");
+    CHECK (optionsFor (tally (200), {}, tally (10)) == "clips");
+    CHECK (optionsFor (tally (200), {}, tally (20)) == "clips,clicks");
 }
 
 TEST_CASE_METHOD (InspectionFixture, "A long file is inspected to its end, and can be cancelled at any stage")

@@ -19,6 +19,9 @@ constexpr float largestMetered = 1e10f;
 /// As a share of the rail.
 constexpr float railTolerance = 0.02f;
 
+/// Of the input's energy there. A dip in level, which may be only a lull, is hardly changed.
+constexpr double certainErrorShare = 0.5;
+
 class DamageCounter final : public DriverOutput
 {
 public:
@@ -41,11 +44,12 @@ public:
         meter.add (input.from(), frames);
 
         const SampleRange block { position, position + frames };
-        for (auto& [event, peak, errorEnergy] : unheard)
+        for (auto& [event, peak, energy, errorEnergy] : unheard)
             for (auto [at, end] = event.range.within (block); at < end; ++at)
             {
                 const auto sample = input[event.channel][at - position];
                 peak = std::max (peak, std::abs (sample));
+                energy += std::pow (sample, 2.0);
                 errorEnergy += std::pow (sample - repaired[event.channel][at - position], 2.0);
             }
 
@@ -64,7 +68,7 @@ private:
     {
         RepairEvent event;
         float peak = 0.0f;
-        double errorEnergy = 0.0;
+        double energy = 0.0, errorEnergy = 0.0;
     };
 
     DamageTally& tallyOf (const Heard& heard)
@@ -85,6 +89,9 @@ private:
         ++tally.count;
         tally.seconds += static_cast<double> (heard.event.range.length()) / rateHz;
         tally.errorEnergy += heard.errorEnergy;
+        tally.certainCount +=
+            heard.event.kind == RepairEvent::Kind::missing || heard.errorEnergy >= certainErrorShare * heard.energy ? 1
+                                                                                                                    : 0;
 
         auto& times = tally.firstSeconds;
         const auto time = static_cast<double> (heard.event.range.start) / rateHz;
