@@ -27,7 +27,8 @@ SOURCES = (
     ("music", "lmms-common/usr/share/lmms/samples/[bl]*/*.ogg", 40),
     ("music", "ESC-10/*/*.ogg", 30),
 )
-MADE_UP_TAKES = 120
+MADE_UP_TAKES, SEQUENCED_TAKES = 120, 40
+HITS = "sonic-pi-samples/usr/share/sonic-pi/samples/[bdest]*.flac"
 
 
 @dataclass(frozen=True)
@@ -174,7 +175,22 @@ def pristine_take(random: Generator, kind: str, paths: list[Path]) -> Take:
     return Take(kind, joined(random, paths, rate_hz), rate_hz, [])
 
 
+def sequenced_take(random: Generator, paths: list[Path]) -> Take:
+    """A sampler's hits, each of which cuts off the last. Many start a little late."""
+    rate_hz, parts = 44100, []
+    for _ in range(TAKE_SECONDS):
+        kit = [soundfile.read(paths[i], rate_hz, always_2d=True)[0][:, 0] for i in random.integers(len(paths), size=3)]
+        kit = [np.pad(hit, (random.integers(400) * random.integers(2), rate_hz)) for hit in kit]
+        step = int(rate_hz * log_uniform(random, 0.06, 0.25))
+        parts += [kit[random.integers(len(kit))][: step * random.integers(1, 3)] for _ in range(6)]
+    samples = np.concatenate(parts, dtype=np.float32) / 2
+    path = random.choice(["codec", "dither", "none"])
+    return Take("made up", passed_on(random, samples, rate_hz, path), rate_hz, [])
+
+
 def make_takes(folder: Path, random: Generator) -> Iterator[Take]:
+    hits = sorted(folder.glob(HITS))
+    yield from (sequenced_take(random, hits) for _ in range(SEQUENCED_TAKES))
     for kind, pattern, count in (*SOURCES, ("made up", SOURCES[3][1], MADE_UP_TAKES)):
         paths = sorted(folder.glob(pattern))
         if not paths:

@@ -17,11 +17,22 @@ constexpr float widestMarginMs = 4.0f;
 constexpr double predictionGainOfNoise = 40.0;
 constexpr float shortestFadesMs = 0.8f;
 
+/// A lull this long, whose two fades together last this long, was made by an editor or an envelope.
+constexpr double shortestRestMs = 33.0;
+constexpr float restFadesMs = 2.0f;
+
 /// What another channel's word is worth, how much of it is heard on each side, and how long it is waited for.
 constexpr double witnessLogOdds = 3.0, witnessSideMs = 10.0, witnessWaitMs = 8.0;
 
 /// A witness shares this much of the channel's power beside the lull, and keeps this much of its own through it.
 constexpr double leastSharedPower = 0.5, leastKeptPower = 0.3;
+
+bool isBetterLeft (const LullJudge::Suspect& suspect, const LullNetwork::Verdict& verdict, SampleRate rate) noexcept
+{
+    const auto fadesMs = verdict.beforeMs + verdict.afterMs;
+    return (fadesMs > shortestFadesMs && suspect.predictionGain < predictionGainOfNoise)
+           || (fadesMs > restFadesMs && suspect.range.length() > rate.samplesIn (shortestRestMs));
+}
 
 /// Whether the other channel had the same sound, and carried on with it.
 bool carriesOn (const Ring<float>& own, const Ring<float>& other, SampleRange lull, int sideSamples) noexcept
@@ -96,9 +107,7 @@ void LullDetector::weigh (Scan& scan, const LullFinder::Lull& lull, double sensi
                              suspect->range.end + margin (verdict.afterMs) };
     const auto isWitness = [&] (const Region::Channel& other)
     { return carriesOn (scan.audio, other.observed, suspect->range, rate.samplesIn (witnessSideMs)); };
-    const auto isFutile =
-        suspect->predictionGain < predictionGainOfNoise && verdict.beforeMs + verdict.afterMs > shortestFadesMs;
-    if ((logOdds > 0.0 && ! isFutile) || std::ranges::any_of (scan.channels, isWitness))
+    if ((logOdds > 0.0 && ! isBetterLeft (*suspect, verdict, rate)) || std::ranges::any_of (scan.channels, isWitness))
         scan.markLate (lost, Damage::dropout);
     else
         doubtful = lost;
