@@ -124,6 +124,24 @@ TEST_CASE ("Repairs of real recordings keep their quality", "[data]")
     }
 }
 
+TEST_CASE ("Dropouts in real recordings are found under hiss, and nothing else is", "[data]")
+{
+    if (! hasRecordings())
+        return;
+
+    for (const auto& clean : speechAndMusic (120000))
+    {
+        const auto repaired = [&] (const Signal& audio)
+        {
+            return remedied (withNoiseAt (audio, whiteHiss (clean), 60.0, { .repairDropouts = true }), Window::mix,
+                             clean.rateHz);
+        };
+        const auto holed = withDropouts (clean.audio, 240, 0, 1).audio;
+        CHECK (repaired (clean.audio).events.empty());
+        CHECK (snrGainDb (clean.audio, holed, repaired (holed).output[0]) > 17.4);
+    }
+}
+
 TEST_CASE ("Denoising of real recordings keeps its quality", "[data]")
 {
     if (! hasRecordings())

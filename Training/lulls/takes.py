@@ -180,10 +180,10 @@ def sequenced_take(random: Generator, paths: list[Path]) -> Take:
     rate_hz, parts = 44100, []
     for _ in range(TAKE_SECONDS):
         kit = [soundfile.read(paths[i], rate_hz, always_2d=True)[0][:, 0] for i in random.integers(len(paths), size=3)]
-        kit = [np.pad(hit, (random.integers(400) * random.integers(2), rate_hz)) for hit in kit]
+        kit = [np.pad(hit, (int(random.integers(400) * random.integers(2)), rate_hz)) for hit in kit]
         step = int(rate_hz * log_uniform(random, 0.06, 0.25))
         parts += [kit[random.integers(len(kit))][: step * random.integers(1, 3)] for _ in range(6)]
-    samples = np.concatenate(parts, dtype=np.float32) / 2
+    samples = np.concatenate([part / 2 for part in parts], dtype=np.float32)
     path = random.choice(["codec", "dither", "none"])
     return Take("made up", passed_on(random, samples, rate_hz, path), rate_hz, [])
 
