@@ -129,7 +129,7 @@ std::vector<Control> declareControls()
             "What the sound is expected to be like: learnt as it plays, even across the band, or smooth and bass-heavy." },
             { "adaptive", "flat", "smooth" }),
         choiceControl<&S::link> ({ "link", "Link",
-            "Denoise all channels with the same gains, so that the image holds still. Auto links two channels while they are one image." },
+            "Denoise all channels with the same gains, so that the image holds still. Auto links two channels while they are one image. Off also repairs each channel alone." },
             { "auto", "on", "off" }),
         withChoiceForFiles ("whole", notAutomatable (outsidePresets (choiceControl<&S::window> ({ "window", "Window",
             "Trades latency for sharper edges and better repairs: live for monitoring, mix for playback, master for exports. A bounce can see the whole file." },
