@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the cases that work the real window, on a virtual screen.
-# Usage: window.sh APP_TESTS
+# Usage: window.sh TEST_PROGRAM
 set -euo pipefail
 
 for program in xvfb-run xdotool; do

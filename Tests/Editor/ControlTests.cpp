@@ -287,7 +287,8 @@ TEST_CASE ("Presets load, step and undo, and leave the window alone")
 {
     const Rig rig ({ .window = Window::live });
     choosePresetItem (rig, "Telephone band");
-    CHECK (rig.settings() == Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .edges = Edges::minimum, .window = Window::live });
+    CHECK (rig.settings()
+           == Settings { .carrierHz = 1850.0, .bandwidthHz = 3100.0, .edges = Edges::minimum, .window = Window::live });
 
     typeInto (rig, "gain", "-3");
     CHECK (rig.find<juce::Button> ("Preset").getButtonText() == "Telephone band *");
@@ -315,6 +316,31 @@ TEST_CASE ("A saved preset is the one that a bounce finds, and is not replaced u
 
     choosePresetItem (rig, "Delete \"Quiet\"");
     CHECK (rig.library.userPresetNames().empty());
+}
+
+TEST_CASE ("Save as has the keyboard at once, and keeps it when the window gets it back from the menu", "[.window]")
+{
+    // Only in an app does JUCE survive the errors that an X server with no window manager gives it.
+    juce::JUCEApplicationBase::createInstance = []() -> juce::JUCEApplicationBase* { return nullptr; };
+
+    const Rig rig;
+    rig.editor->setVisible (true);
+    rig.editor->addToDesktop (0);
+    auto& button = rig.find<juce::Button> ("Preset");
+    const auto& name = rig.find<juce::TextEditor> ("Preset name");
+    for (int tries = 0; tries < 500 && ! button.hasKeyboardFocus (false); ++tries)
+    {
+        juce::MessageManager::getInstance()->runDispatchLoopUntil (10);
+        button.grabKeyboardFocus();
+    }
+    REQUIRE (button.hasKeyboardFocus (false));
+
+    rig.editor->getPeer()->handleFocusLoss();
+    choosePresetItem (rig, "Save as...");
+    CHECK (name.hasKeyboardFocus (false));
+    rig.editor->getPeer()->handleFocusGain();
+    rig.settle();
+    CHECK ((name.isVisible() && name.hasKeyboardFocus (false)));
 }
 
 TEST_CASE ("A preset saved from a session with a low cut of format 1 is open above")
