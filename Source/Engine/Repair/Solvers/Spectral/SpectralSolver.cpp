@@ -1,10 +1,10 @@
 #include "Engine/Repair/Solvers/Spectral/SpectralSolver.h"
 
 #include "Engine/Dsp/RealFft.h"
+#include "Engine/Prior/Tapers.h"
 
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 namespace sincere
 {
@@ -68,11 +68,6 @@ void confineToBins (Buffer<float>& samples, SampleRange bins, int frameSamples, 
         spectrum[index] *= static_cast<float> (raisedCosine (1.0 - beyond / skirtBins) / fft.size());
     }
     fft.inverse (spectrum.data(), samples.data());
-}
-
-double energyOf (std::span<const float> samples)
-{
-    return std::inner_product (samples.begin(), samples.end(), samples.begin(), faintestPower);
 }
 } // namespace
 
@@ -288,7 +283,7 @@ void SpectralSolver::repair (std::span<float> samples, Filled filled, std::span<
         confineToBins (*part, binsOf (mark), size, 1.0);
 
     // A gap's error is whiter than the audio, so a faint band has more than its share of it.
-    const auto powerShare = energyOf (inBand) / energyOf (filled.samples);
+    const auto powerShare = energyOf (inBand) / (energyOf (filled.samples) + faintestPower);
     const auto widthShare = static_cast<double> (binsOf (mark).length()) / layout.shape.bins();
     const auto bandShare = std::sqrt (powerShare * std::max (powerShare, widthShare));
 
