@@ -29,8 +29,8 @@ constexpr double nominalMainsTolerance = 0.005, leastOffNominalShareOfTime = 0.8
 /// Less than this cannot be heard, and many a master has it.
 constexpr double leastClippedSeconds = 0.001;
 
-/// In clean audio a lull passes for one every ten minutes or so.
-constexpr double fewestDoubtfulDropoutsAMinute = 1.0;
+/// Every few minutes of clean audio, a lull of 3 to 6 ms passes for a dropout.
+constexpr double leastDipSeconds = 0.008, leastDipSecondsAMinute = 0.02;
 
 /// Lips and drums give the odd click, and so do the corners of clipping. Their energy is relative to the file's.
 constexpr double fewestClicks = 3.0, fewestClicksAMinute = 2.0, clicksForEachClip = 0.05, faintestClicksDb = -60.0;
@@ -167,7 +167,7 @@ public:
         if (hasClips || result.wraps.count > 0)
             repairs += ",clips";
         if (result.dropouts.certainCount > 0
-            || static_cast<double> (result.dropouts.count) >= fewestDoubtfulDropoutsAMinute * seconds / 60.0)
+            || result.dropouts.seconds >= std::max (leastDipSeconds, leastDipSecondsAMinute * seconds / 60.0))
         {
             tell (Problem::Kind::dropouts, result.dropouts, "dropout");
             repairs += ",dropouts";

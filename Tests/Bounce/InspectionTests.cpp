@@ -161,9 +161,9 @@ TEST_CASE ("In two minutes, what clean recordings also give is no reason to repa
         return DamageTally { count, count * 1e-4, 1.0, certainCount, { 1.0 } };
     };
 
-    CHECK (optionsFor (tally (9), tally (1), tally (3)).empty());
+    CHECK (optionsFor (tally (9), tally (390), tally (3)).empty());
     CHECK (optionsFor ({}, tally (1, 1), {}) == "dropouts");
-    CHECK (optionsFor ({}, tally (2), tally (4)) == "dropouts,clicks");
+    CHECK (optionsFor ({}, tally (410), tally (4)) == "dropouts,clicks");
     CHECK (optionsFor (tally (200), {}, tally (10)) == "clips");
     CHECK (optionsFor (tally (200), {}, tally (20)) == "clips,clicks");
 }
