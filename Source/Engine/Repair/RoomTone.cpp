@@ -28,7 +28,7 @@ constexpr float unheard = std::numeric_limits<float>::max();
 
 RoomTone::RoomTone (SampleRate rate, int channelIndex, int longestGapSamples, int lookAheadSamples)
     : channel (channelIndex), longestSamples (longestGapSamples),
-      fadeSamples (std::min (rate.samplesIn (roomFadeMs), lookAheadSamples)),
+      fadeSamples (std::clamp (lookAheadSamples, 1, rate.samplesIn (roomFadeMs))),
       fft (static_cast<int> (std::bit_floor (static_cast<unsigned> (rate.samplesIn (longestStretchMs))))),
       present { Buffer<float> (fft.size()), unheard }, earlier (present), taper (fft.size()), frame (fft.size()),
       hop (fft.size() / 2), floor (fft.bins()), spectrum (fft.bins())
@@ -94,8 +94,7 @@ void RoomTone::fill (Region& region, SampleRange range, std::int64_t timelineOff
         {
             const auto onTimeline = position + timelineOffset, inHop = onTimeline & (std::ssize (hop) - 1);
             draw ((onTimeline - inHop) / std::ssize (hop));
-            const auto inside =
-                std::min ({ position - *filledFrom, gap.end - 1 - position, std::int64_t { fadeSamples } });
+            const auto inside = std::min ({ position - *filledFrom, gap.end - position, std::int64_t { fadeSamples } });
             const auto gain = static_cast<float> (inside) / static_cast<float> (fadeSamples);
             data.mean[position] += gain * hop[inHop];
             data.variance[position] += gain * gain * floorPower;

@@ -69,6 +69,15 @@ TEST_CASE ("A gap that is too long gets noise with the room's spectrum, and an i
     CHECK (render ({ input }, { .window = window }, { .blockSizes = { 7, 1500 } }).output == result.output);
 }
 
+TEST_CASE ("The room's noise needs no look-ahead")
+{
+    Settings settings { .window = Window::live };
+    settings.latency = Latency::lowest;
+    const auto room = roomNoise (1);
+    const auto output = render ({ withBurst (room, roomGapStart, roomGapSamples) }, settings).output[0];
+    CHECK (std::abs (20.0 * std::log10 (rmsOf (deepInGap (output)) / rmsOf (room))) < 3.0);
+}
+
 TEST_CASE ("A held chord is not taken for the room's noise")
 {
     const auto clean = chord (roomTakeSamples);

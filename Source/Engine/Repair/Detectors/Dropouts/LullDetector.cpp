@@ -35,10 +35,10 @@ bool isBetterLeft (const LullJudge::Suspect& suspect, const LullNetwork::Verdict
 }
 
 /// Whether the other channel had the same sound, and carried on with it.
-bool carriesOn (const Ring<float>& own, const Ring<float>& other, SampleRange lull, int sideSamples) noexcept
+bool carriesOn (const Ring<float>& own, const Ring<float>& other, SampleRange lull, int heardSamples) noexcept
 {
     double ownEnergy = 0.0, otherEnergy = 0.0, product = 0.0;
-    for (int n = 0; n < sideSamples; ++n)
+    for (int n = 0; n < heardSamples; ++n)
         for (const auto position : { lull.start - 1 - n, lull.end + n })
         {
             const double a = own[position], b = other[position];
@@ -47,7 +47,7 @@ bool carriesOn (const Ring<float>& own, const Ring<float>& other, SampleRange lu
             product += a * b;
         }
     return product * product > leastSharedPower * ownEnergy * otherEnergy
-           && powerOf (other, lull) > leastKeptPower * otherEnergy / (2.0 * sideSamples);
+           && powerOf (other, lull) > leastKeptPower * otherEnergy / (2.0 * heardSamples);
 }
 
 bool hasLostToo (const DamageMap& other, SampleRange lull, int toleranceSamples) noexcept
