@@ -1,71 +1,119 @@
 #!/usr/bin/env bash
-# Races `sincere bounce` against sox and ffmpeg, file to file, and prints the median CPU time of each.
-# It needs sox, ffmpeg and 3 GB of temporary space.
-# Usage: Tests/Benchmarks/bounce.sh [SINCERE [RECORDING]]
+# Races default bounces against ffmpeg, file to file, and sees how they grow with the job. Each time is a median.
+# It needs ffmpeg, GNU time, an idle machine and 3 GB of temporary space. Any long recording of a full mix will do.
+# Usage: Tests/Benchmarks/bounce.sh [RECORDING [race|features|growth]]
 set -euo pipefail
 root=$(dirname "$0")/../..
-sincere=$(realpath "${1:-$root/build/bin/sincere}")
-recording=$(realpath "${2:-$root/Resources/Demo/guitar.flac}")
-trials=$(dirname "$sincere")/sincere-trials
+sincere=$(realpath "${SINCERE:-$root/build/bin/sincere}")
+recording=$(realpath "${1:-$root/Resources/Demo/guitar.flac}")
+parts=${2:-race features growth}
+runs=${RUNS:-5}
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-# Usage: looped SOURCE SECONDS NAME
-looped() {
-    ffmpeg -v error -stream_loop -1 -i "$1" -t "$2" -c:a pcm_f32le "$3"
+# Usage: derive SOURCE SECONDS NAME [FILTER]. Stereo float at 48 kHz, looped if need be.
+derive() {
+    ffmpeg -v error -stream_loop -1 -i "$1" -t "$2" -af "aresample=48000,aformat=flt:channel_layouts=stereo,${4:-anull}" \
+        -c:a pcm_f32le "$3"
 }
 
-ffmpeg -v error -i "$recording" -ac 2 -ar 48000 -c:a pcm_f32le clean.wav
-"$trials" demo clean.wav demo > /dev/null
-looped clean.wav 3600 hour.wav
-looped clean.wav 300 long.wav
-looped clean.wav 1 second.wav
-looped demo/clips-before.wav 12 clipped.wav
-looped demo/clicks-before.wav 30 clicks.wav
+# The level that this share of the first minute's samples exceed.
+level_exceeded_by() {
+    ffmpeg -v error -i long.wav -t 60 -f f32le - | od -An -v -f -w388 | awk '{ print $1 < 0 ? -$1 : $1 }' | sort -gr |
+        awk -v share="$1" '{ level[NR] = $1 } END { print level[int(share * NR)] }'
+}
 
-# Usage: race NAME COMMAND...
+# Usage: clipping SHARE, as a filter
+clipping() {
+    local level
+    level=$(level_exceeded_by "$1")
+    echo "aeval='clip(val(ch),-$level,$level)':c=same"
+}
+
+# Usage: ticks PER_SECOND, as a filter
+ticks() {
+    echo "aeval='val(ch)+0.3*lt(random(0),$1/48000)':c=same"
+}
+
+# Sets clock and cpu, in seconds, and megabytes.
+measure() {
+    local times=() run
+    for ((run = 0; run < runs; ++run)); do
+        rm -rf out.wav out
+        mkdir out
+        TIMEFORMAT='%3R %3U %3S'
+        { time command time -f %M -o memory.txt "$@" > /dev/null 2> errors.txt < /dev/null; } 2> time.txt ||
+            { cat errors.txt >&2; exit 1; }
+        times+=("$(< time.txt)")
+    done
+    median() { sort -g | sed -n "$(((runs + 1) / 2))p"; }
+    clock=$(printf '%s\n' "${times[@]}" | awk '{ print $1 }' | median)
+    cpu=$(printf '%s\n' "${times[@]}" | awk '{ print $2 + $3 }' | median)
+    megabytes=$(($(< memory.txt) / 1024))
+}
+
+# Usage: race NAME FILE FILTER OPTION...
 race() {
-    local name=$1 median TIMEFORMAT='%3U %3S'
-    shift
-    median=$(for _ in 1 2 3 4 5; do
-        rm -f out.wav
-        { time "$@" > /dev/null 2>&1 < /dev/null; } 2>&1
-    done | awk '{ print $1 + $2 }' | sort -g | sed -n 3p)
-    [[ -s out.wav ]] || { echo "$name failed: $*" >&2; exit 1; }
-    printf '  %-18s %8.3f s\n' "$name" "$median"
+    measure "$sincere" bounce "$2" out.wav "${@:4}"
+    local our_clock=$clock our_cpu=$cpu their_clock
+    measure ffmpeg -i "$2" -filter_complex "$3" -c:a pcm_f32le out.wav
+    their_clock=$clock
+    measure ffmpeg -filter_complex_threads 1 -i "$2" -filter_complex "$3" -c:a pcm_f32le out.wav
+    printf '%-28s %8.3f %8.3f %8.3f %8.3f\n' "$1" "$our_clock" "$their_clock" "$our_cpu" "$cpu"
 }
 
-ours() { "$sincere" bounce "$1" out.wav "${@:2}"; }
-# More threads would only add to its CPU time.
-theirs() { ffmpeg -v error -filter_complex_threads 1 -i "$1" -filter_complex "$2" -c:a pcm_f32le out.wav; }
+# Usage: alone NAME ARGUMENT...
+alone() {
+    measure "$sincere" "${@:2}"
+    printf '%-28s %8.3f %8.3f %8d\n' "$1" "$clock" "$cpu" "$megabytes"
+}
 
-# The peers' filters are as sharp as the mix window's.
-fir='sinc=r=48000:hp=300:lp=3400:hptaps=4095:lptaps=4095:att=140[k];[0][k]afir=gtype=none'
-for file in second.wav long.wav hour.wav; do
-    echo "Band filter, $(soxi -D "$file" 2> /dev/null | cut -d. -f1) s of stereo"
-    race "sincere mix" ours "$file" --band 300:3400 --window mix
-    race "sincere whole" ours "$file" --band 300:3400
-    race "sox sinc" sox "$file" out.wav sinc -a 140 -n 4095 300-3400
-    race "ffmpeg afir" theirs "$file" "$fir"
-    race "dd" dd if="$file" of=out.wav bs=256K
-done
+derive "$recording" 300 long.wav
+derive long.wav 30 short.wav
+derive long.wav 30 clicks.wav "$(ticks 5)"
 
-echo "Denoising, 300 s of stereo"
-race "sincere mix" ours long.wav --noise -50 --window mix
-race "sincere whole" ours long.wav --noise -50
-race "auto, mix" ours long.wav --noise auto --window mix
-race "auto, whole" ours long.wav --noise auto
-race "voice, whole" ours long.wav --noise voice
-race "hum, whole" ours long.wav --hum auto
-race "ffmpeg afftdn, tn" theirs long.wav afftdn=tn=1
-race "ffmpeg afftdn" theirs long.wav afftdn
+if [[ $parts == *race* ]]; then
+    derive long.wav 2 brief.wav
+    derive long.wav 30 clipped.wav "$(clipping 0.02)"
+    derive long.wav 30 crushed.wav "$(clipping 0.2)"
+    printf '%-28s %8s %8s %8s %8s\n' Seconds clock ffmpeg CPU "1 thread"
 
-echo "Declipping, 12 s of stereo"
-race "sincere mix" ours clipped.wav --repair clips --window mix
-race "ffmpeg adeclip" theirs clipped.wav adeclip
+    # Its filter is as sharp as that of the mix window, which is seven times blunter than the default's.
+    fir='sinc=r=48000:hp=300:lp=3400:hptaps=4095:lptaps=4095:att=140[k];[0][k]afir=gtype=none'
+    race "Filter, 2 s" brief.wav "$fir" --band 300:3400
+    race "Filter, 5 min" long.wav "$fir" --band 300:3400
+    race "Denoise, auto, 2 s" brief.wav afftdn=tn=1 --noise auto
+    race "Denoise, auto, 5 min" long.wav afftdn=tn=1 --noise auto
+    race "Denoise, a level, 5 min" long.wav afftdn --noise -50
+    race "Declip, 2%, 30 s" clipped.wav adeclip --repair clips
+    race "Declip, 20%, 30 s" crushed.wav adeclip --repair clips
+    race "Declick, 30 s" clicks.wav adeclick --repair clicks
+fi
 
-echo "Clicks, 30 s of stereo"
-race "sincere whole" ours clicks.wav --repair clicks
-race "ffmpeg adeclick" theirs clicks.wav adeclick
+printf '\n%-28s %8s %8s %8s\n' "" clock CPU MB
+if [[ $parts == *features* ]]; then
+    alone "Voice, 5 min" bounce long.wav out.wav --noise voice
+    alone "Hum, 5 min" bounce long.wav out.wav --hum auto
+    alone "Inspect, 5 min" inspect long.wav
+fi
+
+if [[ $parts == *growth* ]]; then
+    chain=(--repair all --noise auto)
+    derive long.wav 3000 longer.wav
+    derive long.wav 30 crackle.wav "$(ticks 50)"
+    ffmpeg -v error -i short.wav -ac 1 -c:a pcm_f32le mono.wav
+    ffmpeg -v error -i mono.wav -filter_complex "asplit=10,amerge=10" -c:a pcm_f32le ten.wav
+    mkdir takes
+    for take in {1..20}; do ln short.wav "takes/$take.wav"; done
+
+    alone "5 min" bounce long.wav out.wav "${chain[@]}"
+    runs=1 alone "50 min" bounce longer.wav out.wav "${chain[@]}"
+    alone "1 channel" bounce mono.wav out.wav "${chain[@]}"
+    alone "10 channels" bounce ten.wav out.wav "${chain[@]}"
+    alone "2 files" bounce takes/[12].wav --out-dir out "${chain[@]}"
+    runs=1 alone "20 files" bounce takes/*.wav --out-dir out "${chain[@]}"
+    alone "5 clicks a second" bounce clicks.wav out.wav --repair clicks
+    alone "50 clicks a second" bounce crackle.wav out.wav --repair clicks
+fi

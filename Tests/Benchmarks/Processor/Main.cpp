@@ -175,8 +175,18 @@ void timeFormats (const Recording& recording)
         "\nEverything on, with the worst of those inputs: percent of a core, and the 99.9% block over its length");
     std::puts ("window    rate channels block    core   99.9%  input");
     const auto mix = everythingOn (Window::mix), master = everythingOn (Window::master);
-    for (const auto& setup : std::vector<Setup> { { master, 48000.0, 2, 256 },
-                                                  { mix, 48000.0, 2, 256 },
+    const auto forDialogue = [] (Window window)
+    {
+        auto settings = everythingOn (window);
+        settings.noise = NoiseSource::voice;
+        settings.edges = Edges::minimum;
+        return settings;
+    };
+    for (const auto& setup : std::vector<Setup> { { everythingOn (Window::live), 48000.0, 2, 64 },
+                                                  { mix, 48000.0, 2, 64 },
+                                                  { forDialogue (Window::live), 48000.0, 2, 64 },
+                                                  { forDialogue (Window::mix), 48000.0, 2, 64 },
+                                                  { master, 48000.0, 2, 256 },
                                                   { mix, 48000.0, 8, 256 },
                                                   { mix, 96000.0, 2, 256 },
                                                   { mix, 192000.0, 2, 256 } })
@@ -186,9 +196,10 @@ void timeFormats (const Recording& recording)
             if (const auto times = timeProcessor (setup, input.channels[0]);
                 times.nearlySlowestUs > worst.first.nearlySlowestUs)
                 worst = { times, name };
-        std::printf ("%-6s %7.0f %8d %5d %7.1f %7.2f  %s\n", nameOf (setup.settings.window), setup.sampleRateHz,
+        std::printf ("%-6s %7.0f %8d %5d %7.1f %7.2f  %s%s\n", nameOf (setup.settings.window), setup.sampleRateHz,
                      setup.channels, setup.blockSamples, 100.0 * worst.first.coreShare,
-                     1e-6 * worst.first.nearlySlowestUs * setup.sampleRateHz / setup.blockSamples, worst.second);
+                     1e-6 * worst.first.nearlySlowestUs * setup.sampleRateHz / setup.blockSamples, worst.second,
+                     setup.settings.noise == NoiseSource::voice ? " (voice, minimum edges)" : "");
     }
 }
 
