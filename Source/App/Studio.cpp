@@ -253,6 +253,9 @@ Message Studio::message() const
                  + " dB down, so that peaks do not clip. Recordings and exports keep them whole." };
     if (news.text.isNotEmpty())
         return news;
+    if (! live)
+        return { "Space plays, and 1, 2 and 3 switch what you hear. The wheel zooms, or with Shift scrolls. Up and "
+                 "Down step through the repairs." };
 
     auto* device = deviceManager.getCurrentAudioDevice();
     const auto rateHz = device->getCurrentSampleRate();

@@ -195,9 +195,7 @@ TEST_CASE ("An interview is opened, mended, reviewed, exported and reopened in t
 
         // The least sure repair is at the top of the list, and one key refuses it.
         auto& list = desktop.find<juce::ListBox> ("Repairs");
-        runUntil (
-            [&]
-            { return list.getComponentForRowNumber (0) != nullptr || list.getRowContainingPosition (20, 10) == 0; });
+        runUntil ([&] { return list.getRowContainingPosition (20, 10) == 0; });
         const auto leastSure = *std::ranges::min_element (bench.repairs(), &ListedRepair::isLessSureThan);
         desktop.click (list, { 20, 10 });
         runUntil ([&] { return bench.chosenRepair() == leastSure; });

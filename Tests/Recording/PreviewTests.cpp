@@ -132,6 +132,29 @@ TEST_CASE ("What the preview has removed is what a bounce would write for that, 
     CHECK (peakOf (std::span (removed).first (16000)) == 0.0);
 }
 
+TEST_CASE ("With the defaults again the preview is the input, but for samples that are not numbers")
+{
+    const auto hasNaN = GENERATE (false, true);
+    PreviewFixture fixture (5);
+    auto& job = fixture.job;
+    auto sound = readSound (job.input);
+    sound.format = SF_FORMAT_WAV | (hasNaN ? SF_FORMAT_FLOAT : SF_FORMAT_PCM_16);
+    sound.channels[0][1000] = hasNaN ? std::nan ("") : 0.0;
+    writeSound (job.input, sound);
+    auto& preview = fixture.preview.emplace (job.input, AudioReader (job.input).info(), fixture.folder / "cache");
+
+    job.settings.repairClips = true;
+    preview.setJob (job);
+    CHECK ((fixture.previewed (Tap::result) != fixture.previewed (Tap::input)));
+    preview.takeChanges();
+
+    job.settings.repairClips = false;
+    preview.setJob (job);
+    CHECK ((fixture.previewed (Tap::result) == fixture.bounced()));
+    CHECK (preview.repairs().size() == (hasNaN ? 1 : 0));
+    CHECK_FALSE (preview.takeChanges().empty());
+}
+
 TEST_CASE ("A preview that cannot be made says why, and recovers with the next job")
 {
     PreviewFixture fixture (2);

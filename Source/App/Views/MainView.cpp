@@ -80,6 +80,7 @@ void MainView::followSource()
     else if (! tooltips)
         tooltips.emplace (this);
 
+    bar.resized();
     resized();
     repaint();
     MainView::timerCallback();
@@ -91,8 +92,11 @@ void MainView::timerCallback()
 {
     bar.refresh();
     messages.refresh();
-    if (! studio.isLive())
-        recording->refresh();
+    if (studio.isLive())
+        return;
+    if (messages.getHeight() != messages.wantedHeight())
+        resized();
+    recording->refresh();
 }
 
 bool MainView::keyPressed (const juce::KeyPress& key)
@@ -118,8 +122,8 @@ void MainView::resized()
     auto bounds = getLocalBounds();
     bar.setBounds (bounds.removeFromTop (SourceBar::height));
     messages.setBounds (studio.isLive() ? bounds.removeFromTop (MessageLine::height)
-                                        : bounds.removeFromBottom (MessageLine::height));
-    editor.setBounds (bounds);
+                                        : bounds.removeFromBottom (messages.wantedHeight()));
+    editor.setBounds (getLocalBounds().withTrimmedTop (barsHeight));
     if (recording != nullptr)
         recording->setBounds (bounds);
     devices.setTopRightPosition (bar.audio.getRight(), bar.audio.getBottom() + 4);

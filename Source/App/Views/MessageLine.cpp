@@ -29,10 +29,17 @@ void MessageLine::refresh()
 
     message.setText (text, juce::dontSendNotification);
     message.setTooltip (text);
+    textWidth = palette::widthOf (text, palette::font());
     message.setColour (juce::Label::textColourId, isWarning ? palette::warning : palette::dimText);
     repaint();
     if (isWarning)
         juce::AccessibilityHandler::postAnnouncement (text, juce::AccessibilityHandler::AnnouncementPriority::medium);
+}
+
+int MessageLine::wantedHeight() const
+{
+    constexpr int lineHeight = 16;
+    return height + (textWidth > static_cast<float> (message.getWidth()) ? lineHeight : 0);
 }
 
 void MessageLine::paint (juce::Graphics& g)

@@ -13,12 +13,16 @@ public:
     explicit MessageLine (Studio&);
 
     void refresh();
+
+    /// A long message, such as an export's, would like a second line.
+    int wantedHeight() const;
     void paint (juce::Graphics&) override;
     void resized() override;
 
 private:
     Studio& studio;
     juce::Label message;
+    float textWidth = 0.0f;
     juce::TextButton cancel { "Cancel", "Stop the export and write nothing." };
 };
 } // namespace sincere

@@ -86,7 +86,8 @@ void SourceBar::resized()
     row.fromLeft (file, 52, RowLayout::apart);
     row.fromLeft (open, 68, 20);
     row.fromRight (audio, 62, RowLayout::apart);
-    row.fromRight (exportFile, 96, RowLayout::apart);
+    if (! studio.isLive())
+        row.fromRight (exportFile, 96, RowLayout::apart);
     row.fromRight (record, 96, RowLayout::apart);
     mute.setBounds (row.rest.withWidth (120));
     nameArea = row.rest;

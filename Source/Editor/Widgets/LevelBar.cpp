@@ -4,7 +4,7 @@
 
 namespace sincere
 {
-LevelBar::LevelBar (const juce::String& name, const juce::String& tooltip)
+LevelBar::LevelBar (const juce::String& name, const juce::String& tooltip, plot::Ink barInk) : ink (barInk)
 {
     setName (name);
     setTitle (name);
@@ -28,7 +28,7 @@ void LevelBar::paint (juce::Graphics& g)
     const auto bounds = getLocalBounds().toFloat();
     g.setColour (palette::well);
     g.fillRect (bounds);
-    g.setColour (palette::colourOf (plot::Ink::noise).withAlpha (0.38f));
+    g.setColour (palette::colourOf (ink).withAlpha (0.38f));
     g.fillRect (bounds.withWidth (shownShare * bounds.getWidth()));
 
     const auto textArea = bounds.reduced (Look::fieldPadding, 0.0f);

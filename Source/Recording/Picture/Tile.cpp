@@ -22,7 +22,7 @@ int longestWindowBits (double rateHz)
 int windowFramesFor (double rateHz, int zoom)
 {
     const auto longest = longestWindowBits (rateHz);
-    return 1 << std::clamp ((zoom + longest + 1) / 2, 6, longest);
+    return 1 << std::clamp ((zoom + longest + 2) / 2, 6, longest);
 }
 
 /// Reads forwards only, as a compressed file is slow to seek in.

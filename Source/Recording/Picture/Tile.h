@@ -4,6 +4,7 @@
 
 #include <array>
 #include <functional>
+#include <tuple>
 
 namespace sincere
 {
@@ -22,7 +23,11 @@ struct TileKey
     std::int64_t columnFrames() const noexcept { return std::int64_t { 1 } << zoom; }
     SampleRange frames() const noexcept { return { index * columns << zoom, (index + 1) * columns << zoom }; }
 
-    auto operator<=> (const TileKey&) const = default;
+    bool operator== (const TileKey&) const = default;
+    bool operator<(const TileKey& other) const noexcept
+    {
+        return std::tie (tap, channel, zoom, index) < std::tie (other.tap, other.channel, other.zoom, other.index);
+    }
 };
 
 /// A waveform's outline and body over some frames.

@@ -62,6 +62,14 @@ struct Preview::Work
 {
     Work (BounceJob wanted, const AudioInfo& info) : job (std::move (wanted)), plan (job, info), pieces (plan) {}
 
+    /// With every default, only a sample that is not a number is changed, and only raw floats can be that.
+    bool leavesInputAlone (const AudioInfo& info) const
+    {
+        const auto container = info.metadata.survey.container;
+        const auto isLossy = container == Container::mp3 || container == Container::ogg;
+        return job.settings == BounceJob().settings && job.marked.empty() && (isLossy || ! isFloat (info.samples));
+    }
+
     /// Where the result may differ from that of an earlier job.
     std::vector<SampleRange> differences (const Work* earlier) const
     {
@@ -268,6 +276,16 @@ SampleRange Preview::nextRun (const Pieces& pieces) const
     return { std::max (gap.start, startBefore (gap.end - runFrames)), gap.end };
 }
 
+void Preview::showInputAsResult()
+{
+    for (const auto range : renders.clear())
+        changed.add (range);
+    renders.setFormat (details.channels, 1.0f);
+    eventsByStart.clear();
+    ++eventRevision;
+    outdated = {};
+}
+
 void Preview::renderUntilStopped()
 {
     KeptRails rails;
@@ -280,6 +298,12 @@ void Preview::renderUntilStopped()
         {
             if (isStopping)
                 return;
+            continue;
+        }
+
+        if (current->leavesInputAlone (details))
+        {
+            showInputAsResult();
             continue;
         }
 

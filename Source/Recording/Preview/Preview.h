@@ -45,6 +45,7 @@ private:
     class Run;
 
     void renderUntilStopped();
+    void showInputAsResult();
     SampleRange nextRun (const Pieces&) const;
 
     std::filesystem::path path;

@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <random>
+#include <utility>
 
 namespace sincere
 {
@@ -96,6 +97,12 @@ bool RenderCache::write (SampleRange range, const float* const* planes)
     throwIfFailed();
     held.add (range);
     return true;
+}
+
+std::vector<SampleRange> RenderCache::clear()
+{
+    const std::scoped_lock lock (mutex);
+    return std::exchange (held, {}).within ({ 0, fileFrames });
 }
 
 bool RenderCache::holdsAllOf (SampleRange range) const

@@ -27,6 +27,9 @@ public:
     /// The planes are a DriverOutput's, with the input. Returns whether what is read may have changed.
     bool write (SampleRange, const float* const* planes);
 
+    /// Returns what was held.
+    std::vector<SampleRange> clear();
+
     bool holdsAllOf (SampleRange) const;
 
     /// These replace the samples that are held, and leave the others. Standard deviations keep 8 significant bits.

@@ -113,6 +113,8 @@ void measure (const std::filesystem::path& recording, const std::filesystem::pat
     bench.document().controls().parameters()["max-reduction"].setAsGesture (12.0);
     screen.waitUntil ([&] { return isRendered ({ middle, middle + 1 }); });
     changing.report ("A further change heard");
+    screen.waitUntil ([&] { return isRendered (all); });
+    changing.report ("All rendered");
 }
 } // namespace
 } // namespace sincere

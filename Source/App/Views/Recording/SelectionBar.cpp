@@ -10,7 +10,7 @@ namespace
 juce::String selectionText (const std::optional<TimeRange>& range)
 {
     if (! range)
-        return "Drag to select a time, or a box in the spectrogram";
+        return {};
     return dotted (
         { durationText (range->endSeconds - range->startSeconds) + " at " + clockText (range->startSeconds, 3),
           range->band ? frequencyText (range->band->lowHz) + " to " + frequencyText (range->band->highHz)
@@ -33,7 +33,10 @@ SelectionBar::SelectionBar (Workbench& shown) : bench (shown)
 void SelectionBar::refresh()
 {
     const auto hasSelection = bench.selection().has_value();
-    description.setText (selectionText (bench.selection()), juce::dontSendNotification);
+    const juce::String hint = "Drag to select a time, or a box in the spectrogram";
+    const auto showsHint =
+        ! hasSelection && palette::widthOf (hint, palette::font()) < static_cast<float> (description.getWidth());
+    description.setText (showsHint ? hint : selectionText (bench.selection()), juce::dontSendNotification);
     description.setColour (juce::Label::textColourId, hasSelection ? palette::text : palette::dimText);
     for (auto* button : { &repair, &protect, &learn, &only, &clear })
         button->setEnabled (hasSelection);

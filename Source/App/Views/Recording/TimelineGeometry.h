@@ -25,6 +25,7 @@ struct TimelineGeometry
         overview = bounds.removeFromTop (26);
         ruler = bounds.removeFromTop (26).withTrimmedTop (4);
         flags = bounds.removeFromTop (14);
+
         // Across a few milliseconds a spectrogram says little, so the waveform takes its room.
         constexpr double farSeconds = 0.3, nearSeconds = 0.02, farShare = 0.22, nearShare = 0.7;
         const auto nearness = std::log (farSeconds / visibleSeconds.getLength()) / std::log (farSeconds / nearSeconds);

@@ -26,6 +26,10 @@ void paintBox (juce::Graphics& g, juce::Rectangle<float> box, juce::Colour colou
 {
     g.setColour (colour.withAlpha (opacity));
     g.fillRect (box);
+
+    // A dark rim sets the outline off from the brightest colours.
+    g.setColour (palette::well.withAlpha (0.6f));
+    g.drawRect (box.getSmallestIntegerContainer().expanded (1));
     g.setColour (colour);
     g.drawRect (box.getSmallestIntegerContainer());
 }
@@ -53,17 +57,20 @@ void TimelineMarkings::paint (juce::Graphics& g, const TimelineGeometry& geometr
         unprocessed = without (unprocessed, range);
     for (const auto& range : unprocessed)
     {
+        // The spectrogram keeps its colours, so that its levels can be compared across the edge.
         g.setColour (palette::well.withAlpha (0.5f));
-        g.fillRect (inBody (range));
+        g.fillRect (inBody (range).getIntersection (geometry.waveform.toFloat()));
+        g.setColour (palette::dimText);
+        g.drawRect (geometry.boxOf (range).expanded (0.0f, 1.0f).getSmallestIntegerContainer());
         paintTag (g, "Not processed", inBody (range), palette::dimText);
     }
     for (const auto& range : edits.protectedRanges)
     {
-        paintBox (g, inBody (range), protectionColour, 0.1f);
+        paintBox (g, geometry.boxOf (range).withTop (body.getY()), protectionColour, 0.1f);
         paintTag (g, "Protected", inBody (range), protectionColour);
     }
     for (const auto& range : edits.marked)
-        paintBox (g, inBody (range), palette::warning.withAlpha (0.8f), 0.0f);
+        paintBox (g, geometry.boxOf (range), palette::warning.withAlpha (0.8f), 0.0f);
     for (const auto& range : showsInput ? std::vector<TimeRange>() : outdated)
     {
         g.setColour (palette::well.withAlpha (0.35f));
@@ -75,7 +82,7 @@ void TimelineMarkings::paint (juce::Graphics& g, const TimelineGeometry& geometr
     if (chosenRepair)
     {
         const auto box = geometry.boxOf (*chosenRepair);
-        g.setColour (palette::warning.withAlpha (0.25f));
+        g.setColour (palette::warning.withAlpha (box.getWidth() > 40.0f ? 0.08f : 0.2f));
         g.fillRect (box.withBottom (static_cast<float> (geometry.waveform.getBottom())).expanded (1.0f, 0.0f));
         juce::Path pointer;
         pointer.addTriangle (box.getCentreX() - 7.0f, box.getY(), box.getCentreX() + 7.0f, box.getY(), box.getCentreX(),

@@ -320,7 +320,7 @@ void TimelinePicture::paintRuler (juce::Graphics& g) const
         g.setColour (palette::outline);
         g.fillRect (area.withX (x).withWidth (1).withTop (isMajor ? area.getY() + 4 : area.getBottom() - 4));
         g.setColour (palette::dimText);
-        if (isMajor)
+        if (isMajor && x < area.getRight() - 20)
             g.drawText (clockText (time, decimals), area.withX (x + 5).withTrimmedBottom (3),
                         juce::Justification::centredLeft);
     }
@@ -338,7 +338,7 @@ void TimelinePicture::paintKey (juce::Graphics& g) const
 
     g.setColour (palette::dimText);
     const plot::Scale scale { levelsDb.getStart(), levelsDb.getEnd() };
-    for (const auto& tick : scale.ticks (5))
+    for (const auto& tick : scale.ticks (bar.getHeight() > 150 ? 6 : 3))
     {
         const auto y = bar.getBottom() - juce::roundToInt (bar.getHeight() * scale.proportionOf (tick.value));
         g.drawText (tick.label, area.withTrimmedLeft (3).withY (y - 7).withHeight (14).constrainedWithin (area),

@@ -40,7 +40,8 @@ private:
     IconButton zoomOut { IconButton::Icon::minus, "Zoom out", "Zoom out (minus, or the wheel)." };
     IconButton zoomIn { IconButton::Icon::plus, "Zoom in", "Zoom in (plus, or the wheel)." };
     juce::TextButton fit { "Fit", "Show the selection, or else the whole file (F)." };
-    LevelBar meter { "Peak", "The highest sample since Play. Above 0 dBFS it is played turned down, never clipped." };
+    LevelBar meter { "Peak", "The highest sample since Play. Above 0 dBFS it is played turned down, never clipped.",
+                     plot::Ink::output };
     float meterDb = silentDb, heldDb = silentDb;
     bool wasPlaying = false;
 
