@@ -111,7 +111,7 @@ public:
           indices (pieces.covering (range)), planesInPiece (std::max (output.planeCount, plan.stream.inputChannels)),
           cores (coresFor (job, std::int64_t { planesInPiece } * pieces.longestHeard())),
           profile (noiseProfileFor (job, plan)),
-          rails (surveyedRails != nullptr ? *surveyedRails : surveyRails (job, plan, pieces)),
+          rails (surveyedRails != nullptr ? *surveyedRails : surveyRails (job, plan, pieces, output.progress)),
           spectralRepairs (job, plan, { pieces.heard (indices.start).start, pieces.heard (indices.end - 1).end }),
           peaks (job, plan, pieces.heard (indices.start).start), feed (job, plan), nextIndex (indices.start),
           overlap (plan.stream.inputChannels, indices.length() > 1 ? pieces.longestHeard() - pieces.pieceFrames : 0),

@@ -51,7 +51,8 @@ struct RailFollower
 };
 } // namespace
 
-std::vector<std::vector<ChannelRails>> surveyRails (const BounceJob& job, const BouncePlan& plan, const Pieces& pieces)
+std::vector<std::vector<ChannelRails>> surveyRails (const BounceJob& job, const BouncePlan& plan, const Pieces& pieces,
+                                                    const BounceProgress& progress)
 {
     if (! plan.settings.repairClips || plan.settings.hasClipLevel())
         return {};
@@ -63,6 +64,9 @@ std::vector<std::vector<ChannelRails>> surveyRails (const BounceJob& job, const 
     std::int64_t position = 0, count = 0, nextPiece = 0;
     const auto read = [&] (tbb::flow_control& flow)
     {
+        if (progress && ! progress (0.0))
+            throw BounceCancelled();
+
         // Each piece is first heard at the start of a block.
         while (nextPiece < std::ssize (rails) && pieces.heard (nextPiece).start <= position)
             ++nextPiece;

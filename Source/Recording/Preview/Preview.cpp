@@ -40,12 +40,12 @@ class KeptRails
 {
 public:
     const std::vector<std::vector<ChannelRails>>& of (const BounceJob& job, const BouncePlan& plan,
-                                                      const Pieces& pieces)
+                                                      const Pieces& pieces, const BounceProgress& progress)
     {
         const Key wanted { plan.settings.repairClips, plan.settings.hasClipLevel(), pieces.leadInFrames,
                            pieces.pieceFrames };
         if (key != wanted)
-            rails = surveyRails (job, plan, pieces);
+            rails = surveyRails (job, plan, pieces, progress);
         key = wanted;
         return rails;
     }
@@ -288,7 +288,13 @@ void Preview::showInputAsResult()
 
 void Preview::renderUntilStopped()
 {
+    // A survey is worth finishing whatever is changed meanwhile, as the next job will mostly want it too.
     KeptRails rails;
+    const auto isOpen = [this] (double)
+    {
+        const std::scoped_lock checking (mutex);
+        return ! isStopping;
+    };
     std::unique_lock lock (mutex);
     for (;;)
     {
@@ -318,7 +324,7 @@ void Preview::renderUntilStopped()
             const auto inputWeight = amplitudeFromDb (settings.gainDb) * (2.0 - settings.mixPercent / 100.0);
             renders.setFormat (current->plan.output.channels, static_cast<float> (inputWeight));
             driveInPieces (current->job, current->plan, range, run,
-                           &rails.of (current->job, current->plan, current->pieces));
+                           &rails.of (current->job, current->plan, current->pieces, isOpen));
         }
         catch (const BounceCancelled&)
         {
