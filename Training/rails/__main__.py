@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m rails", description=__doc__)
     parser.add_argument("recordings", type=Path, help="the folder that holds the sources listed in floor/README.md")
     parser.add_argument("library", type=Path, help="the built RailFeatures module")
-    parser.add_argument("--scenes", type=int, default=5000, help="how many to draw (default: %(default)s)")
+    parser.add_argument("--scenes", type=int, default=9000, help="how many to draw (default: %(default)s)")
     parser.add_argument("--steps", type=int, default=20000, help="how many batches to learn (default: %(default)s)")
     arguments = parser.parse_args()
 

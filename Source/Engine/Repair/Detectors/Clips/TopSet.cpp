@@ -22,9 +22,9 @@ constexpr float faintestTop = 1e-5f;
 /// The integral forgets, so that an offset cannot run it away.
 constexpr double integralLeakHz = 0.5;
 
-/// The high-pass that is expected at most, and the most that is fitted.
+/// High-passes: a common one, one that the fit is slow to pass, and the most that it gives.
 constexpr auto radiansPerCycle = 2.0f * std::numbers::pi_v<float>;
-constexpr float usualDroop = 15.0f * radiansPerCycle, mostDroop = 120.0f * radiansPerCycle;
+constexpr float usualDroop = 15.0f * radiansPerCycle, steepDroop = 60.0f * radiansPerCycle, mostDroop = 120.0f * radiansPerCycle;
 
 /// A top's weight in the fit stops growing once it lies within this share of the rail.
 constexpr float closeFit = 0.015f;
@@ -98,20 +98,19 @@ void TopSet::fit() noexcept
         double total = 0.0, sample = 0.0, integral = 0.0, product = 0.0, square = 0.0;
         for (const auto& top : members)
         {
+            // Broad tops are likelier to be clipped. A top's own tilt counts wherever it lies, or a wrong fit would stick.
             const double miss = top.level (fittedDroop) - fittedLevel, close = closeFit * scale;
-            const auto misfit = close * close + miss * miss + top.variance (fittedDroop);
-
-            // Broad tops are likelier to be clipped, and the set's lower ones may not be at all.
-            const auto weight =
-                std::exp (0.5f * top.features.values[TopFeatures::duration]) * close / (misfit * std::sqrt (misfit));
+            const auto breadth = std::exp (0.5f * top.features.values[TopFeatures::duration]);
+            const auto unevenness = close * close + top.variance (fittedDroop), misfit = unevenness + miss * miss;
+            const auto weight = breadth * close / (misfit * std::sqrt (misfit)), tiltWeight = breadth / unevenness;
             total += weight;
             sample += weight * top.meanSample;
             integral += weight * top.meanIntegral;
-            product += weight * (double { top.meanSample } * top.meanIntegral + top.covariance);
-            square += weight * (double { top.meanIntegral } * top.meanIntegral + top.integralVariance);
+            product += weight * top.meanSample * top.meanIntegral + tiltWeight * top.covariance;
+            square += weight * top.meanIntegral * top.meanIntegral + tiltWeight * top.integralVariance;
         }
         const auto slope = (sample * integral / total - product)
-                           / (square - integral * integral / total + 1.0 / (usualDroop * usualDroop));
+                           / (square - integral * integral / total + 1.0 / (steepDroop * steepDroop));
         fittedDroop = std::clamp (static_cast<float> (slope), 0.0f, mostDroop);
         fittedLevel = std::max (faintestTop, static_cast<float> ((sample + fittedDroop * integral) / total));
     }
