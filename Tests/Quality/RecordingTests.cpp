@@ -102,6 +102,15 @@ TEST_CASE ("Repairs of real recordings keep their quality", "[data]")
         checkGains (recordings, [] (const auto& clean) { return clippedBy (clean.audio, 0.05); },
                     { 10.8, 13.8, 15.0, 15.0 });
     }
+    SECTION ("clipping under hiss")
+    {
+        const auto underHiss = [] (const Recording& clean)
+        {
+            const auto damaged = clippedBy (clean.audio, 0.1);
+            return withNoiseAt (damaged.audio, whiteHiss (clean), 30.0, damaged.remedy);
+        };
+        checkGains (recordings, underHiss, { 5.2, 9.7, 10.4, 10.4 });
+    }
     SECTION ("dropouts")
     {
         checkGains (recordings, [] (const auto& clean) { return withDropouts (clean.audio, 64, 0, 1); },

@@ -71,8 +71,8 @@ Signal clippedSwell (double seconds)
 TEST_CASE ("A ragged rail's level, spread and droop are those that were put in")
 {
     const auto seed = GENERATE (1U, 2U);
-    const auto cutoffHz = GENERATE (0.0, 10.0);
-    const auto spread = GENERATE (0.003, 0.006);
+    const auto cutoffHz = GENERATE (0.0, 10.0, 40.0);
+    const auto spread = GENERATE (0.002, 0.004);
     const auto noisy = sumOf (
         highPassed (clipped (sumOf (swell (1.6), tone (76800, 61.0, 48000.0, 0.1)), -raggedTestRail, raggedTestRail),
                     cutoffHz),
@@ -82,8 +82,11 @@ TEST_CASE ("A ragged rail's level, spread and droop are those that were put in")
     CAPTURE (seed, cutoffHz, spread);
     REQUIRE (rail.isSettled());
     CHECK (rail.level == Approx (raggedTestRail).epsilon (0.04));
-    CHECK (rail.spread == Approx (spread).epsilon (0.6));
-    CHECK (rail.droop / twoPi == Approx (cutoffHz).margin (12.0));
+
+    // The spread includes the doubt about the level and the droop.
+    CHECK (rail.spread > 0.8 * spread);
+    CHECK (rail.spread < spread + 0.03 * raggedTestRail);
+    CHECK (rail.droop / twoPi == Approx (cutoffHz).margin (5.0));
 }
 
 TEST_CASE ("Ragged, rounded and tilted tops are found blind and repaired, with intervals that hold")

@@ -57,7 +57,9 @@ struct WindowRow
     {
         int past, block, future, longProbe, shortProbe, thinnedSweeps;
         float roughnessWeight;
-        SearchRow steady, changing;
+        int briefFuture;
+        Cost leastEffortPerSample;
+        SearchRow steady, brief, changing, changingThinned;
     } censored;
 
     struct
@@ -74,14 +76,16 @@ constexpr WindowRow liveRow {
     .edges = { .reachMs = 0.125, .orderMs = 0.25 },
     .kalman = { .mostVariables = 128, .mostCoreShare = 0.0425, .frameMs = 47.0 } };
 
+constexpr SearchRow mixSteady   { { 16, 6, 10 }, 156, 1.0f, 1e-3f, 0.0f, 8.0f, 0.6f },
+                    mixChanging { { 6, 2, 4 },   156, 1.0f, 3e-3f, 0.0f, 8.0f, 0.6f };
+
 constexpr WindowRow mixRow {
     .coreShare = 0.24, .routes = twoSidedRoutes, .historyMs = 300.0, .longestGapMs = 102.0, .leadInFromMs = 60.0,
     .edges = { .reachMs = 1.0, .orderMs = 0.5, .beyondMs = 3.0 },
     .toeplitz = { .longestFrameSamples = 14500, .mostDenseSamples = 128 },
     .censored = { .past = 16, .block = 4, .future = 12, .longProbe = 16, .shortProbe = 4, .thinnedSweeps = 50,
-                  .roughnessWeight = 0.45f,
-                  .steady =   { { 16, 6, 10 }, 156, 1.0f, 1e-3f, 0.0f, 8.0f, 0.6f },
-                  .changing = { { 6, 2, 4 },   156, 1.0f, 3e-3f, 0.0f, 8.0f, 0.6f } },
+                  .roughnessWeight = 0.45f, .briefFuture = 12, .leastEffortPerSample = std::numeric_limits<Cost>::infinity(),
+                  .steady = mixSteady, .brief = mixSteady, .changing = mixChanging, .changingThinned = mixChanging },
     .kalman = { .mostVariables = 256, .mostCoreShare = 0.0725, .frameMs = 94.0 } };
 
 constexpr WindowRow masterRow {
@@ -89,9 +93,11 @@ constexpr WindowRow masterRow {
     .edges = mixRow.edges,
     .toeplitz = { .longestFrameSamples = 58000, .mostDenseSamples = 192, .usesLongestContext = true },
     .censored = { .past = 32, .block = 40, .future = 40, .longProbe = 20, .shortProbe = 4, .thinnedSweeps = 100,
-                  .roughnessWeight = 0.2f,
+                  .roughnessWeight = 0.2f, .briefFuture = 16, .leastEffortPerSample = 380.0,
                   .steady =   { { 32, 10, 20, 6, 32, 8, 24, 4 }, 1100, 0.3f, 3e-4f, 0.6f,  8.0f, 0.45f },
-                  .changing = { { 8, 2, 6, 4 },                   400, 0.7f, 4e-3f, 0.0f, 14.0f, 0.9f } },
+                  .brief =    { { 16, 4, 8, 6 },                  400, 0.2f, 6e-4f, 0.6f,  5.5f, 0.7f },
+                  .changing = { { 6, 1, 4, 2, 3 },                400, 0.7f, 1e-3f, 0.5f,  8.5f, 0.9f },
+                  .changingThinned = { .frameUnits = { 8, 2, 6, 4 }, .movementWeight = 0.9f } },
     .kalman = { .mostVariables = 256, .mostCoreShare = 0.155, .frameMs = 94.0 } };
 // clang-format on
 
@@ -132,6 +138,8 @@ Stretch stretchFor (const WindowRow& window, SampleRate rate)
                       .pastSamples = row.past * unit,
                       .blockSamples = row.block * unit,
                       .futureSamples = row.future * unit,
+                      .leastEffortPerSample = row.leastEffortPerSample,
+                      .briefFutureSamples = row.briefFuture * unit,
                       .mostThinnedSweeps = scaled (row.thinnedSweeps),
                       .roughnessLagSamples = std::max (1, static_cast<int> (std::lround (rateRatio))),
                       .roughnessWeight =
@@ -158,7 +166,9 @@ Stretch stretchFor (const WindowRow& window, SampleRate rate)
     };
 
     stretch.steady = searchFor (row.steady);
+    stretch.brief = searchFor (row.brief);
     stretch.changing = searchFor (row.changing);
+    stretch.changingThinned = searchFor (row.changingThinned);
     stretch.probes = { indexOf (row.longProbe), indexOf (row.shortProbe) };
     return stretch;
 }

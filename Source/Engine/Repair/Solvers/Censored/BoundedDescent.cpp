@@ -37,16 +37,16 @@ BoundedDescent::BoundedDescent (SampleRate rate, int stretchSamples)
     cells.reserve (stretchSamples / DamageMap::cellSamples + 1);
 }
 
-void BoundedDescent::layOut (const Region& region, int channel, std::int64_t start, std::int64_t firstOpen,
+void BoundedDescent::layOut (const Region& region, int channel, std::int64_t start, SampleRange solved,
                              bool isAllUnknown) noexcept
 {
     whole = { start, start + std::ssize (means) };
-    open = firstOpen;
+    open = solved.start;
     arrived = std::min (whole.end, region.extent.end);
     findCuts (region, channel);
 
     cells.clear();
-    for (auto position = whole.start; position < whole.end; position += DamageMap::cellSamples)
+    for (auto position = whole.start; position < solved.end; position += DamageMap::cellSamples)
     {
         const auto cell = whole.within ({ position, position + DamageMap::cellSamples });
         const auto isUnknown =

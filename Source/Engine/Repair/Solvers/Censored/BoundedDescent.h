@@ -12,8 +12,8 @@ class BoundedDescent
 public:
     BoundedDescent (SampleRate, int stretchSamples);
 
-    /// The stretch is taken as it stands up to `firstOpen`. It may reach beyond what has arrived.
-    void layOut (const Region&, int channel, std::int64_t start, std::int64_t firstOpen, bool isAllUnknown) noexcept;
+    /// The stretch is taken as it stands outside `solved`. It may reach beyond what has arrived.
+    void layOut (const Region&, int channel, std::int64_t start, SampleRange solved, bool isAllUnknown) noexcept;
 
     /// Each part must be loaded after that, in order. Damage that has no answer yet gets a first guess.
     void load (const Region::Channel&, SampleRange part) noexcept;

@@ -15,6 +15,11 @@ constexpr float leastPeak = 1e-12f;
 /// and is met with more friction.
 constexpr float thinnedFirstNoise = 0.3f, thinnedCoolingShare = 0.9f, thinnedFrictionTimesSweeps = 16.0f;
 
+/// Finer detail than this is lost in the noise on a ragged rail, and is not searched for. Nor does more than this
+/// many times the least effort gain anything there.
+constexpr float lastNoiseOverRaggedness = 0.2f;
+constexpr double mostRaggedEffortRatio = 3.0;
+
 /// Friction grows towards the end of the sweeps.
 constexpr float leastFriction = 0.018f, mostFriction = 0.3f, lateFriction = 1.5f;
 
@@ -46,6 +51,17 @@ constexpr float probeFloorShare = 0.03f, steadinessMemoryUnits = 80.0f, longFram
 /// With the noise this share of the way from the peak to its last level, in decibels, only the strongest partials
 /// count.
 constexpr float coarseShare = 0.3f;
+
+/// Shares of a block's samples: see Stretch.
+constexpr double shareToDoubleEffort = 0.06, largestBriefShare = 0.1;
+
+double unknownShareOf (const DamageMap& damage, SampleRange range) noexcept
+{
+    std::int64_t count = 0;
+    for (auto position = range.start; position < range.end; ++position)
+        count += damage[position] != Damage::none ? 1 : 0;
+    return static_cast<double> (count) / static_cast<double> (range.length());
+}
 
 /// The search finds the mode. The mean lies further from the rail, the more so the nearer the mode is to it.
 float meanFromMode (float mode, float deviation, float rail, Damage side) noexcept
@@ -99,7 +115,17 @@ std::optional<Cost> CensoredSolver::plan (const Region& region) noexcept
     heldError = 0.0f;
     thinned.start();
 
-    descent.layOut (region, job.channel, job.target.start - stretch.pastSamples, job.target.start, isThinned);
+    const auto share = isThinned ? 1.0 : unknownShareOf (channel.damage, job.target);
+    const auto isRagged = ! isThinned && channel.damage.raggedness() > 0.0f;
+    const auto effortRatio = 1.0 + std::pow (share / shareToDoubleEffort, 3.0);
+    job.effort = std::min (job.effort, stretch.leastEffortPerSample * stretch.blockSamples
+                                           * (isRagged ? std::min (effortRatio, mostRaggedEffortRatio) : effortRatio));
+    isBrief = share < largestBriefShare;
+
+    const auto solvedEnd =
+        job.target.start + stretch.blockSamples + (isBrief ? stretch.briefFutureSamples : stretch.futureSamples);
+    descent.layOut (region, job.channel, job.target.start - stretch.pastSamples, { job.target.start, solvedEnd },
+                    isThinned);
     descentCost = 0.0;
     for (const auto cells : descent.unknowns())
         descentCost += costPerUnknown * static_cast<double> (cells.length());
@@ -116,7 +142,7 @@ std::optional<Cost> CensoredSolver::plan (const Region& region) noexcept
     stepsDone = 0;
     isCoarse = true;
     isCutShort = false;
-    return std::max (choose (stretch.steady), choose (stretch.changing));
+    return std::max (choose (steadySearch()), choose (changingSearch()));
 }
 
 Cost CensoredSolver::choose (const Stretch::Search& chosen) noexcept
@@ -203,7 +229,7 @@ bool CensoredSolver::step (const Region& region) noexcept
             break;
         case Stage::probe:
             measureSteadiness();
-            choose (steadiness >= 0.0f ? stretch.steady : stretch.changing);
+            choose (steadiness >= 0.0f ? steadySearch() : changingSearch());
             break;
         case Stage::prepare:
             priorFor (stepsDone).setSupport (support);
@@ -270,7 +296,10 @@ void CensoredSolver::sweep (const Region& region) noexcept
         thinned.takeBack (channel, descent);
 
     const auto noise = isThinned ? static_cast<float> (job.assumptions.noiseVariance) : 0.0f;
-    const auto last = std::max (noise, std::pow ((isClipped ? search : &stretch.steady)->lastNoise * peak, 2.0f));
+    const auto lastDeviation =
+        isClipped ? std::max (search->lastNoise * peak, lastNoiseOverRaggedness * channel.damage.raggedness())
+                  : stretch.steady.lastNoise * peak;
+    const auto last = std::max (noise, std::pow (lastDeviation, 2.0f));
     const auto first = std::max (last, std::pow ((isClipped ? search->firstNoise : thinnedFirstNoise) * peak, 2.0f));
     const auto allowed =
         first * std::pow (last / first, std::min (1.0f, isClipped ? progress : progress / thinnedCoolingShare));

@@ -30,6 +30,11 @@ private:
 
     /// Settles on a search and on as many sweeps of it as the effort allows. Returns what the whole job then costs.
     Cost choose (const Stretch::Search&) noexcept;
+    const Stretch::Search& steadySearch() const noexcept { return isBrief ? stretch.brief : stretch.steady; }
+    const Stretch::Search& changingSearch() const noexcept
+    {
+        return isClipped ? stretch.changing : stretch.changingThinned;
+    }
     int stepsIn (Stage) const noexcept;
     Cost costOfStep (Stage, int index) const noexcept;
     SampleRange unitAt (int index) const noexcept;
@@ -62,6 +67,6 @@ private:
     Cost descentCost = 0.0;
     float peak = 0.0f, heldError = 0.0f;
     bool isClipped = false, isThinned = false, removesNoise = false, splitsSidebands = false;
-    bool isCoarse = false, isHolding = false, isCutShort = false;
+    bool isBrief = false, isCoarse = false, isHolding = false, isCutShort = false;
 };
 } // namespace sincere

@@ -10,7 +10,7 @@ namespace sincere
 ///     | past, held fixed | block, the target | future, solved again with the next block |
 struct Stretch
 {
-    /// About 12 ms. Every other length is a multiple of it, and every frame an even one.
+    /// About 12 ms. Every other length is a multiple of it.
     int unitSamples = 0;
     int pastSamples = 0, blockSamples = 0, futureSamples = 0;
 
@@ -39,7 +39,15 @@ struct Stretch
     Search steady, changing;
     std::array<int, 2> probes {};
 
-    /// Where nothing is clipped.
+    /// With few samples clipped a search soon settles. So a block needs only this effort for each of its samples, and
+    /// more as the share grows. While it is small, only this much of the future is solved, and steady sound gets a
+    /// search with shorter frames.
+    double leastEffortPerSample = 0.0;
+    int briefFutureSamples = 0;
+    Search brief;
+
+    /// Where nothing is clipped. Changing sound then needs longer frames than it does between two rails.
+    Search changingThinned;
     int mostThinnedSweeps = 0;
 
     int roughnessLagSamples = 1;
