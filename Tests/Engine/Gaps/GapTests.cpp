@@ -53,6 +53,23 @@ TEST_CASE ("Gaps of up to 100 ms are repaired, with intervals that hold the trut
     CHECK (coverageOf (result, clean, input, 0) > 0.9);
 }
 
+TEST_CASE ("A gap in noise, where the best answer is silence, is hardly worse than that")
+{
+    const auto window = GENERATE (Window::mix, Window::master);
+    const auto length = GENERATE (480, 2400);
+    CAPTURE (window, length);
+
+    constexpr unsigned takes = 6;
+    auto meanErrorDb = 0.0;
+    for (unsigned seed = 1; seed <= takes; ++seed)
+    {
+        const auto clean = seededNoise (40000, seed);
+        const auto output = render ({ withBurst (clean, 20000, length) }, { .window = window }).output[0];
+        meanErrorDb += errorDbIn (output, clean, 20000, length) / takes;
+    }
+    CHECK (meanErrorDb < (length == 480 ? 0.2 : 0.1));
+}
+
 TEST_CASE ("Neighbouring gaps are repaired whatever lies between them")
 {
     const auto window = GENERATE (Window::mix, Window::master);

@@ -31,6 +31,11 @@ constexpr double weightOfHelped = 0.5;
 // Set so that 95% intervals cover about 95% of real audio. With few contexts their disagreement says little.
 constexpr double wideningOfShortSpan = 1.7, wideningOfManyContexts = 0.75, wideningPerDisagreement = 1.5;
 constexpr int manyContexts = 3;
+
+/// A prior that is learnt with the gap also fits noise, and carries a loud side into a quiet gap. On real audio, a mean
+/// is too large once its variance passes this share of its power, and about twice too large at three times its power.
+/// That is not so of one that another channel helped with, or that had time for few contexts.
+constexpr double trustedVarianceShare = 0.8, shrinkagePerVarianceShare = 0.5;
 } // namespace
 
 ToeplitzSolver::ToeplitzSolver (SampleRate sampleRate, Config chosen)
@@ -62,7 +67,7 @@ std::optional<Cost> ToeplitzSolver::plan (const Region& region) noexcept
             continue;
         weightSum = energySum = 0.0;
         contextsDone = contextsInPass = 0;
-        isHelped = false;
+        isHelped = hasHelp = false;
         chooseContextFrom (0);
         return totalCost() + planHelp (region);
     }
@@ -162,7 +167,7 @@ bool ToeplitzSolver::step (const Region& region) noexcept
     {
         case Stage::regression:
             regression.step (region);
-            isHelped = regression.hasPrediction();
+            isHelped = hasHelp = regression.hasPrediction();
             stage = regression.isFinished() ? Stage::frame : stage;
             break;
         case Stage::frame:
@@ -302,13 +307,20 @@ void ToeplitzSolver::write (const Region::Channel& channel) noexcept
     // Part of a longer gap was solved as if the rest were observed, so the variance that it has already is the truer.
     const auto [start, end] = job.target;
     const auto isWhole = ! isAmong (channel.damage[start - 1] | channel.damage[end], Damage::gap);
+    const auto sums = std::span (meanSum).first (span.length());
+    const auto meanPower = std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0)
+                           / (weightSum * weightSum * static_cast<double> (span.length()));
+    const auto mayShrink =
+        isWhole && contextsDone >= manyContexts && ! isShort && ! isClick && ! hasHelp && meanPower > 0.0;
     answer.start (job.target);
     for (auto position = start; position < end; ++position)
     {
         const auto n = static_cast<int> (position - span.start);
         const auto variance = widening * varianceSum[n] / weightSum;
+        const auto excessShare = mayShrink ? std::max (variance / meanPower - trustedVarianceShare, 0.0) : 0.0;
+        const auto gain = 1.0 / (1.0 + shrinkagePerVarianceShare * excessShare);
         if (channel.damage.is (position, Damage::gap))
-            answer.set (position, meanSum[n] / weightSum + (isClick ? blend.correction (n) : 0.0),
+            answer.set (position, gain * meanSum[n] / weightSum + (isClick ? blend.correction (n) : 0.0),
                         isWhole ? variance : std::max<double> (variance, channel.variance[position]));
     }
 }

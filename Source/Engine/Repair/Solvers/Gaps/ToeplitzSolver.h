@@ -82,7 +82,7 @@ private:
     Stage stage = Stage::write;
     std::size_t context = 0;
     int roundsLeft = 0, contextsDone = 0, contextsInPass = 0;
-    bool isShort = false, isClick = false;
+    bool isShort = false, isClick = false, hasHelp = false;
 
     /// Whether the present pass through the contexts solves the remainder, and whether one without help follows it.
     bool isHelped = false, hasTimeAlone = false;
