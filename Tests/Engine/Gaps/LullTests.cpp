@@ -135,6 +135,63 @@ TEST_CASE ("Pauses that are meant stay as they are after dither, a filter or a c
     }
 }
 
+TEST_CASE ("Chopped music keeps its rests after dither, a filter or a codec, and a train of lost packets is filled")
+{
+    const auto window = GENERATE (Window::mix, Window::master);
+    const auto path = GENERATE (from_range (everyPath));
+    CAPTURE (window, path);
+
+    // The music swells and falls, as a machine's steady note does not. One step of the pattern has no rest.
+    constexpr int takeSamples = 60000, firstRest = 20000, stepSamples = 6000;
+    const auto swell = sampled (takeSamples, [] (double t) { return 0.7 + 0.3 * std::sin (twoPi * 19.0 * t); });
+    const auto eventsWith = [&] (int restSamples)
+    {
+        auto signal = chord (takeSamples);
+        std::ranges::transform (signal, swell, signal.begin(), std::multiplies());
+        for (const auto step : { 0, 1, 2, 5, 6 })
+            signal = withZeros (signal, firstRest + step * stepSamples, restSamples);
+        return eventsIn (passedThrough (path, signal), { .window = window, .repairDropouts = true }).size();
+    };
+
+    // `mix` has released the first rest before the second shows it to be one.
+    CHECK (eventsWith (1920) <= (window == Window::mix ? 1 : 0));
+    CHECK (eventsWith (960) >= (path == Path::highPass ? 3 : 5));
+}
+
+TEST_CASE ("An edited mute stays silent where a high-pass leaves stairs of held values in it")
+{
+    const auto start = lullStart + GENERATE (0, 100, 200, 300);
+    const auto input = passedThrough (Path::highPass, withZeros (chord (lullTakeSamples), start, 9000));
+    CHECK (eventsIn (input, { .window = GENERATE (Window::mix, Window::master), .repairDropouts = true }).empty());
+}
+
+TEST_CASE ("A side-chain's ducking and an edit's fades are left alone")
+{
+    const auto path = GENERATE (from_range (everyPath));
+    const auto [fallMs, holdMs, riseMs] =
+        GENERATE (table<double, double, double> ({ { 1, 10, 120 }, { 3, 20, 60 }, { 5, 20, 5 } }));
+    CAPTURE (path, fallMs, holdMs, riseMs);
+
+    auto signal = chord (lullTakeSamples);
+    for (int n = 0; n < lullTakeSamples; ++n)
+    {
+        const auto sinceMs = (n - lullStart) / 48.0;
+        signal[n] *=
+            static_cast<float> (std::clamp (std::max (-sinceMs / fallMs, (sinceMs - holdMs) / riseMs), 0.0, 1.0));
+    }
+    CHECK (eventsIn (passedThrough (path, signal), { .window = Window::mix, .repairDropouts = true }).empty());
+}
+
+TEST_CASE ("Partials that cancel by chance in one channel are no dropout, though the other carries on")
+{
+    const auto seed = GENERATE (1U, 2U, 3U);
+    const auto narrowNoise = [] (unsigned from)
+    { return lowPassed (lowPassed (seededNoise (480000, from), 400.0), 400.0); };
+    const auto shared = scaled (narrowNoise (seed), 2.0);
+    const Channels input { sumOf (shared, narrowNoise (seed + 10)), sumOf (shared, narrowNoise (seed + 20)) };
+    CHECK (render (input, { .window = Window::mix, .repairDropouts = true }).events.empty());
+}
+
 TEST_CASE ("Another channel decides a lull that is in doubt")
 {
     // The slower a lull's fades, the more it is like a rest. Somewhere between, the verdict hangs in the balance.

@@ -9,8 +9,9 @@ namespace sincere
 /// Anything that stands still or repeats for longer is meant: a mute, a rest or a loop.
 inline constexpr double longestDropoutMs = 100.0;
 
-/// Sounds that are no longer than this many times the rests around them make a rhythm.
+/// Sounds that are no longer than this many times the rests around them, or than an eighth note, make a rhythm.
 inline constexpr int longestBurstOverRest = 8;
+inline constexpr double longestBurstMs = 240.0;
 
 /// How the undamaged input moves from sample to sample over some range.
 struct Activity

@@ -14,9 +14,6 @@ constexpr double beforeMs = 12.0, afterMs = 2.0;
 /// A converter or a resampler can leave two samples at part level on the way into a dropout, which makes three steps.
 constexpr int cutSteps = 3;
 
-/// A sound is a burst while it is no longer than an eighth note.
-constexpr double longestBurstMs = 240.0;
-
 /// The log of the odds against a run being chance, at the lowest sensitivity, and how much less each point asks.
 constexpr double mostRequiredNats = 45.0, natsPerSensitivity = 0.3;
 
@@ -178,7 +175,11 @@ void HeldRunDetector::settle (Scan& scan, std::int64_t contextEnd) noexcept
         const Activity far (scan, { run.end, contextEnd });
         const Side after { isHidden (near) ? far : near, far, std::abs (scan.audio[run.end] - suspect->value),
                            cutAt (scan, run.end - 1, 1) };
-        isLost = run.length() <= longestSamples && ! isRest (false)
+
+        // A run that slips into the next is one stair of a quiet stretch: dither, or a filter's tail in few bits.
+        const auto isStair = after.far.steps < nearSamples && contextEnd < scan.end
+                             && after.jump < diedAwayShare * suspect->before.far.meanStep();
+        isLost = run.length() <= longestSamples && ! isRest (false) && ! isStair
                  && isDropout (after.far.steps < nearSamples ? suspect->before : after);
     }
 

@@ -17,9 +17,19 @@ constexpr float widestMarginMs = 4.0f;
 constexpr double predictionGainOfNoise = 40.0;
 constexpr float shortestFadesMs = 0.8f;
 
-/// A lull this long, whose two fades together last this long, was made by an editor or an envelope.
+/// An editor or an envelope made a lull whose two fades together last the second of these, or the first if it is long.
 constexpr double shortestRestMs = 33.0;
-constexpr float restFadesMs = 2.0f;
+constexpr float restFadesMs = 2.0f, editFadesMs = 3.5f;
+
+/// Music is full of shallow lulls, and those of a gate or a side-chain have a quiet side. So the log of the odds falls
+/// with each decibel by which a lull is shallower than the first of these, or its quieter side lies lower than the
+/// second.
+constexpr double surestDepthDb = -26.0, logOddsPerShallowDb = 0.25;
+constexpr double surestSideDb = -10.0, logOddsPerQuietDb = 0.25;
+
+/// Two lulls of like length with a burst between them start a rhythm, which may then skip some of its steps.
+/// Lost packets and buffers also come in trains, but are shorter.
+constexpr double shortestBeatMs = 25.0, beatLengthTolerance = 0.15, longestSkipMs = 1000.0;
 
 /// What another channel's word is worth, how much of it is heard on each side, and how long it is waited for.
 constexpr double witnessLogOdds = 3.0, witnessSideMs = 10.0, witnessWaitMs = 8.0;
@@ -30,8 +40,14 @@ constexpr double leastSharedPower = 0.5, leastKeptPower = 0.3;
 bool isBetterLeft (const LullJudge::Suspect& suspect, const LullNetwork::Verdict& verdict, SampleRate rate) noexcept
 {
     const auto fadesMs = verdict.beforeMs + verdict.afterMs;
-    return (fadesMs > shortestFadesMs && suspect.predictionGain < predictionGainOfNoise)
+    return fadesMs > editFadesMs || (fadesMs > shortestFadesMs && suspect.predictionGain < predictionGainOfNoise)
            || (fadesMs > restFadesMs && suspect.range.length() > rate.samplesIn (shortestRestMs));
+}
+
+double doubtAbout (const LullJudge::Suspect& suspect) noexcept
+{
+    return logOddsPerShallowDb * std::max (10.0 * std::log10 (suspect.remainingShare) - surestDepthDb, 0.0)
+           + logOddsPerQuietDb * std::max (surestSideDb - 10.0 * std::log10 (suspect.sideShare), 0.0);
 }
 
 /// Whether the other channel had the same sound, and carried on with it.
@@ -70,6 +86,7 @@ void LullDetector::reset() noexcept
 {
     finder.reset();
     doubtful = {};
+    latest = {};
 }
 
 void LullDetector::detect (Scan& scan, const Settings& settings) noexcept
@@ -77,7 +94,17 @@ void LullDetector::detect (Scan& scan, const Settings& settings) noexcept
     if (! hasLookAhead || ! settings.repairDropouts)
         return;
     if (const auto lull = finder.next (scan))
-        weigh (scan, *lull, settings.sensitivity);
+    {
+        const auto isRest = continuesRhythm (lull->range);
+        if (isRest && latest.marked.start > scan.pending.start + rate.samplesIn (widestMarginMs))
+            unmarkDropout (scan, latest.marked);
+        const auto marked = weigh (scan, *lull, isRest, settings.sensitivity);
+        const auto step = lull->range.end - latest.lull.end;
+        if (isRest)
+            latest = { lull->range, {}, latest.stepSamples > 0 ? std::min (latest.stepSamples, step) : step };
+        else if (lull->range.length() >= rate.samplesIn (shortestBeatMs))
+            latest = { lull->range, marked, 0 };
+    }
     if (doubtful.isEmpty())
         return;
 
@@ -90,16 +117,28 @@ void LullDetector::detect (Scan& scan, const Settings& settings) noexcept
         doubtful = {};
 }
 
-void LullDetector::weigh (Scan& scan, const LullFinder::Lull& lull, double sensitivity) noexcept
+bool LullDetector::continuesRhythm (SampleRange lull) const noexcept
+{
+    const auto length = latest.lull.length(), burst = lull.start - latest.lull.end;
+    const auto tolerance = std::llround (beatLengthTolerance * static_cast<double> (length));
+    const auto isOnGrid = latest.stepSamples > 0 && burst < rate.samplesIn (longestSkipMs)
+                          && (lull.end - latest.lull.end + tolerance) % latest.stepSamples < 2 * tolerance;
+    return std::abs (lull.length() - length) < tolerance
+           && (isOnGrid
+               || burst < std::min<std::int64_t> (longestBurstOverRest * length, rate.samplesIn (longestBurstMs)));
+}
+
+SampleRange LullDetector::weigh (Scan& scan, const LullFinder::Lull& lull, bool isRest, double sensitivity) noexcept
 {
     const auto suspect = judge.examine (scan, finder, lull);
     if (! suspect)
-        return;
+        return {};
 
     const auto verdict = fittedLullNetwork.judge (suspect->features);
-    const auto logOdds = verdict.logOdds + lullLogOddsPerSensitivity * (sensitivity - lullSensitivityOfEvenOdds);
+    const auto logOdds =
+        verdict.logOdds - doubtAbout (*suspect) + lullLogOddsPerSensitivity * (sensitivity - lullSensitivityOfEvenOdds);
     if (! (logOdds > -witnessLogOdds))
-        return;
+        return {};
 
     const auto margin = [this] (float marginMs)
     { return rate.samplesIn (std::clamp (marginMs, 0.0f, widestMarginMs)); };
@@ -107,9 +146,11 @@ void LullDetector::weigh (Scan& scan, const LullFinder::Lull& lull, double sensi
                              suspect->range.end + margin (verdict.afterMs) };
     const auto isWitness = [&] (const Region::Channel& other)
     { return carriesOn (scan.audio, other.observed, suspect->range, rate.samplesIn (witnessSideMs)); };
-    if ((logOdds > 0.0 && ! isBetterLeft (*suspect, verdict, rate)) || std::ranges::any_of (scan.channels, isWitness))
+    const auto isWitnessed = std::ranges::any_of (scan.channels, isWitness);
+    if (isWitnessed || (logOdds > 0.0 && ! isRest && ! isBetterLeft (*suspect, verdict, rate)))
         scan.markLate (lost, Damage::dropout);
-    else
+    else if (! isRest)
         doubtful = lost;
+    return isWitnessed ? SampleRange {} : lost;
 }
 } // namespace sincere

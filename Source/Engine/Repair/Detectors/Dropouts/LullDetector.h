@@ -15,7 +15,9 @@ public:
     void reset() noexcept;
 
 private:
-    void weigh (Scan&, const LullFinder::Lull&, double sensitivity) noexcept;
+    /// Returns what should be taken back if the lull proves to be a rest.
+    SampleRange weigh (Scan&, const LullFinder::Lull&, bool isRest, double sensitivity) noexcept;
+    bool continuesRhythm (SampleRange lull) const noexcept;
 
     SampleRate rate;
     bool hasLookAhead;
@@ -24,5 +26,14 @@ private:
 
     /// A lull that is a dropout if another channel, which may be judged a little later, lost the same samples.
     SampleRange doubtful;
+
+    /// The latest lull that was long enough to be a rest, and what may have been marked for it.
+    struct Beat
+    {
+        SampleRange lull, marked;
+
+        /// The shortest spacing in its rhythm, or 0 if it is in none.
+        std::int64_t stepSamples = 0;
+    } latest;
 };
 } // namespace sincere

@@ -71,7 +71,8 @@ std::optional<LullJudge::Suspect> LullJudge::examine (const Scan& scan, const Lu
     const auto farthest = rate.samplesIn (programmeZonesMs.back());
     const auto sidePower = std::min (powerOf (scan.audio, { range.start - farthest, range.start }),
                                      powerOf (scan.audio, { range.end, range.end + farthest }));
-    if (powerOf (scan.audio, range) > mostRemainingShare * sidePower)
+    const auto remainingShare = powerOf (scan.audio, range) / sidePower;
+    if (! (remainingShare <= mostRemainingShare))
         return std::nullopt;
 
     auto programme = powersBeside (scan, start, 0, farthest);
@@ -112,7 +113,8 @@ std::optional<LullJudge::Suspect> LullJudge::examine (const Scan& scan, const Lu
         && range.start - earlier.latestQuiet < std::int64_t { longestBurstOverRest } * length
         && ! scan.damage.has ({ restStart, earlier.latestQuiet }, Damage::gap))
         return std::nullopt;
-    return Suspect { range, features, prior.power() / prior.errorVariance() };
+    return Suspect { range, features, prior.power() / prior.errorVariance(), remainingShare,
+                     sidePower / finder.loudest() };
 }
 
 /// The change point: where the most samples inside keep to the offset, and the fewest outside.

@@ -21,6 +21,9 @@ public:
 
         /// The power of the audio before it, over that of its prediction error.
         double predictionGain = 1.0;
+
+        /// Its power over that of the quieter side, and that side's over the greatest of late.
+        double remainingShare = 0.0, sideShare = 1.0;
     };
 
     explicit LullJudge (SampleRate);
