@@ -35,6 +35,9 @@ NoiseProfile learntFromFile (const std::filesystem::path& path, const BounceJob&
 EngineFeed::EngineFeed (const BounceJob& job, const BouncePlan& plan, double startSeconds)
     : reader (job.input, job.reading)
 {
+    // The plan may be long since made, and has sized the planes that are read into.
+    if (! plan.tunesFirst && reader.info().channels != plan.stream.inputChannels)
+        throw FileError (job.input, "has changed since it was opened");
     reader.seek (std::llround (startSeconds * plan.inputRateHz));
     if (plan.tunesFirst)
         tuner = std::make_unique<Tuner> (reader, plan.tunerHz, job.settings.swapIq, plan.stream.sampleRateHz);

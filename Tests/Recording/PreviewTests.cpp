@@ -173,4 +173,14 @@ TEST_CASE ("A preview that cannot be made says why, and recovers with the next j
     preview.setJob (fixture.job);
     CHECK ((fixture.previewed (Tap::result) == fixture.previewed (Tap::input)));
 }
+
+TEST_CASE ("A recording that is saved over with more channels stops the preview")
+{
+    PreviewFixture fixture (2);
+    writeSound (fixture.job.input, soundOf (Channels (6, seededNoise (2 * previewRateHz))));
+    fixture.job.settings.gainDb = -3.0;
+    fixture.preview->setJob (fixture.job);
+    waitUntil ([&] { return ! fixture.preview->failure().empty(); });
+    CHECK (holds (fixture.preview->failure(), "has changed"));
+}
 } // namespace sincere::test
