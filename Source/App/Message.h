@@ -13,6 +13,8 @@ struct Message
 
 inline Message warningFrom (const std::exception& error, const juce::String& introduction = {})
 {
-    return { introduction + juce::String::fromUTF8 (error.what()) + ".", true };
+    const auto cause = juce::String::fromUTF8 (error.what());
+    const auto* remedy = cause.contains ("--salvage") ? " Run \"sincere bounce --salvage IN OUT\", then open OUT." : "";
+    return { introduction + cause + "." + remedy, true };
 }
 } // namespace sincere

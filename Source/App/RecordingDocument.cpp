@@ -33,19 +33,28 @@ void RecordingDocument::restore (RecordingState restored)
     drawn = std::move (restored.edits);
 }
 
-void RecordingDocument::load()
+std::string RecordingDocument::load()
 {
-    if (auto stored = store.load())
-        restore (std::move (*stored));
+    const auto stored = store.load();
+    if (stored)
+        restore (*stored);
     saved = state();
+    return ! stored && store.knowsOtherTake() ? "This is not the audio that was edited under this name, so it starts "
+                                                "afresh. The edits return with that audio."
+                                              : "";
 }
 
-void RecordingDocument::saveIfChanged()
+std::string RecordingDocument::synchronise()
 {
     if (auto current = state(); current != saved)
     {
-        store.save (current);
+        const auto aside = store.save (current);
         saved = std::move (current);
+        return aside ? "Edits that this window has not loaded were set aside as " + pathText (*aside) + "." : "";
     }
+    if (! store.hasChanged())
+        return {};
+    load();
+    return "This file has been edited in another window, and those edits are now here too.";
 }
 } // namespace sincere

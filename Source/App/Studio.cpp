@@ -8,7 +8,7 @@ namespace sincere
 namespace
 {
 constexpr int ticksPerSecond = 20, patienceTicks = 2 * ticksPerSecond, newsTicks = 12 * ticksPerSecond,
-              saveTicks = 5 * ticksPerSecond;
+              saveTicks = ticksPerSecond;
 constexpr auto deviceKey = "audioSetup", sessionKey = "session", unmutedKey = "unmutedDevices",
                recordingFolderKey = "recordingFolder", markedRecordingKey = "markedRecording";
 } // namespace
@@ -87,18 +87,27 @@ void Studio::setMuted (bool shouldMute)
 
 void Studio::open (const juce::File& file)
 {
-    opening = std::make_unique<BackgroundTask<OpenedFile>> ([path = pathOf (file)] (const BounceProgress&)
-                                                            { return OpenedFile (path); });
-    announce ({ "Opening " + file.getFileName() + "..." });
+    opening = std::make_unique<BackgroundTask<OpenedFile>> ([path = pathOf (file)] (const BounceProgress& progress)
+                                                            { return OpenedFile (path, progress); });
+    openingName = file.getFileName();
+}
+
+void Studio::cancel()
+{
+    if (exporting != nullptr)
+        exporting->cancel();
+    else
+        opening.reset();
 }
 
 void Studio::finishOpening()
 {
     const auto task = std::move (opening);
 
+    announce ({});
+
     // It may be the same recording again.
     save();
-    announce ({});
 
     std::unique_ptr<Workbench> opened;
     try
@@ -125,10 +134,19 @@ void Studio::migrateMarks (RecordingDocument& recording)
 
     auto session = liveProcessor.document().session();
     const auto marks = std::exchange (session.markedRanges, {});
-    RecordingState migrated { session, { .marked = marks } };
-    migrated.session.sound.settings = session.sound.appliedTo ({});
+
+    // Another window or the old version may bring the old settings back, after the recording has been worked on.
+    auto migrated = recording.state();
+    if (migrated == RecordingState())
+    {
+        migrated.session = session;
+        migrated.session.sound.settings = session.sound.appliedTo ({});
+    }
+    for (const auto& mark : marks)
+        if (std::ranges::find (migrated.edits.marked, mark) == migrated.edits.marked.end())
+            migrated.edits.marked.push_back (mark);
     recording.restore (std::move (migrated));
-    recording.saveIfChanged();
+    recording.synchronise();
 
     const auto unmarked = toJson (session);
     liveProcessor.setStateInformation (unmarked.data(), static_cast<int> (unmarked.size()));
@@ -201,10 +219,16 @@ void Studio::setRecordingFolder (const juce::File& folder)
 
 void Studio::startExport (const ExportChoices& choices)
 {
-    if (bench != nullptr && exporting == nullptr)
-        exporting = std::make_unique<BackgroundTask<Message>> (
-            [job = bench->document().job(), choices] (const BounceProgress& progress)
-            { return exportRecording (job, choices, progress); });
+    if (bench == nullptr || exporting != nullptr)
+        return;
+    save();
+
+    // The edits would fall on audio that nobody has heard.
+    if (bench->document().hasFileChanged())
+        return announce ({ "Nothing was exported: " + bench->previewFailure().value_or (Message()).text, true });
+    exporting = std::make_unique<BackgroundTask<Message>> (
+        [job = bench->document().job(), choices] (const BounceProgress& progress)
+        { return exportRecording (job, choices, progress); });
 }
 
 void Studio::announce (Message announced)
@@ -242,10 +266,15 @@ std::optional<Message> Studio::deviceTrouble() const
 
 Message Studio::message() const
 {
+    if (opening != nullptr)
+        return { "Opening " + openingName + "..." };
     if (newsTicksLeft > 0)
         return news;
     if (! live && previewFailure.text.isNotEmpty())
         return previewFailure;
+    if (! live && bench->selection() && bench->selection()->band)
+        return { "Repair mends the box alone. For Protect, Learn noise and Process only, its whole time counts, at all "
+                 "frequencies." };
     if (const auto trouble = deviceTrouble())
         return *trouble;
     if (guardGain < 0.99f)

@@ -17,7 +17,7 @@ public:
             std::unique_ptr<juce::AudioIODeviceType> driver = {});
     ~Studio() override;
 
-    /// Writes them back. It also happens by itself every few seconds.
+    /// Writes them back. It also happens by itself every second.
     void save();
 
     /// That of the live input.
@@ -34,6 +34,9 @@ public:
     /// Switches to the recording once it has been opened in the background, or says why it cannot be read.
     void open (const juce::File&);
     bool isOpening() const noexcept { return opening != nullptr; }
+
+    /// Stops the export, or if there is none the opening.
+    void cancel();
 
     /// Null until a recording has been opened.
     Workbench* workbench() const noexcept { return bench.get(); }
@@ -87,7 +90,7 @@ private:
     juce::AudioDeviceManager deviceManager;
     std::unique_ptr<BackgroundTask<Message>> exporting;
 
-    juce::String openingError;
+    juce::String openingError, openingName;
     Message news, previewFailure;
     int ticksSinceSave = 0, newsTicksLeft = 0, stalledTicks = 0, silentTicks = 0;
     float guardGain = 1.0f;

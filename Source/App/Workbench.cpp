@@ -25,7 +25,7 @@ Workbench::Workbench (const OpenedFile& file, const Folders& folders, std::funct
 {
     try
     {
-        recording.load();
+        warnOf (recording.load());
     }
     catch (const std::exception& error)
     {
@@ -52,14 +52,21 @@ void Workbench::update()
 
     for (const auto& failure : { playing.takeFailure(), pictures.takeFailure() })
         if (! failure.empty())
-            say ({ failure + ".", true });
+            say (warningFrom (std::runtime_error (failure)));
+}
+
+void Workbench::warnOf (const std::string& words) const
+{
+    if (! words.empty())
+        say ({ words, true });
 }
 
 void Workbench::save()
 {
+    isFileOutdated = recording.hasFileChanged();
     try
     {
-        recording.saveIfChanged();
+        warnOf (recording.synchronise());
     }
     catch (const std::exception& error)
     {
@@ -88,6 +95,10 @@ void Workbench::followDocument()
 
 std::optional<Message> Workbench::previewFailure()
 {
+    if (isFileOutdated)
+        return Message { pathText (recording.path().filename())
+                             + " has been saved over or moved since it was opened. Open it again.",
+                         true };
     const auto failure = rendering.failure();
     if (failure.empty())
         return std::nullopt;

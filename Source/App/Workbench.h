@@ -25,6 +25,8 @@ public:
 
     /// Passes changes from the document to the preview, and from there to the pictures and the list. Call it often.
     void update();
+
+    /// Keeps the edits, and notices what others have done to them or to the recording.
     void save();
 
     RecordingDocument& document() noexcept { return recording; }
@@ -84,6 +86,7 @@ public:
     void toggleChosenRefusal();
 
 private:
+    void warnOf (const std::string&) const;
     void followDocument();
     void listAgain();
     void play();
@@ -100,7 +103,7 @@ private:
 
     std::optional<RecordingState> rendered;
     std::optional<TimeRange> selected;
-    bool looping = false;
+    bool looping = false, isFileOutdated = false;
 
     std::vector<ListedRepair> listed;
     std::optional<ListedRepair> chosen;

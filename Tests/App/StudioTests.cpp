@@ -51,11 +51,11 @@ TEST_CASE ("The marks and sound of version 0.1.0 go to their recording, even if 
     const ScratchFolder scratch;
     for (const auto* name : { "marked.wav", "other.wav" })
         writeSound (scratch / name, soundOf ({ seededNoise (9000) }));
-    writeBytes (
-        scratch / "app.settings",
+    const auto oldSettings =
         R"(<PROPERTIES><VALUE name="markedRecording" val=")" + (scratch / "marked.wav").string()
-            + R"("/><VALUE name="session" val='{"format":"sincere-session","version":1,"side-b":false,"marked":[[0.1,0.11]],
-        "host-clock":"auto","editor-size":[0,0],"sound":{"controls":{"window":"live","gain":-6}}}'/></PROPERTIES>)");
+        + R"("/><VALUE name="session" val='{"format":"sincere-session","version":1,"side-b":false,"marked":[[0.1,0.11]],
+        "host-clock":"auto","editor-size":[0,0],"sound":{"controls":{"window":"live","gain":-6}}}'/></PROPERTIES>)";
+    writeBytes (scratch / "app.settings", oldSettings);
 
     CHECK (Launch (scratch, false).open (scratch / "other.wav").document().state() == RecordingState());
     for (int launches = 0; launches < 2; ++launches)
@@ -67,6 +67,77 @@ TEST_CASE ("The marks and sound of version 0.1.0 go to their recording, even if 
         CHECK (launch.studio.processor().document().markedRanges().empty());
         CHECK (launch.studio.processor().parameters().settings().gainDb == -6.0);
     }
+
+    RecordingState worked;
+    {
+        Launch launch (scratch, false);
+        auto& recording = launch.open (scratch / "marked.wav").document();
+        recording.edit ([] (Edits& edits) { edits.protect ({ 0.0, 0.05 }); });
+        recording.controls().parameters()["gain"].setAsGesture (-1.0);
+        worked = recording.state();
+    }
+    writeBytes (scratch / "app.settings", oldSettings);
+    CHECK (Launch (scratch, false).open (scratch / "marked.wav").document().state() == worked);
+}
+
+TEST_CASE ("Two windows on one recording share its edits, and lose none that were made at the same moment")
+{
+    const ScratchFolder scratch;
+    writeSound (scratch / "in.wav", soundOf ({ seededNoise (9000) }));
+    Launch first (scratch, false), second (scratch, false);
+    auto &one = first.open (scratch / "in.wav").document(), &other = second.open (scratch / "in.wav").document();
+    const auto protect = [] (RecordingDocument& recording, double seconds) {
+        recording.edit ([&] (Edits& edits) { edits.protect ({ seconds, seconds + 0.01 }); });
+    };
+
+    protect (one, 0.0);
+    runUntil ([&] { return other.edits() == one.edits(); });
+    protect (other, 0.02);
+    runUntil ([&] { return one.edits().protectedRanges.size() == 2; });
+
+    protect (one, 0.04);
+    protect (other, 0.06);
+    first.studio.save();
+    second.studio.save();
+    const auto aside = second.studio.message().text.fromFirstOccurrenceOf ("set aside as ", false, false);
+    CHECK (recordingStateFromJson (contentsOf (aside.dropLastCharacters (1).toStdString())) == one.state());
+}
+
+TEST_CASE ("A recording that is saved over while it is open is not exported until it has been opened again")
+{
+    const ScratchFolder scratch;
+    const auto input = scratch / "in.wav";
+    writeSound (input, soundOf ({ seededNoise (9000, 1) }));
+    Launch launch (scratch, false);
+    launch.open (input).document().edit ([] (Edits& edits) { edits.mark ({ 0.1, 0.11 }); });
+    const auto written = std::filesystem::last_write_time (input);
+    writeSound (input, soundOf ({ seededNoise (12000, 2) }));
+    std::filesystem::last_write_time (input, written + std::chrono::seconds (10));
+
+    launch.studio.startExport ({ scratch / "out.wav" });
+    CHECK (launch.studio.exportTask() == nullptr);
+    CHECK (launch.studio.message().text.contains ("Open it again"));
+
+    CHECK (launch.open (input).document().edits() == Edits());
+    CHECK (launch.studio.message().text.contains ("starts afresh"));
+    launch.studio.startExport ({ scratch / "out.wav" });
+    CHECK (launch.studio.exportTask() != nullptr);
+}
+
+TEST_CASE ("Opening can be cancelled, and a box says what will use only its time")
+{
+    const ScratchFolder scratch;
+    writeSound (scratch / "in.wav", soundOf ({ seededNoise (9000) }));
+    Launch launch (scratch, false);
+    auto& bench = launch.open (scratch / "in.wav");
+    launch.studio.open (fileAt (scratch / "in.wav"));
+    CHECK (launch.studio.message().text == "Opening in.wav...");
+    launch.studio.cancel();
+    CHECK_FALSE (launch.studio.isOpening());
+    REQUIRE (launch.studio.workbench() == &bench);
+
+    bench.select (TimeRange { 0.0, 0.1, FrequencyBand { 100.0, 200.0 } });
+    CHECK (launch.studio.message().text.contains ("at all frequencies"));
 }
 
 TEST_CASE ("Every use of a selection is one step of undo, in one history with the controls")

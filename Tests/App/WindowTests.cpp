@@ -100,6 +100,12 @@ public:
         click (button, button.getLocalBounds().getCentre());
     }
 
+    void wheelUp (juce::Component& target, juce::Point<float> point)
+    {
+        moveTo (target, point.translated (0.0f, -1.0f));
+        xdotool ({ "click", "4" });
+    }
+
     void drag (juce::Component& target, juce::Rectangle<float> box)
     {
         moveTo (target, box.getTopLeft());
@@ -216,6 +222,8 @@ TEST_CASE ("An interview is opened, mended, reviewed, exported and reopened in t
         desktop.click ("Fit");
         runUntil ([&] { return where.visibleSeconds.getLength() < 1.5; });
         Desktop::xdotool ({ "key", "Escape" });
+        desktop.wheelUp (timeline, where.frequencyScale().toFloat().getRelativePoint (0.5f, 0.999f));
+        runUntil ([&] { return where.visibleHeights.getEnd() < 0.9; });
         desktop.drag (timeline, where.boxOf ({ knock - 0.01, knock + knockSeconds, FrequencyBand { 5.0, 3000.0 } }));
         desktop.click ("Repair");
         runUntil ([&] { return recording.edits().marked.size() == 1; });

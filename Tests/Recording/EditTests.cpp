@@ -52,6 +52,8 @@ TEST_CASE ("Edits follow a recording that is moved, and reach neither a copy nor
 
     writeSound (scratch / "take.wav", soundOf ({ seededNoise (5000, 2) }));
     CHECK_FALSE (storeFor (scratch, "take.wav").load());
+    CHECK (storeFor (scratch, "take.wav").knowsOtherTake());
+    CHECK_FALSE (storeFor (scratch, "moved.wav").knowsOtherTake());
 
     writeSound (scratch / "moved.wav", soundOf ({ seededNoise (5000, 1) }), "A new title");
     CHECK (storeFor (scratch, "moved.wav").load() == fixtureState());
@@ -69,7 +71,48 @@ TEST_CASE ("Edits that cannot be read are set aside, never overwritten")
     CHECK_THROWS_WITH (store.load(), unreadable.size() > 10 ? NewerStateError().what() : "it is damaged");
     store.save (fixtureState());
     CHECK (store.load() == fixtureState());
-    CHECK (contentsOf (Path (store.file()).replace_extension (".unread")) == unreadable);
+
+    writeBytes (store.file(), "damaged again");
+    CHECK (contentsOf (store.save ({}).value()) == "damaged again");
+    CHECK (contentsOf (Path (store.file()).replace_extension ("1.unread")) == unreadable);
+    CHECK_FALSE (store.save (fixtureState()));
+}
+
+TEST_CASE ("Edits follow a recording back to where it was, and a deleted copy's never replace the original's")
+{
+    const ScratchFolder scratch;
+    writeSound (scratch / "a.wav", soundOf ({ seededNoise (5000) }));
+    auto state = fixtureState();
+    auto written = std::filesystem::file_time_type::clock::now() - std::chrono::hours (1);
+    const auto editAt = [&] (const Path& name, const std::optional<RecordingState>& expected)
+    {
+        auto store = storeFor (scratch, name);
+        CHECK (store.load() == expected);
+        state.session.sound.settings.gainDb -= 1.0;
+        store.save (state);
+        std::filesystem::last_write_time (store.file(), written += std::chrono::minutes (1));
+    };
+
+    editAt ("a.wav", std::nullopt);
+    for (const auto& [from, to] : { std::pair { "a.wav", "b.wav" }, { "b.wav", "c.wav" }, { "c.wav", "a.wav" } })
+    {
+        std::filesystem::rename (scratch / from, scratch / to);
+        editAt (to, state);
+    }
+
+    const auto original = state;
+    std::filesystem::copy_file (scratch / "a.wav", scratch / "copy.wav");
+    storeFor (scratch, "copy.wav").save ({});
+    std::filesystem::remove (scratch / "copy.wav");
+    CHECK (storeFor (scratch, "a.wav").load() == original);
+}
+
+TEST_CASE ("Clearing a box leaves the marks above and below it")
+{
+    const TimeRange low { 1.0, 1.2, FrequencyBand { 50.0, 200.0 } }, high { 1.1, 1.3, FrequencyBand { 900.0, 2000.0 } };
+    Edits edits { .marked = { low, high } };
+    edits.clear (high);
+    CHECK (edits.marked == std::vector { low });
 }
 
 TEST_CASE ("Of a mark and a protection in one place, the later wins")

@@ -10,17 +10,13 @@ MessageLine::MessageLine (Studio& shown) : studio (shown)
     addChildren (*this, { &message, &cancel });
     message.setBorderSize ({});
     message.setMinimumHorizontalScale (1.0f);
-    cancel.onClick = [this]
-    {
-        if (auto* task = studio.exportTask())
-            task->cancel();
-    };
+    cancel.onClick = [this] { studio.cancel(); };
 }
 
 void MessageLine::refresh()
 {
     const auto* task = studio.exportTask();
-    cancel.setVisible (task != nullptr);
+    cancel.setVisible (task != nullptr || studio.isOpening());
     const auto [text, isWarning] =
         task != nullptr ? Message { "Exporting, " + juce::String (juce::roundToInt (100.0 * task->progress())) + " %" }
                         : studio.message();

@@ -91,11 +91,38 @@ std::string contentsOfStore (const std::filesystem::path& path)
 {
     return textOf (openInputFile (path).rdbuf());
 }
+
+struct StoredPaths
+{
+    std::string last;
+    std::set<std::string> all;
+};
+
+/// Where a stored file's recording has been. None if it is damaged.
+StoredPaths pathsIn (const std::string& text)
+{
+    try
+    {
+        const auto json = StoredJson::parse (text);
+        StoredPaths paths { json.at ("recording") };
+        if (json.contains ("earlier"))
+            json["earlier"].get_to (paths.all);
+        paths.all.insert (paths.last);
+        return paths;
+    }
+    catch (const StoredJson::exception&)
+    {
+        return {};
+    }
+}
 } // namespace
 
-std::string toJson (const RecordingState& state, const std::filesystem::path& recording)
+std::string toJson (const RecordingState& state, const std::filesystem::path& recording,
+                    const std::set<std::string>& earlierPaths)
 {
     StoredJson json { { "format", storeFormat }, { "version", storeVersion }, { "recording", pathText (recording) } };
+    if (! earlierPaths.empty())
+        json["earlier"] = earlierPaths;
     for (const auto& [name, list] : storedLists)
     {
         json[name] = StoredJson::array();
@@ -132,55 +159,95 @@ RecordingState recordingStateFromJson (std::string_view text)
 }
 
 EditStore::EditStore (const std::filesystem::path& folder, const std::filesystem::path& recording, AudioReader& reader)
-    : recordingPath (std::filesystem::weakly_canonical (recording)), audioKey (keyOf (describeAudio (reader)) + "-")
+    : recordingPath (std::filesystem::weakly_canonical (recording)), audioKey (keyOf (describeAudio (reader)) + "-"),
+      pathKey (keyOf (pathText (recordingPath)) + ".json")
 {
-    ownFile = folder / (audioKey + keyOf (pathText (recordingPath)) + ".json");
+    ownFile = folder / (audioKey + pathKey);
+}
+
+std::string EditStore::contents() const
+{
+    std::error_code ignored;
+    return std::filesystem::exists (ownFile, ignored) ? contentsOfStore (ownFile) : std::string();
 }
 
 std::optional<RecordingState> EditStore::load()
 {
-    std::error_code ignored;
-    if (! std::filesystem::exists (ownFile, ignored))
-        takeOverFromEarlierPath();
-    if (! std::filesystem::exists (ownFile, ignored))
-        return std::nullopt;
-
     isUnread = true;
-    auto state = recordingStateFromJson (contentsOfStore (ownFile));
-    isUnread = false;
+    lastSeen = contents();
+    const auto source = latestFile();
+    if (source.empty())
+    {
+        isUnread = false;
+        return std::nullopt;
+    }
+
+    const auto text = source == ownFile ? lastSeen : contentsOfStore (source);
+    auto state = recordingStateFromJson (text);
+    earlierPaths = pathsIn (text).all;
+    earlierPaths.erase (pathText (recordingPath));
+
+    // The source stays, as its recording may be on a disk that is only unplugged.
+    isUnread = source != ownFile;
+    if (isUnread)
+        save (state);
     return state;
 }
 
-/// It copies, as the earlier path may be on a disk that is only unplugged.
-void EditStore::takeOverFromEarlierPath() const
+/// Its own, unless the same audio has since been edited at a path where it no longer is. Empty if there is none.
+std::filesystem::path EditStore::latestFile() const
 {
     std::error_code ignored;
-    std::filesystem::directory_entry newest;
+    const auto hasOwn = std::filesystem::exists (ownFile, ignored);
+    auto latest = hasOwn ? ownFile : std::filesystem::path();
     for (const auto& entry : std::filesystem::directory_iterator (ownFile.parent_path(), ignored))
     {
-        if (! pathText (entry.path().filename()).starts_with (audioKey) || entry.path().extension() != ".json")
+        if (! pathText (entry.path().filename()).starts_with (audioKey) || entry.path().extension() != ".json"
+            || (! latest.empty() && entry.last_write_time() <= std::filesystem::last_write_time (latest)))
             continue;
-        const auto json = StoredJson::parse (contentsOfStore (entry), nullptr, false);
-        const auto hasGone = json.contains ("recording") && json["recording"].is_string()
-                             && ! std::filesystem::exists (pathFromText (json["recording"]), ignored);
-        if (hasGone && (newest.path().empty() || entry.last_write_time() > newest.last_write_time()))
-            newest = entry;
+
+        // The edits of a copy that has been deleted never replace those of its original.
+        const auto paths = pathsIn (contentsOfStore (entry));
+        if (! paths.last.empty() && ! std::filesystem::exists (pathFromText (paths.last), ignored)
+            && (! hasOwn || paths.all.contains (pathText (recordingPath))))
+            latest = entry;
     }
-    if (! newest.path().empty())
-        std::filesystem::copy_file (newest, ownFile);
+    return latest;
 }
 
-void EditStore::save (const RecordingState& state)
+bool EditStore::hasChanged() const
 {
+    const auto text = contents();
+    return ! text.empty() && text != lastSeen;
+}
+
+bool EditStore::knowsOtherTake() const
+{
+    std::error_code ignored;
+    return std::ranges::any_of (std::filesystem::directory_iterator (ownFile.parent_path(), ignored),
+                                [this] (const std::filesystem::path& file)
+                                { return file != ownFile && pathText (file).ends_with ("-" + pathKey); });
+}
+
+std::optional<std::filesystem::path> EditStore::save (const RecordingState& state)
+{
+    auto text = toJson (state, recordingPath, earlierPaths);
     std::filesystem::create_directories (ownFile.parent_path());
     PendingFile pending (ownFile, true);
     BinaryFile file (pending.temporaryPath(), BinaryFile::Access::write, ownFile);
-    file.write (toJson (state, recordingPath));
+    file.write (text);
     file.close();
 
-    if (isUnread)
-        std::filesystem::rename (ownFile, std::filesystem::path (ownFile).replace_extension (".unread"));
-    isUnread = false;
+    std::optional<std::filesystem::path> aside;
+    if (std::filesystem::exists (ownFile) && (isUnread || hasChanged()))
+    {
+        for (int number = 1; ! aside || std::filesystem::exists (*aside); ++number)
+            aside = std::filesystem::path (ownFile).replace_extension (textOf (number, ".unread"));
+        std::filesystem::rename (ownFile, *aside);
+    }
     pending.commit();
+    lastSeen = std::move (text);
+    isUnread = false;
+    return aside;
 }
 } // namespace sincere

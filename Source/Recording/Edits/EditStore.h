@@ -3,6 +3,8 @@
 #include "Files/Audio/AudioReader.h"
 #include "Recording/Edits/Edits.h"
 
+#include <set>
+
 namespace sincere
 {
 /// All that is kept of the work on one recording.
@@ -16,7 +18,8 @@ struct RecordingState
 };
 
 /// JSON with a format version. Reading is all or nothing, and throws StateError.
-std::string toJson (const RecordingState&, const std::filesystem::path& recording);
+std::string toJson (const RecordingState&, const std::filesystem::path& recording,
+                    const std::set<std::string>& earlierPaths = {});
 RecordingState recordingStateFromJson (std::string_view);
 
 /// One recording's file in a folder of such files. It is named by the recording's audio and its path, so it follows a
@@ -29,17 +32,31 @@ public:
 
     const std::filesystem::path& file() const noexcept { return ownFile; }
 
-    /// Empty if nothing has been kept. If it throws, the next save sets the unread file aside instead of replacing it.
+    /// Empty if nothing has been kept. Failures throw.
     std::optional<RecordingState> load();
 
-    /// Whole or not at all. Failures throw.
-    void save (const RecordingState&);
+    /// Whole or not at all. Failures throw. What it has not read, being damaged, newer or another window's, is first
+    /// set aside under a name of its own, which it returns.
+    std::optional<std::filesystem::path> save (const RecordingState&);
+
+    /// Whether something else has written the file since the last load or save.
+    bool hasChanged() const;
+
+    /// Whether edits are kept for other audio that was once at this path.
+    bool knowsOtherTake() const;
 
 private:
-    void takeOverFromEarlierPath() const;
+    std::filesystem::path latestFile() const;
+    std::string contents() const;
 
     std::filesystem::path recordingPath, ownFile;
-    std::string audioKey;
+    std::string audioKey, pathKey;
+
+    /// Where the recording was before it was moved, so that its edits can follow it back.
+    std::set<std::string> earlierPaths;
+
+    /// The file's text at the last load or save, and whether it has been understood.
+    std::string lastSeen;
     bool isUnread = false;
 };
 } // namespace sincere

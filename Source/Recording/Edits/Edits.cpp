@@ -21,9 +21,16 @@ void liftProtection (Edits& edits, const TimeRange& range)
     std::erase_if (edits.refusals, [&] (const Refusal& refusal) { return overlap (refusal.where.time, range); });
 }
 
+bool shareFrequencies (const TimeRange& first, const TimeRange& second)
+{
+    return ! first.band || ! second.band
+           || (first.band->lowHz < second.band->highHz && second.band->lowHz < first.band->highHz);
+}
+
 void liftMarks (Edits& edits, const TimeRange& range)
 {
-    std::erase_if (edits.marked, [&] (const TimeRange& mark) { return overlap (mark, range); });
+    std::erase_if (edits.marked,
+                   [&] (const TimeRange& mark) { return overlap (mark, range) && shareFrequencies (mark, range); });
 }
 } // namespace
 
@@ -36,7 +43,7 @@ void Edits::mark (const TimeRange& range)
 
 void Edits::protect (const TimeRange& range)
 {
-    liftMarks (*this, range);
+    liftMarks (*this, atAllFrequencies (range));
     joinInto (protectedRanges, range);
 }
 

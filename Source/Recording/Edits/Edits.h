@@ -34,7 +34,7 @@ struct Edits
     void protect (const TimeRange&);
     void process (const TimeRange&);
 
-    /// Takes off the marks and refusals that touch the range, and that part of the other ranges.
+    /// Takes off the marks that touch the range, the refusals in its time, and that time from the other ranges.
     void clear (const TimeRange&);
 
     bool operator== (const Edits&) const = default;

@@ -84,7 +84,9 @@ void RecordingView::resized()
     table.setBounds (review.withTrimmedBottom (8));
 
     bounds.removeFromRight (table.isVisible() ? margin : 0);
-    selection.setBounds (bounds.removeFromBottom (barRowHeight).withTrimmedLeft (TimelineGeometry::gutterWidth));
+    const auto selectionWidth = bounds.getWidth() - TimelineGeometry::gutterWidth;
+    selection.setBounds (
+        bounds.removeFromBottom (SelectionBar::heightFor (selectionWidth)).removeFromRight (selectionWidth));
     timeline.setBounds (bounds.withTrimmedBottom (8));
 }
 

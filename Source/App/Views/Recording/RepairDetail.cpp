@@ -34,6 +34,9 @@ void RepairDetail::refresh()
     refuse.setEnabled (chosen.has_value());
     refuse.setButtonText (chosen && chosen->state == ListedRepair::State::refused ? "Allow (X)" : "Refuse (X)");
 
+    if (std::exchange (hasRepairs, ! bench.repairs().empty()) == bench.repairs().empty())
+        repaint();
+
     const auto isOutdated = chosen && ! bench.preview().outdatedIn (chosen->range).empty();
     if (chosen == shown && isOutdated == isRendering && (! chosen || shownAudio == bench.audioRevision()))
         return;
@@ -73,9 +76,9 @@ void RepairDetail::paint (juce::Graphics& g)
         g.fillRoundedRectangle (bounds.toFloat(), Look::cornerRadius);
         g.setColour (palette::dimText);
         g.setFont (palette::font (13.5f));
-        g.drawFittedText (bench.repairs().empty() ? "No repairs so far. Each will be listed here, the least sure first."
-                                                  : "Click a repair, or step through them with the up and down keys, "
-                                                    "to see it and to hear it before and after.",
+        g.drawFittedText (! hasRepairs ? "No repairs so far. Each will be listed here, the least sure first."
+                                       : "Click a repair, or step through them with the up and down keys, "
+                                         "to see it and to hear it before and after.",
                           bounds.reduced (24), juce::Justification::centred, 4, 1.0f);
         return;
     }

@@ -23,7 +23,7 @@ private:
     Workbench& bench;
     std::optional<ListedRepair> shown;
     unsigned shownAudio = 0;
-    bool isRendering = false;
+    bool isRendering = false, hasRepairs = false;
     plot::Panel panel;
 
     juce::TextButton compare { "Compare", "Hear it before and then after (C)." };

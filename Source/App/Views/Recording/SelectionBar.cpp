@@ -7,6 +7,8 @@ namespace sincere
 {
 namespace
 {
+constexpr int selectionButtonHeight = 28;
+
 juce::String selectionText (const std::optional<TimeRange>& range)
 {
     if (! range)
@@ -60,14 +62,21 @@ bool SelectionBar::handleKey (const juce::KeyPress& key)
     return false;
 }
 
+int SelectionBar::heightFor (int width) noexcept
+{
+    constexpr int narrowestSingleRow = 640, lineHeight = 20;
+    return selectionButtonHeight + (width < narrowestSingleRow ? lineHeight : 0);
+}
+
 void SelectionBar::resized()
 {
-    RowLayout row { getLocalBounds() };
+    auto above = getLocalBounds();
+    RowLayout row { above.removeFromBottom (selectionButtonHeight) };
     row.fromRight (clear, 50);
     row.fromRight (only, 94);
     row.fromRight (learn, 88);
     row.fromRight (protect, 62);
     row.fromRight (repair, 62, 6);
-    description.setBounds (row.rest);
+    description.setBounds (above.isEmpty() ? row.rest : above.withTrimmedBottom (4));
 }
 } // namespace sincere

@@ -12,6 +12,9 @@ class SelectionBar final : public juce::Component
 public:
     explicit SelectionBar (Workbench&);
 
+    /// Where it is narrow, the words have a line of their own above the buttons.
+    static int heightFor (int width) noexcept;
+
     void refresh();
     bool handleKey (const juce::KeyPress&);
     void resized() override;
@@ -20,9 +23,12 @@ private:
     Workbench& bench;
     juce::Label description { "Selection" };
     juce::TextButton repair { "Repair", "Rebuild the selection from what surrounds it; a box, only in its band (R)." };
-    juce::TextButton protect { "Protect", "Repair nothing in this time (P)." };
-    juce::TextButton learn { "Learn noise", "The selection holds only noise: remove that throughout (N)." };
-    juce::TextButton only { "Process only", "Process only this time, and others so chosen. The rest stays exact (O)." };
+    juce::TextButton protect { "Protect", "Repair nothing in this time, at any frequency (P)." };
+    juce::TextButton learn { "Learn noise",
+                             "This time holds only noise, at all frequencies: remove that throughout (N)." };
+    juce::TextButton only {
+        "Process only", "Process only this time, at all frequencies, and others so chosen. The rest stays exact (O)."
+    };
     juce::TextButton clear { "Clear", "Take the marks, protection and refusals off the selection (Delete)." };
 };
 } // namespace sincere

@@ -8,6 +8,9 @@ namespace
 {
 constexpr std::int64_t fewestVisibleFrames = 24;
 
+/// Any closer, and the tiles' rows would show as blocks.
+constexpr double leastVisibleHeight = 0.2;
+
 /// From further out than the first, a repair that is chosen is shown in this much of its sentence.
 constexpr double farthestReviewSeconds = 20.0, reviewSeconds = 8.0;
 } // namespace
@@ -114,7 +117,25 @@ void Timeline::fit()
         show (seconds.expanded (seconds.getLength() / 10.0));
     }
     if (where.visibleSeconds == before)
+    {
         show ({ 0.0, where.totalSeconds });
+        showHeights ({ 0.0, 1.0 });
+    }
+}
+
+void Timeline::showHeights (juce::Range<double> heights)
+{
+    where.visibleHeights = juce::Range (0.0, 1.0).constrainRange (heights);
+    picture.repaint();
+}
+
+void Timeline::wheelFrequencies (float y, double factor, double scrolledShare)
+{
+    const auto visible = where.visibleHeights;
+    const auto length = std::clamp (visible.getLength() / factor, leastVisibleHeight, 1.0);
+    const auto anchor = where.heightAt (y);
+    showHeights (juce::Range<double>::withStartAndLength (
+        anchor - (anchor - visible.getStart()) * length / visible.getLength() + scrolledShare * length, length));
 }
 
 void Timeline::extendSelectionToCursor (bool movesStart)

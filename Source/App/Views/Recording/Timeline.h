@@ -6,7 +6,7 @@
 namespace sincere
 {
 /// The recording as a spectrogram under its waveform, from hours to samples. Click to move the cursor, drag to select,
-/// and turn the wheel to zoom, or with Shift to scroll.
+/// and turn the wheel to zoom, or with Shift to scroll: in frequency over that scale, and elsewhere in time.
 class Timeline final : public juce::Component, public juce::TooltipClient
 {
 public:
@@ -18,7 +18,7 @@ public:
     /// About the cursor if it is in view.
     void zoomBy (double factor);
 
-    /// To the selection, or from there or without one to the whole file.
+    /// To the selection, or from there or without one to the whole file at all frequencies.
     void fit();
     void show (juce::Range<double> seconds);
     bool handleKey (const juce::KeyPress&);
@@ -48,6 +48,8 @@ private:
     std::optional<Drag> dragOfEdge (juce::Point<float>) const;
     void chooseFlagNear (float x);
     void zoomAbout (float x, double factor);
+    void showHeights (juce::Range<double>);
+    void wheelFrequencies (float y, double factor, double scrolledShare);
     void scrollBy (double share) { show (where.visibleSeconds + share * where.visibleSeconds.getLength()); }
     void extendSelectionToCursor (bool movesStart);
     void followChosenRepair (const TimeRange&);

@@ -18,6 +18,9 @@ struct TimelineGeometry
     double totalSeconds = 0.0;
     FrequencyAxis axis;
 
+    /// The part of that axis which is on show, within 0 to 1.
+    juce::Range<double> visibleHeights { 0.0, 1.0 };
+
     void layOut (juce::Rectangle<int> bounds)
     {
         const auto keyColumn = bounds.removeFromRight (keyWidth);
@@ -56,14 +59,25 @@ struct TimelineGeometry
         return static_cast<float> (overview.getX() + overview.getWidth() * seconds / totalSeconds);
     }
 
+    /// Frequencies out of view lie on the nearer edge.
     float yOf (double hz) const noexcept
     {
-        return static_cast<float> (spectrogram.getBottom() - spectrogram.getHeight() * axis.proportionOf (hz));
+        const auto share = (axis.proportionOf (hz) - visibleHeights.getStart()) / visibleHeights.getLength();
+        return static_cast<float> (spectrogram.getBottom() - spectrogram.getHeight() * std::clamp (share, 0.0, 1.0));
     }
 
-    double hzAt (float y) const noexcept
+    double heightAt (float y) const noexcept
     {
-        return axis.hzAt (std::clamp ((spectrogram.getBottom() - double { y }) / spectrogram.getHeight(), 0.0, 1.0));
+        const auto share = std::clamp ((spectrogram.getBottom() - double { y }) / spectrogram.getHeight(), 0.0, 1.0);
+        return visibleHeights.getStart() + share * visibleHeights.getLength();
+    }
+
+    double hzAt (float y) const noexcept { return axis.hzAt (heightAt (y)); }
+
+    /// Where the frequencies are labelled.
+    juce::Rectangle<int> frequencyScale() const noexcept
+    {
+        return spectrogram.withX (spectrogram.getX() - gutterWidth).withWidth (gutterWidth);
     }
 
     /// In the spectrogram if it has a band, and otherwise across the lanes. It is at least a pixel wide.

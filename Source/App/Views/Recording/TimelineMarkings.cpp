@@ -90,6 +90,15 @@ void TimelineMarkings::paint (juce::Graphics& g, const TimelineGeometry& geometr
         g.setColour (palette::text);
         g.fillPath (pointer);
     }
+    if (selection && selection->band)
+    {
+        // All but Repair act on the whole of a box's time.
+        const auto column = geometry.boxOf ({ selection->startSeconds, selection->endSeconds });
+        constexpr std::array dashes { 3.0f, 3.0f };
+        g.setColour (palette::text);
+        for (const auto x : { std::floor (column.getX()) + 0.5f, std::ceil (column.getRight()) - 0.5f })
+            g.drawDashedLine ({ x, column.getY(), x, column.getBottom() }, dashes.data(), dashes.size());
+    }
     if (selection)
         paintBox (g, geometry.boxOf (*selection), palette::text, 0.14f);
 }

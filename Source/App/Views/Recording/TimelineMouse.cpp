@@ -123,6 +123,9 @@ void Timeline::mouseWheelMove (const juce::MouseEvent& event, const juce::MouseW
     const auto notches = notchesOf (wheel);
     if (where.key.contains (event.getPosition()))
         picture.brighten (brighteningPerNotchDb * notches);
+    else if (where.frequencyScale().contains (event.getPosition()))
+        wheelFrequencies (event.position.y, event.mods.isShiftDown() ? 1.0 : std::pow (zoomPerNotch, notches),
+                          event.mods.isShiftDown() ? scrollPerNotch * notches : 0.0);
     else if (event.mods.isShiftDown() || std::abs (wheel.deltaX) > std::abs (wheel.deltaY))
         scrollBy (-scrollPerNotch * notches);
     else
@@ -134,6 +137,8 @@ juce::String Timeline::getTooltip()
     const auto point = getMouseXYRelative();
     if (where.key.contains (point))
         return "Levels, in dBFS of white noise. Turn the wheel here to see fainter or louder sounds.";
+    if (where.frequencyScale().contains (point))
+        return "Turn the wheel here to zoom in frequency, or with Shift to scroll. Fit shows all again.";
     if (where.flags.contains (point))
         return "Repairs. A longer flag is less sure; click one to review it.";
     return {};

@@ -181,8 +181,8 @@ void TimelinePicture::paintSpectrogram (juce::Graphics& g, const Strip& strip, f
     {
         const juce::Image::BitmapData bitmap (image, juce::Image::BitmapData::writeOnly);
         for (int y = 0; y < height; ++y)
-            strip.paintRow (1.0 - (y + 0.5) / height, colours,
-                            reinterpret_cast<std::uint32_t*> (bitmap.getLinePointer (y)));
+            strip.paintRow (geometry.visibleHeights.getEnd() - geometry.visibleHeights.getLength() * (y + 0.5) / height,
+                            colours, reinterpret_cast<std::uint32_t*> (bitmap.getLinePointer (y)));
     }
     g.setOpacity (1.0f);
     g.setImageResamplingQuality (juce::Graphics::lowResamplingQuality);
@@ -291,7 +291,13 @@ void TimelinePicture::paintFrequencyScale (juce::Graphics& g) const
     g.setColour (palette::dimText);
     label ("Hz", area.getBottom() - 5);
     auto lastY = area.getBottom() - 5;
-    for (const auto& tick : plot::Scale { geometry.axis.nyquistHz / 1000.0, geometry.axis.nyquistHz, true }.ticks (12))
+    const auto [axis, heights] = std::pair { geometry.axis, geometry.visibleHeights };
+
+    // Across a few octaves, ticks at 1, 2 and 5 would be too few.
+    const auto highHz = axis.hzAt (heights.getEnd());
+    const plot::Scale scale { std::max (axis.hzAt (heights.getStart()), axis.nyquistHz / 1000.0), highHz,
+                              heights.getLength() > 0.6 };
+    for (const auto& tick : scale.ticks (12))
     {
         const auto y = juce::roundToInt (geometry.yOf (tick.value));
         if (tick.label.empty() || y > lastY - 13 || y < area.getY() + 4)
