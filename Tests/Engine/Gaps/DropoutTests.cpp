@@ -100,6 +100,19 @@ TEST_CASE ("Dropouts that come thick and fast in a running programme are all fou
     CHECK (eventsIn (input, dropoutsIn (GENERATE (from_range (everyWindow)))).size() == 10);
 }
 
+TEST_CASE ("Music that is chopped from some bar on keeps its rests, but for those that a window has released")
+{
+    const auto [window, releasedRests] =
+        GENERATE (table<Window, int> ({ { Window::live, 2 }, { Window::mix, 1 }, { Window::master, 0 } }));
+    const auto restSamples = GENERATE (1500, 3600);
+    CAPTURE (window, restSamples);
+
+    auto input = chord (72000);
+    for (const auto step : { 0, 1, 2, 3, 6, 7 })
+        input = withZeros (std::move (input), 20000 + 6000 * step, restSamples);
+    CHECK (std::ssize (eventsIn (input, dropoutsIn (window))) == releasedRests);
+}
+
 TEST_CASE ("A long dropout keeps the repair that was begun before its end was known")
 {
     const auto clean = chord (30000);

@@ -49,7 +49,8 @@ bool isHidden (const Activity& near) noexcept
 HeldRunDetector::HeldRunDetector (ScanFormat format)
     : stepSamples (format.stepSamples), longestSamples (format.rate.samplesIn (longestDropoutMs) + shortestRun),
       longestBurstSamples (format.rate.samplesIn (longestBurstMs)), beforeSamples (format.rate.samplesIn (beforeMs)),
-      afterSamples (std::max (2 * nearSamples, format.rate.samplesIn (afterMs))), burst { 0, longestBurstSamples }
+      afterSamples (std::max (2 * nearSamples, format.rate.samplesIn (afterMs))), burst { 0, longestBurstSamples },
+      rhythm (format.rate)
 {
 }
 
@@ -58,6 +59,7 @@ void HeldRunDetector::reset() noexcept
     runStart = 0;
     latestRun = {};
     burst = { 0, longestBurstSamples };
+    rhythm.reset();
     suspect.reset();
 }
 
@@ -109,7 +111,7 @@ void HeldRunDetector::open (Scan& scan, SampleRange run) noexcept
     const Activity near (scan, { run.start - nearSamples, run.start + 1 });
     const auto hasSwitched =
         input[run.start] != 0.0f && near.steps == nearSamples && near.largestStep > switchShare * near.stepSum;
-    if (hasSwitched || (! isHidden (near) && near.heldShare() > 0.5f))
+    if (hasSwitched || rhythm.hasStepAt (run.start) || (! isHidden (near) && near.heldShare() > 0.5f))
         return;
 
     const Activity far (scan, { run.start - beforeSamples, run.start });
@@ -183,8 +185,14 @@ void HeldRunDetector::settle (Scan& scan, std::int64_t contextEnd) noexcept
                  && isDropout (after.far.steps < nearSamples ? suspect->before : after);
     }
 
+    if (isLost && suspect->value == 0.0f && rhythm.isRest (scan, run))
+        isLost = run.start < scan.pending.start;
+
     if (isLost)
+    {
         markDropout (scan, { std::max (suspect->markedEnd, firstLostSample()), run.end });
+        rhythm.noteMarked (run);
+    }
     else
         takeBack (scan);
     suspect.reset();

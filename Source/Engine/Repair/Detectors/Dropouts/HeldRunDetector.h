@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Repair/Detectors/Dropouts/Activity.h"
+#include "Engine/Repair/Detectors/Dropouts/Rhythm.h"
 #include "Engine/Repair/Detectors/Scan.h"
 
 namespace sincere
@@ -58,6 +59,7 @@ private:
 
     /// From the end of the latest rest, for as long as what follows is a burst. A stream begins after a long rest.
     SampleRange burst;
+    Rhythm rhythm;
     std::optional<Suspect> suspect;
 };
 } // namespace sincere

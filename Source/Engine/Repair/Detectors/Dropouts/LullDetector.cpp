@@ -27,10 +27,6 @@ constexpr float restFadesMs = 2.0f, editFadesMs = 3.5f;
 constexpr double surestDepthDb = -26.0, logOddsPerShallowDb = 0.25;
 constexpr double surestSideDb = -10.0, logOddsPerQuietDb = 0.25;
 
-/// Two lulls of like length with a burst between them start a rhythm, which may then skip some of its steps.
-/// Lost packets and buffers also come in trains, but are shorter.
-constexpr double shortestBeatMs = 25.0, beatLengthTolerance = 0.15, longestSkipMs = 1000.0;
-
 /// What another channel's word is worth, how much of it is heard on each side, and how long it is waited for.
 constexpr double witnessLogOdds = 3.0, witnessSideMs = 10.0, witnessWaitMs = 8.0;
 
@@ -78,7 +74,7 @@ bool hasLostToo (const DamageMap& other, SampleRange lull, int toleranceSamples)
 LullDetector::LullDetector (ScanFormat format)
     : rate (format.rate),
       hasLookAhead (format.lookAheadSamples > rate.samplesIn (longestDropoutMs + LullFinder::sideMs)), finder (format),
-      judge (rate)
+      judge (rate), rhythm (rate)
 {
 }
 
@@ -86,7 +82,7 @@ void LullDetector::reset() noexcept
 {
     finder.reset();
     doubtful = {};
-    latest = {};
+    rhythm.reset();
 }
 
 void LullDetector::detect (Scan& scan, const Settings& settings) noexcept
@@ -94,17 +90,7 @@ void LullDetector::detect (Scan& scan, const Settings& settings) noexcept
     if (! hasLookAhead || ! settings.repairDropouts)
         return;
     if (const auto lull = finder.next (scan))
-    {
-        const auto isRest = continuesRhythm (lull->range);
-        if (isRest && latest.marked.start > scan.pending.start + rate.samplesIn (widestMarginMs))
-            unmarkDropout (scan, latest.marked);
-        const auto marked = weigh (scan, *lull, isRest, settings.sensitivity);
-        const auto step = lull->range.end - latest.lull.end;
-        if (isRest)
-            latest = { lull->range, {}, latest.stepSamples > 0 ? std::min (latest.stepSamples, step) : step };
-        else if (lull->range.length() >= rate.samplesIn (shortestBeatMs))
-            latest = { lull->range, marked, 0 };
-    }
+        weigh (scan, *lull, settings.sensitivity);
     if (doubtful.isEmpty())
         return;
 
@@ -117,28 +103,18 @@ void LullDetector::detect (Scan& scan, const Settings& settings) noexcept
         doubtful = {};
 }
 
-bool LullDetector::continuesRhythm (SampleRange lull) const noexcept
+void LullDetector::weigh (Scan& scan, const LullFinder::Lull& lull, double sensitivity) noexcept
 {
-    const auto length = latest.lull.length(), burst = lull.start - latest.lull.end;
-    const auto tolerance = std::llround (beatLengthTolerance * static_cast<double> (length));
-    const auto isOnGrid = latest.stepSamples > 0 && burst < rate.samplesIn (longestSkipMs)
-                          && (lull.end - latest.lull.end + tolerance) % latest.stepSamples < 2 * tolerance;
-    return std::abs (lull.length() - length) < tolerance
-           && (isOnGrid
-               || burst < std::min<std::int64_t> (longestBurstOverRest * length, rate.samplesIn (longestBurstMs)));
-}
-
-SampleRange LullDetector::weigh (Scan& scan, const LullFinder::Lull& lull, bool isRest, double sensitivity) noexcept
-{
+    const auto isRest = rhythm.isRest (scan, lull.range);
     const auto suspect = judge.examine (scan, finder, lull);
     if (! suspect)
-        return {};
+        return;
 
     const auto verdict = fittedLullNetwork.judge (suspect->features);
     const auto logOdds =
         verdict.logOdds - doubtAbout (*suspect) + lullLogOddsPerSensitivity * (sensitivity - lullSensitivityOfEvenOdds);
     if (! (logOdds > -witnessLogOdds))
-        return {};
+        return;
 
     const auto margin = [this] (float marginMs)
     { return rate.samplesIn (std::clamp (marginMs, 0.0f, widestMarginMs)); };
@@ -151,6 +127,7 @@ SampleRange LullDetector::weigh (Scan& scan, const LullFinder::Lull& lull, bool 
         scan.markLate (lost, Damage::dropout);
     else if (! isRest)
         doubtful = lost;
-    return isWitnessed ? SampleRange {} : lost;
+    if (! isWitnessed)
+        rhythm.noteMarked (lost);
 }
 } // namespace sincere

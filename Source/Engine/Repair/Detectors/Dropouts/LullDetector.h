@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Repair/Detectors/Dropouts/LullJudge.h"
+#include "Engine/Repair/Detectors/Dropouts/Rhythm.h"
 
 namespace sincere
 {
@@ -15,25 +16,15 @@ public:
     void reset() noexcept;
 
 private:
-    /// Returns what should be taken back if the lull proves to be a rest.
-    SampleRange weigh (Scan&, const LullFinder::Lull&, bool isRest, double sensitivity) noexcept;
-    bool continuesRhythm (SampleRange lull) const noexcept;
+    void weigh (Scan&, const LullFinder::Lull&, double sensitivity) noexcept;
 
     SampleRate rate;
     bool hasLookAhead;
     LullFinder finder;
     LullJudge judge;
+    Rhythm rhythm;
 
     /// A lull that is a dropout if another channel, which may be judged a little later, lost the same samples.
     SampleRange doubtful;
-
-    /// The latest lull that was long enough to be a rest, and what may have been marked for it.
-    struct Beat
-    {
-        SampleRange lull, marked;
-
-        /// The shortest spacing in its rhythm, or 0 if it is in none.
-        std::int64_t stepSamples = 0;
-    } latest;
 };
 } // namespace sincere
