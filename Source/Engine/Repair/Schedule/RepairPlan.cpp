@@ -93,7 +93,7 @@ constexpr WindowRow masterRow {
     .edges = mixRow.edges,
     .toeplitz = { .longestFrameSamples = 58000, .mostDenseSamples = 192, .usesLongestContext = true },
     .censored = { .past = 32, .block = 40, .future = 40, .longProbe = 20, .shortProbe = 4, .thinnedSweeps = 100,
-                  .roughnessWeight = 0.2f, .briefFuture = 16, .leastEffortPerSample = 380.0,
+                  .roughnessWeight = 0.2f, .briefFuture = 10, .leastEffortPerSample = 290.0,
                   .steady =   { { 32, 10, 20, 6, 32, 8, 24, 4 }, 1100, 0.3f, 3e-4f, 0.6f,  8.0f, 0.45f },
                   .brief =    { { 16, 4, 8, 6 },                  400, 0.2f, 6e-4f, 0.6f,  5.5f, 0.7f },
                   .changing = { { 6, 1, 4, 2, 3 },                400, 0.7f, 1e-3f, 0.5f,  8.5f, 0.9f },

@@ -1,5 +1,7 @@
 #include "Engine/Repair/Detectors/Clips/RaggedRailFinder.h"
 
+#include "Engine/Dsp/Vectorised.h"
+
 #include <cmath>
 #include <utility>
 
@@ -26,6 +28,9 @@ constexpr float footSpreads = 2.5f, ceilingSpreads = 8.0f;
 
 /// As shares of the level. A filter rounds a top's corners, and rings beside them, however even the rest of it is.
 constexpr float leastFootDepth = 0.05f, mostFootDepth = 0.3f, leastHeadroom = 0.2f;
+
+constexpr Vectorised verdictOn = [] (std::span<const TopFeatures> tops) noexcept -> RailNetwork::Verdict
+{ return fittedRailNetwork.judge (tops); };
 } // namespace
 
 bool RaggedRail::isSettled() const noexcept
@@ -52,7 +57,7 @@ void RaggedRailFinder::reset() noexcept
 
 void RaggedRailFinder::judge() noexcept
 {
-    const auto [logOdds, logLevel, logSpread] = fittedRailNetwork.judge (set.features());
+    const auto [logOdds, logLevel, logSpread] = verdictOn (set.features());
     const auto level = set.level() * std::exp (logLevel);
     highestLevel = std::max (level, highestKeptOverVerdict * highestLevel);
     const auto needed =

@@ -31,9 +31,10 @@ public:
     explicit RaggedRailFinder (SampleRate rate) : set (rate) {}
     void reset() noexcept;
 
-    void push (float sample) noexcept
+    /// While it is not wanted it only follows the audio, which costs little.
+    void push (float sample, bool isWanted) noexcept
     {
-        if (set.push (sample))
+        if (set.push (sample, isWanted))
             judge();
     }
 

@@ -119,7 +119,7 @@ bool RailFinder::push (float sample) noexcept
 {
     const auto position = count;
     remember (sample);
-    ragged.push (sample);
+    ragged.push (sample, ! (isKnown() && isExact()));
 
     // A click may overshoot a rail that still holds, so one more flat top brings it back.
     if (isBeyondRail (sample))

@@ -53,8 +53,11 @@ struct RailNetwork
         {
             auto output = biases;
             for (std::size_t row = 0; row < inputs; ++row)
+            {
+#pragma omp simd
                 for (std::size_t column = 0; column < outputs; ++column)
                     output[column] += input[row] * weights[row * outputs + column];
+            }
             for (auto& value : output)
                 value = std::max (value, floor);
             return output;

@@ -1,5 +1,7 @@
 #include "Engine/Repair/Detectors/Clips/Top.h"
 
+#include "Engine/Dsp/Vectorised.h"
+
 #include <cmath>
 #include <utility>
 
@@ -115,8 +117,12 @@ void measureShape (const DroopingAudio& audio, SampleRange slot, double sampleRa
     auto highest = 1.0f, lowest = 1.0f;
     for (auto n = top.core.start; n < top.core.end; ++n)
         highest = std::max (highest, at (n));
-    for (auto n = slot.start; n < slot.end; n += lag)
-        lowest = std::min (lowest, at (n));
+#pragma omp simd reduction(min : lowest)
+    for (auto n = slot.start; n < slot.end; ++n)
+    {
+        const auto height = scale * audio.heightAt (n);
+        lowest = height < lowest ? height : lowest;
+    }
     values[overshoot] = std::log (finestDetail + highest - 1.0f);
     values[oppositePeak] = std::asinh (lowest);
 }
@@ -145,15 +151,17 @@ void measureSlot (const DroopingAudio& audio, SampleRange slot, Top& top) noexce
         [&] (std::int64_t n)
         { return (stepAt (n) < restingStep * usualStep) & (std::abs (audio.heightAt (n)) < bandFeet[3] * level); });
 }
-} // namespace
 
-std::optional<Top> findTop (const DroopingAudio& audio, SampleRange slot, float leastHeight,
-                            double sampleRateHz) noexcept
+constexpr Vectorised measureTop = [] (DroopingAudio audio, SampleRange slot, float leastHeight,
+                                      double sampleRateHz) noexcept -> std::optional<Top>
 {
     auto highest = leastHeight;
 #pragma omp simd reduction(max : highest)
     for (auto n = slot.start; n < slot.end; ++n)
-        highest = audio.heightAt (n) > highest ? audio.heightAt (n) : highest;
+    {
+        const auto height = audio.heightAt (n);
+        highest = height > highest ? height : highest;
+    }
     if (highest <= leastHeight)
         return std::nullopt;
 
@@ -162,5 +170,12 @@ std::optional<Top> findTop (const DroopingAudio& audio, SampleRange slot, float 
     measureShape (audio, slot, sampleRateHz, top);
     measureSlot (audio, slot, top);
     return top;
+};
+} // namespace
+
+std::optional<Top> findTop (const DroopingAudio& audio, SampleRange slot, float leastHeight,
+                            double sampleRateHz) noexcept
+{
+    return measureTop (audio, slot, leastHeight, sampleRateHz);
 }
 } // namespace sincere

@@ -1,5 +1,7 @@
 #include "Engine/Repair/Detectors/Clips/TopSet.h"
 
+#include "Engine/Repair/Region.h"
+
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -19,12 +21,16 @@ constexpr float oldestSeconds = 2.0f;
 /// -100 dBFS.
 constexpr float faintestTop = 1e-5f;
 
+/// Beside an over that has wrapped round, and is not yet unwrapped, peaks are cut off too, but not at a rail.
+constexpr float leastWrapStep = 1.5f;
+
 /// The integral forgets, so that an offset cannot run it away.
 constexpr double integralLeakHz = 0.5;
 
 /// High-passes: a common one, one that the fit is slow to pass, and the most that it gives.
 constexpr auto radiansPerCycle = 2.0f * std::numbers::pi_v<float>;
-constexpr float usualDroop = 15.0f * radiansPerCycle, steepDroop = 60.0f * radiansPerCycle, mostDroop = 120.0f * radiansPerCycle;
+constexpr float usualDroop = 15.0f * radiansPerCycle, steepDroop = 60.0f * radiansPerCycle,
+                mostDroop = 120.0f * radiansPerCycle;
 
 /// A top's weight in the fit stops growing once it lies within this share of the rail.
 constexpr float closeFit = 0.015f;
@@ -54,11 +60,13 @@ void TopSet::reset() noexcept
     fittedDroop = fittedLevel = 0.0f;
 }
 
-bool TopSet::takeSlot() noexcept
+bool TopSet::takeSlot (bool wantsTops) noexcept
 {
     slotEnd += slotSamples;
     for (auto& claim : claims)
         claim *= claimKeptOverSlot;
+    if (! wantsTops)
+        return false;
 
     const auto start = count - std::ssize (nearSamples);
     samples.read (start, nearSamples);
@@ -70,7 +78,8 @@ bool TopSet::takeSlot() noexcept
 
     // A top that is exactly as high as another lies on an exact rail, or repeats in a loop, and tells nothing new.
     if (top && start + top->core.start >= latestCoreEnd
-        && std::ranges::find (members, top->highestSample, &Top::highestSample) == members.end())
+        && std::ranges::find (members, top->highestSample, &Top::highestSample) == members.end()
+        && extremesOf (samples, { start, count }).largestStep < leastWrapStep)
     {
         top->core = { start + top->core.start, start + top->core.end };
         latestCoreEnd = top->core.end;
@@ -98,7 +107,8 @@ void TopSet::fit() noexcept
         double total = 0.0, sample = 0.0, integral = 0.0, product = 0.0, square = 0.0;
         for (const auto& top : members)
         {
-            // Broad tops are likelier to be clipped. A top's own tilt counts wherever it lies, or a wrong fit would stick.
+            // Broad tops are likelier to be clipped. A top's own tilt counts wherever it lies, or a wrong fit would
+            // stick.
             const double miss = top.level (fittedDroop) - fittedLevel, close = closeFit * scale;
             const auto breadth = std::exp (0.5f * top.features.values[TopFeatures::duration]);
             const auto unevenness = close * close + top.variance (fittedDroop), misfit = unevenness + miss * miss;

@@ -15,13 +15,14 @@ public:
     explicit TopSet (SampleRate);
     void reset() noexcept;
 
-    /// Takes the next sample. True if the set has changed enough to be judged again.
-    bool push (float sample) noexcept
+    /// Takes the next sample. True if the set has changed enough to be judged again. Tops that are not wanted are
+    /// passed over.
+    bool push (float sample, bool wantsTops = true) noexcept
     {
         latestIntegral = kept * latestIntegral + secondsPerSample * sample;
         samples[count] = sample;
         integrals[count] = static_cast<float> (latestIntegral);
-        return ++count == slotEnd && takeSlot();
+        return ++count == slotEnd && takeSlot (wantsTops);
     }
 
     /// The running integral at the newest sample, and the step back from that at any sample to the one before.
@@ -39,7 +40,7 @@ public:
     float level() const noexcept { return fittedLevel; }
 
 private:
-    bool takeSlot() noexcept;
+    bool takeSlot (bool wantsTops) noexcept;
     void fit() noexcept;
 
     SampleRate rate;

@@ -60,6 +60,9 @@ void Unwrapper::unwrap (Region::Channel& channel, Ring<Outcome>& outcomes, Sampl
             over.range = { over.range.isEmpty() ? position : over.range.start, position + 1 };
             over.isApplied = over.isApplied || (over.range.length() == 1 && over.isSure && position < trustedUntil);
             offsets[position] = over.offset;
+
+            // It may be sound audio after an over that steep audio hid, and then it soon crosses zero.
+            over.isLikely = over.isLikely && std::abs (observed[position] + over.offset) < integerRange;
             if (over.isApplied)
                 apply (channel, outcomes, { position, position + 1 }, true);
             continue;

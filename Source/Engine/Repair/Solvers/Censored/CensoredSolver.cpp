@@ -18,7 +18,7 @@ constexpr float thinnedFirstNoise = 0.3f, thinnedCoolingShare = 0.9f, thinnedFri
 /// Finer detail than this is lost in the noise on a ragged rail, and is not searched for. Nor does more than this
 /// many times the least effort gain anything there.
 constexpr float lastNoiseOverRaggedness = 0.2f;
-constexpr double mostRaggedEffortRatio = 3.0;
+constexpr double mostRaggedEffortRatio = 4.0;
 
 /// Friction grows towards the end of the sweeps.
 constexpr float leastFriction = 0.018f, mostFriction = 0.3f, lateFriction = 1.5f;
@@ -53,7 +53,7 @@ constexpr float probeFloorShare = 0.03f, steadinessMemoryUnits = 80.0f, longFram
 constexpr float coarseShare = 0.3f;
 
 /// Shares of a block's samples: see Stretch.
-constexpr double shareToDoubleEffort = 0.06, largestBriefShare = 0.1;
+constexpr double shareToDoubleEffort = 0.054, largestBriefShare = 0.1;
 
 double unknownShareOf (const DamageMap& damage, SampleRange range) noexcept
 {
