@@ -28,7 +28,7 @@ struct Region
         /// then overlook, so that 95% intervals hold about that share of real audio.
         float withRaggedness (std::int64_t position, float solved) const noexcept
         {
-            constexpr float widening = 3.0f, raggednessWeight = 4.0f;
+            constexpr float widening = 3.0f, raggednessWeight = 5.0f;
             const auto deviation = damage.is (position, Damage::clipped) ? damage.raggedness() : 0.0f;
             return deviation > 0.0f ? widening * solved + raggednessWeight * deviation * deviation : solved;
         }

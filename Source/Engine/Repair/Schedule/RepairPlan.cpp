@@ -59,7 +59,7 @@ struct WindowRow
         float roughnessWeight;
         int briefFuture;
         Cost leastEffortPerSample;
-        SearchRow steady, brief, changing, changingThinned;
+        SearchRow steady, brief, changing;
     } censored;
 
     struct
@@ -85,7 +85,7 @@ constexpr WindowRow mixRow {
     .toeplitz = { .longestFrameSamples = 14500, .mostDenseSamples = 128 },
     .censored = { .past = 16, .block = 4, .future = 12, .longProbe = 16, .shortProbe = 4, .thinnedSweeps = 50,
                   .roughnessWeight = 0.45f, .briefFuture = 12, .leastEffortPerSample = std::numeric_limits<Cost>::infinity(),
-                  .steady = mixSteady, .brief = mixSteady, .changing = mixChanging, .changingThinned = mixChanging },
+                  .steady = mixSteady, .brief = mixSteady, .changing = mixChanging },
     .kalman = { .mostVariables = 256, .mostCoreShare = 0.0725, .frameMs = 94.0 } };
 
 constexpr WindowRow masterRow {
@@ -96,8 +96,7 @@ constexpr WindowRow masterRow {
                   .roughnessWeight = 0.2f, .briefFuture = 10, .leastEffortPerSample = 290.0,
                   .steady =   { { 32, 10, 20, 6, 32, 8, 24, 4 }, 1100, 0.3f, 3e-4f, 0.6f,  8.0f, 0.45f },
                   .brief =    { { 16, 4, 8, 6 },                  400, 0.2f, 6e-4f, 0.6f,  5.5f, 0.7f },
-                  .changing = { { 6, 1, 4, 2, 3 },                400, 0.7f, 1e-3f, 0.5f,  8.5f, 0.9f },
-                  .changingThinned = { .frameUnits = { 8, 2, 6, 4 }, .movementWeight = 0.9f } },
+                  .changing = { { 8, 2, 6, 4 },                   400, 0.7f, 2e-3f, 0.0f, 11.0f, 0.9f } },
     .kalman = { .mostVariables = 256, .mostCoreShare = 0.155, .frameMs = 94.0 } };
 // clang-format on
 
@@ -168,7 +167,6 @@ Stretch stretchFor (const WindowRow& window, SampleRate rate)
     stretch.steady = searchFor (row.steady);
     stretch.brief = searchFor (row.brief);
     stretch.changing = searchFor (row.changing);
-    stretch.changingThinned = searchFor (row.changingThinned);
     stretch.probes = { indexOf (row.longProbe), indexOf (row.shortProbe) };
     return stretch;
 }

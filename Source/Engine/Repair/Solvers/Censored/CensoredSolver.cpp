@@ -142,7 +142,7 @@ std::optional<Cost> CensoredSolver::plan (const Region& region) noexcept
     stepsDone = 0;
     isCoarse = true;
     isCutShort = false;
-    return std::max (choose (steadySearch()), choose (changingSearch()));
+    return std::max (choose (steadySearch()), choose (stretch.changing));
 }
 
 Cost CensoredSolver::choose (const Stretch::Search& chosen) noexcept
@@ -229,7 +229,7 @@ bool CensoredSolver::step (const Region& region) noexcept
             break;
         case Stage::probe:
             measureSteadiness();
-            choose (steadiness >= 0.0f ? steadySearch() : changingSearch());
+            choose (steadiness >= 0.0f ? steadySearch() : stretch.changing);
             break;
         case Stage::prepare:
             priorFor (stepsDone).setSupport (support);

@@ -31,10 +31,6 @@ private:
     /// Settles on a search and on as many sweeps of it as the effort allows. Returns what the whole job then costs.
     Cost choose (const Stretch::Search&) noexcept;
     const Stretch::Search& steadySearch() const noexcept { return isBrief ? stretch.brief : stretch.steady; }
-    const Stretch::Search& changingSearch() const noexcept
-    {
-        return isClipped ? stretch.changing : stretch.changingThinned;
-    }
     int stepsIn (Stage) const noexcept;
     Cost costOfStep (Stage, int index) const noexcept;
     SampleRange unitAt (int index) const noexcept;

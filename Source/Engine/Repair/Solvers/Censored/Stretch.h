@@ -10,7 +10,7 @@ namespace sincere
 ///     | past, held fixed | block, the target | future, solved again with the next block |
 struct Stretch
 {
-    /// About 12 ms. Every other length is a multiple of it.
+    /// About 12 ms. Every other length is a multiple of it, and every frame an even one.
     int unitSamples = 0;
     int pastSamples = 0, blockSamples = 0, futureSamples = 0;
 
@@ -46,8 +46,7 @@ struct Stretch
     int briefFutureSamples = 0;
     Search brief;
 
-    /// Where nothing is clipped. Changing sound then needs longer frames than it does between two rails.
-    Search changingThinned;
+    /// Where nothing is clipped.
     int mostThinnedSweeps = 0;
 
     int roughnessLagSamples = 1;
