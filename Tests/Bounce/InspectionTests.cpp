@@ -148,7 +148,7 @@ TEST_CASE_METHOD (InspectionFixture, "Samples that are not numbers are dropouts,
 
 TEST_CASE ("In two minutes, what clean recordings also give is no reason to repair")
 {
-    const auto optionsFor = [] (DamageTally clips, DamageTally dropouts, DamageTally clicks)
+    const auto optionsFor = [] (const DamageTally& clips, const DamageTally& dropouts, const DamageTally& clicks)
     {
         Inspection found { .info = { .sampleRateHz = 8000, .channels = 1, .frames = 960000 },
                            .clips = clips,

@@ -9,7 +9,7 @@ namespace sincere
 class TruePeakMeter
 {
 public:
-    TruePeakMeter (int channels, int sampleRateHz);
+    TruePeakMeter (int channelCount, int sampleRateHz);
     ~TruePeakMeter();
 
     /// Finite samples, a pointer for each channel.
