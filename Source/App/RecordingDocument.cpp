@@ -1,5 +1,7 @@
 #include "App/RecordingDocument.h"
 
+#include "Files/FileError.h"
+
 namespace sincere
 {
 RecordingDocument::RecordingDocument (OpenedFile opened, const std::filesystem::path& storeFolder)

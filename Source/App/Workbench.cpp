@@ -3,6 +3,7 @@
 #include "Bounce/EngineFeed.h"
 #include "Editor/Widgets/Gesture.h"
 #include "Engine/Repair/Schedule/RepairPlan.h"
+#include "Files/FileError.h"
 
 namespace sincere
 {

@@ -1,5 +1,6 @@
 #include "App/Launch.h"
 #include "Bounce/Bounce.h"
+#include "State/StateFormat.h"
 
 namespace sincere::test
 {
