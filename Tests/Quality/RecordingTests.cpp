@@ -124,7 +124,7 @@ TEST_CASE ("Repairs of real recordings keep their quality", "[data]")
     SECTION ("clicks")
     {
         checkGains (recordings, [] (const auto& clean) { return withClicks (clean.audio, 1); },
-                    { 21.7, 30.7, 30.7, 30.7 });
+                    { 36.7, 40.4, 40.4, 40.4 });
     }
     SECTION ("lost samples")
     {

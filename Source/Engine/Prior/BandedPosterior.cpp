@@ -10,8 +10,8 @@ namespace
 {
 constexpr int bandWidth = ShortPrior::mostTaps;
 
-/// Leaves D's element on the diagonal and L's below it, and updates the columns and the gradient that follow.
-constexpr Vectorised eliminateColumn = [] (BandedPosterior::Column* columns, double* gradient, int reach) noexcept
+/// Leaves D's element on the diagonal and L's below it, and updates the columns that follow.
+constexpr Vectorised eliminateColumn = [] (BandedPosterior::Column* columns, int reach) noexcept
 {
     constexpr auto leastPivot = 1e-12;
     auto& column = columns[0];
@@ -24,7 +24,6 @@ constexpr Vectorised eliminateColumn = [] (BandedPosterior::Column* columns, dou
     {
         const auto factor = padded[below] * inversePivot;
         column[below] = factor;
-        gradient[below] -= factor * gradient[0];
 #pragma omp simd
         for (int n = 0; n < bandWidth; ++n)
             columns[below][n] -= factor * padded[below + n];
@@ -52,30 +51,33 @@ constexpr Vectorised invertRow =
 } // namespace
 
 BandedPosterior::BandedPosterior (int mostUnknowns)
-    : columns (mostUnknowns), covariances (mostUnknowns), gradient (mostUnknowns), excesses (mostUnknowns),
-      reaches (mostUnknowns)
+    : columns (mostUnknowns), covariances (mostUnknowns), excesses (mostUnknowns), reaches (mostUnknowns)
 {
 }
 
 void BandedPosterior::factor (std::span<const double> filter, std::span<const double> errors,
-                              std::span<const int> unknowns) noexcept
+                              std::span<const int> unknowns, std::span<const NoiseColumn> noise) noexcept
 {
+    count = static_cast<int> (unknowns.size());
     fillPrecision (filter, static_cast<int> (errors.size()), unknowns);
-    for (std::size_t i = 0; i < unknowns.size(); ++i)
+    for (std::size_t i = 0; i < noise.size(); ++i)
+        std::transform (noise[i].begin(), noise[i].end(), columns[i].begin(), columns[i].begin(), std::plus());
+
+    for (int i = 0; i < count; ++i)
     {
         const auto following = errors.subspan (unknowns[i]);
         const auto taps = filter.first (std::min (filter.size(), following.size()));
-        gradient[i] = std::transform_reduce (taps.begin(), taps.end(), following.begin(), 0.0);
+        excesses[i] = std::transform_reduce (taps.begin(), taps.end(), following.begin(), 0.0);
+        eliminateColumn (&columns[i], reaches[i]);
     }
-    for (std::size_t i = 0; i < unknowns.size(); ++i)
-        eliminateColumn (&columns[i], &gradient[i], reaches[i]);
+    applyCovariance (excesses);
 }
 
 void BandedPosterior::fillPrecision (std::span<const double> filter, int errorCount,
                                      std::span<const int> unknowns) noexcept
 {
     // sums[lag][k] couples two samples `lag` apart through the errors up to k after the later one.
-    const auto taps = static_cast<int> (filter.size()), count = static_cast<int> (unknowns.size());
+    const auto taps = static_cast<int> (filter.size());
     std::array<Column, bandWidth> sums;
     for (int lag = 0; lag < taps; ++lag)
     {
@@ -94,16 +96,26 @@ void BandedPosterior::fillPrecision (std::span<const double> filter, int errorCo
     }
 }
 
-void BandedPosterior::solve (int count) noexcept
+void BandedPosterior::applyCovariance (std::span<double> values) const noexcept
 {
+    for (int i = 0; i < count; ++i)
+    {
+        const auto value = values[i];
+        for (int below = 1; below <= reaches[i]; ++below)
+            values[i + below] -= columns[i][below] * value;
+    }
     for (auto i = count - 1; i >= 0; --i)
     {
-        const auto reach = std::min (reaches[i], count - 1 - i);
         const auto& column = columns[i];
-        excesses[i] =
-            gradient[i] / column.front()
-            - std::transform_reduce (column.begin() + 1, column.begin() + 1 + reach, excesses.begin() + i + 1, 0.0);
-        invertRow (column, &covariances[i], reach);
+        values[i] =
+            values[i] / column.front()
+            - std::transform_reduce (column.begin() + 1, column.begin() + 1 + reaches[i], values.begin() + i + 1, 0.0);
     }
+}
+
+void BandedPosterior::findVariances() noexcept
+{
+    for (auto i = count - 1; i >= 0; --i)
+        invertRow (columns[i], &covariances[i], reaches[i]);
 }
 } // namespace sincere

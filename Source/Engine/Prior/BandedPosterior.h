@@ -3,6 +3,7 @@
 #include "Engine/Prior/ShortPrior.h"
 
 #include <array>
+#include <numeric>
 
 namespace sincere
 {
@@ -14,18 +15,29 @@ class BandedPosterior
 public:
     explicit BandedPosterior (int mostUnknowns);
 
-    /// `errors` are the filter's output with the unknown samples at any values. `unknowns` index them, ascending.
-    void factor (std::span<const double> filter, std::span<const double> errors,
-                 std::span<const int> unknowns) noexcept;
+    /// A column of the precision of added noise, from the diagonal down.
+    using NoiseColumn = std::array<double, 3>;
 
-    /// How much less error energy there is once this unknown is set free as well as those before it.
+    /// `errors` are the filter's output with the unknown samples at any values. `unknowns` index them, ascending.
+    /// Given a column of `noise` for each, those values are observations through that noise. Finds the means.
+    void factor (std::span<const double> filter, std::span<const double> errors, std::span<const int> unknowns,
+                 std::span<const NoiseColumn> noise = {}) noexcept;
+
+    /// How much less error energy there is once this unknown is set free as well as those before it, and its precision
+    /// with those free and the later ones known.
     double energyExplainedBy (int unknown) const noexcept
     {
-        return gradient[unknown] * gradient[unknown] / columns[unknown].front();
+        const auto& column = columns[unknown];
+        const auto step = std::transform_reduce (column.begin() + 1, column.begin() + 1 + reaches[unknown],
+                                                 excesses.begin() + unknown + 1, excesses[unknown]);
+        return step * step * column.front();
     }
+    double pivot (int unknown) const noexcept { return columns[unknown].front(); }
 
-    /// Solves for the first `count` unknowns, with the rest taken as observed.
-    void solve (int count) noexcept;
+    void findVariances() noexcept;
+
+    /// Multiplies one value for each unknown by the posterior covariance.
+    void applyCovariance (std::span<double> values) const noexcept;
 
     /// The value that the sample had, less its posterior mean.
     double excess (int unknown) const noexcept { return excesses[unknown]; }
@@ -40,9 +52,10 @@ private:
 
     Buffer<Column> columns;
     Buffer<Row> covariances;
-    std::vector<double> gradient, excesses;
+    std::vector<double> excesses;
 
     /// How many later unknowns each one is coupled to.
     std::vector<int> reaches;
+    int count = 0;
 };
 } // namespace sincere

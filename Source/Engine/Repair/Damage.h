@@ -13,6 +13,7 @@ enum class Damage : std::uint8_t
     /// Missing among so many others that they are solved for together, not gap by gap.
     thinned = 2,
     dropout = 4,
+    /// Heard through added noise, which Declicker takes out of the mean as it marks them.
     click = 8,
     /// Known to lie at or beyond the value received.
     clippedHigh = 16,
@@ -21,8 +22,8 @@ enum class Damage : std::uint8_t
     untrusted = 64,
 
     clipped = clippedHigh | clippedLow,
-    gap = missing | dropout | click | untrusted,
-    any = gap | thinned | clipped
+    gap = missing | dropout | untrusted,
+    any = gap | click | thinned | clipped
 };
 
 constexpr Damage operator| (Damage a, Damage b) noexcept

@@ -47,11 +47,13 @@ RepairStage::RepairStage (const Timing& timing, int channels, Pace pace)
     lanes.reserve (channels);
     for (int channel = 0; channel < channels; ++channel)
     {
-        lanes.push_back ({ Unwrapper (plan.rate), std::nullopt, Ring<Outcome> (capacity),
+        lanes.push_back ({ Unwrapper (plan.rate), std::nullopt, std::nullopt, Ring<Outcome> (capacity),
                            Ring<TickNotes> (capacity >> tickShift), EventCollector (plan.rate, channel),
                            RoomTone (plan.rate, channel, plan.longestGapSamples, plan.lookAheadSamples) });
-        if (timing.stages.repair)
-            lanes.back().detectors.emplace (plan.scanFormat(), plan.edges);
+        if (! timing.stages.repair)
+            continue;
+        lanes.back().detectors.emplace (plan.scanFormat(), plan.edges);
+        lanes.back().declicker.emplace (plan.scanFormat(), channel);
     }
     for (int channel = 0; channel + 1 < channels; channel += 2)
         images.emplace_back (plan.rate, channel);
@@ -72,6 +74,8 @@ void RepairStage::reset() noexcept
         lane.unwrapper.reset();
         if (lane.detectors)
             lane.detectors->reset();
+        if (lane.declicker)
+            lane.declicker->reset();
         lane.outcomes.clear();
         lane.notes.clear();
         lane.events.reset();
@@ -103,7 +107,6 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
     region.extent.start = region.extent.end - region.channels.front().mean.capacity()
                           + std::max (plan.tickSamples, DamageMap::cellSamples);
 
-    auto isDamaged = false;
     for (int channel = 0; channel < channels; ++channel)
     {
         receive (channel, input[channel], timelinePosition, marked, model.settings.keepPercent);
@@ -121,7 +124,16 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
         if (! scan.markedLate.isEmpty())
             admitLate (channel, scan.markedLate);
         lanes[channel].roomTone.listen (region);
-        isDamaged = isDamaged || data.damage.lastMarked (Damage::any) > pending().start - plan.historySamples;
+    }
+
+    // The edges of any other damage look like a click, and a click is compared with the other channel.
+    auto isDamaged = false;
+    for (int channel = 0; channel < channels; ++channel)
+    {
+        if (auto& declicker = lanes[channel].declicker)
+            declicker->process (region, model.settings, *this);
+        const auto lastMarked = region.channels[channel].damage.lastMarked (Damage::any);
+        isDamaged = isDamaged || lastMarked > pending().start - plan.historySamples;
     }
 
     if (isDamaged)

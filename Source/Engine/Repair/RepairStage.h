@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Dsp/Ticks.h"
+#include "Engine/Repair/Clicks/Declicker.h"
 #include "Engine/Repair/Detectors/Clips/Unwrapper.h"
 #include "Engine/Repair/Detectors/Detectors.h"
 #include "Engine/Repair/EventCollector.h"
@@ -14,7 +15,7 @@ namespace sincere
 /// detectors mark it and the scheduler solve it, and takes the answers that are plausible.
 ///
 ///     ... history, final ... | pending().start ... may still change ... | the newest sample
-class RepairStage final : private Scheduler::Client
+class RepairStage final : private PosteriorClient
 {
 public:
     RepairStage (const Timing&, int channels, Pace);
@@ -55,6 +56,7 @@ private:
         Unwrapper unwrapper;
         /// Empty with no look-ahead, when only what arrives as missing is filled.
         std::optional<Detectors> detectors;
+        std::optional<Declicker> declicker;
         Ring<Outcome> outcomes;
         Ring<TickNotes> notes;
         EventCollector events;

@@ -116,7 +116,7 @@ TEST_CASE ("The banded posterior is the dense one for any pattern, up to the las
 
     BandedPosterior posterior (length);
     posterior.factor (filter, errors, unknowns);
-    posterior.solve (static_cast<int> (unknowns.size()));
+    posterior.findVariances();
     for (int i = 0; i < std::ssize (unknowns); ++i)
     {
         const auto n = unknowns[i];

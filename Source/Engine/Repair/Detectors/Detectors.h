@@ -1,6 +1,5 @@
 #pragma once
 
-#include "Engine/Repair/Detectors/Clicks/ClickDetector.h"
 #include "Engine/Repair/Detectors/Clips/ClipDetector.h"
 #include "Engine/Repair/Detectors/Dropouts/HeldRunDetector.h"
 #include "Engine/Repair/Detectors/Dropouts/LullDetector.h"
@@ -16,7 +15,7 @@ class Detectors
 public:
     Detectors (ScanFormat format, EdgeDetector::Config edgeConfig)
         : thinning (format), high (format, Damage::clippedHigh), low (format, Damage::clippedLow), heldRuns (format),
-          repeats (format), lulls (format), edges (format.rate, edgeConfig), clicks (format)
+          repeats (format), lulls (format), edges (format.rate, edgeConfig)
     {
     }
 
@@ -37,12 +36,12 @@ public:
     }
 
 private:
-    /// The zeros of discarded samples must not be taken for other damage, a flattened peak is also a held value, and
-    /// the edges of any other damage look like a click. That sets the order.
+    /// The zeros of discarded samples must not be taken for other damage, and a flattened peak is also a held value.
+    /// That sets the order.
     template <typename Action>
     void forEach (Action act) noexcept
     {
-        act (thinning), act (high), act (low), act (heldRuns), act (repeats), act (lulls), act (edges), act (clicks);
+        act (thinning), act (high), act (low), act (heldRuns), act (repeats), act (lulls), act (edges);
     }
 
     ThinningDetector thinning;
@@ -51,6 +50,5 @@ private:
     RepeatDetector repeats;
     LullDetector lulls;
     EdgeDetector edges;
-    ClickDetector clicks;
 };
 } // namespace sincere

@@ -1,7 +1,6 @@
 #include "Engine/Repair/Schedule/RepairPlan.h"
 
 #include "Engine/Denoise/Framing.h"
-#include "Engine/Repair/Detectors/Clicks/ClickJudge.h"
 
 namespace sincere
 {
@@ -192,9 +191,9 @@ RepairPlan::RepairPlan (const Timing& timing, int channels)
     busyPeriodsSamples = { timing.bandHopSamples, denoisingShapes (timing).front().hop };
     routes = timing.stages.repair ? row.routes : forecastRoutes;
 
-    // The first answer's window reaches beyond a click of the longest, and the prior's order beyond that.
-    constexpr double firstAnswerMs = 2.5;
-    markedLagSamples = rate.samplesIn (clickLookAheadMs) + tickSamples + 2 * ShortPrior::mostTaps;
+    // The first answer's window reaches beyond a short gap, and the prior's order beyond that.
+    constexpr double markingMs = 9.0, firstAnswerMs = 2.5;
+    markedLagSamples = rate.samplesIn (markingMs) + tickSamples + 2 * ShortPrior::mostTaps;
     filledLagSamples = markedLagSamples + rate.samplesIn (firstAnswerMs) + ShortPrior::mostTaps;
     longestGapSamples = rate.samplesIn (row.longestGapMs);
     leadInFromSamples = rate.samplesIn (row.leadInFromMs);

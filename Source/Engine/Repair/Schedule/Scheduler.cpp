@@ -90,7 +90,7 @@ void Scheduler::revisit (int channel, std::int64_t position) noexcept
             slot.planner->revisit (position);
 }
 
-void Scheduler::advance (const Region& region, const Assumptions& assumptions, Client& client)
+void Scheduler::advance (const Region& region, const Assumptions& assumptions, PosteriorClient& client)
 {
     const auto now = region.extent.end;
     pending = { now - plan.lookAheadSamples - plan.tickSamples, now };

@@ -12,19 +12,12 @@ namespace sincere
 class Scheduler
 {
 public:
-    class Client
-    {
-    public:
-        virtual ~Client() = default;
-        virtual void take (int channel, const Posterior&) noexcept = 0;
-    };
-
     /// The plan must outlive it.
     Scheduler (const RepairPlan&, int channels, Pace);
     void reset() noexcept;
 
     /// Once a tick, after the detectors. At Pace::offline it makes each solver when its damage is first met.
-    void advance (const Region&, const Assumptions&, Client&);
+    void advance (const Region&, const Assumptions&, PosteriorClient&);
 
     /// Damage has been found on the channel from this position on, later than is usual.
     void revisit (int channel, std::int64_t position) noexcept;

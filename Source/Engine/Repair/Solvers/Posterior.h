@@ -68,4 +68,12 @@ private:
     Buffer<float> means, variances;
     std::vector<Outcome> outcomes;
 };
+
+/// Takes answers into the region.
+class PosteriorClient
+{
+public:
+    virtual ~PosteriorClient() = default;
+    virtual void take (int channel, const Posterior&) noexcept = 0;
+};
 } // namespace sincere

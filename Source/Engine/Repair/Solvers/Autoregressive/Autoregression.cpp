@@ -13,11 +13,36 @@ constexpr Vectorised correlate =
     for (auto& result : results)
         result = dotProduct (samples++, taps, tapCount);
 };
+
+/// With A the whitening filter as a matrix over `length` samples, Q is A' A at the unknowns' rows and columns. The
+/// products for a row are those of the row after it and a few more, so the rows are filled from the last.
+constexpr Vectorised fillPrecision = [] (const double* whitener, std::span<const int> offsets, int length,
+                                         double* lagProducts, CensoredGaussian& gaussian) noexcept
+{
+    std::fill_n (lagProducts, length, 0.0);
+    auto tap = 0;
+    for (auto i = static_cast<int> (offsets.size()) - 1; i >= 0; --i)
+    {
+        for (; tap < length - offsets[i]; ++tap)
+            addMultiple (whitener + tap, whitener[tap], offsets[i] + 1, lagProducts);
+
+        auto* row = gaussian.precisionRow (i);
+        for (int j = 0; j <= i; ++j)
+            row[j] = lagProducts[offsets[i] - offsets[j]];
+    }
+};
+
+constexpr Vectorised fillInformation = [] (const double* whitener, std::span<const int> offsets,
+                                           std::span<const double> innovations, double* information) noexcept
+{
+    for (const auto offset : offsets)
+        *information++ = -dotProduct (whitener, &innovations[offset], std::ssize (innovations) - offset);
+};
 } // namespace
 
 Autoregression::Autoregression (int highestOrder, int longestForecastSamples)
-    : coefficients (highestOrder + 1), reversed (coefficients), impulseResponse (longestForecastSamples),
-      variances (longestForecastSamples)
+    : coefficients (highestOrder + 1), reversed (coefficients), lagProducts (coefficients),
+      impulseResponse (longestForecastSamples), variances (longestForecastSamples)
 {
 }
 
@@ -36,6 +61,13 @@ void Autoregression::adopt (const BurgFit& fit) noexcept
 void Autoregression::whiten (std::span<const double> samples, std::span<double> innovations) const noexcept
 {
     correlate (samples.data(), reversed.data(), currentOrder + 1, innovations);
+}
+
+void Autoregression::condition (std::span<const int> offsets, std::span<const double> innovations,
+                                CensoredGaussian& gaussian, std::span<double> information) const noexcept
+{
+    fillInformation (coefficients.data(), offsets, innovations, information.data());
+    fillPrecision (coefficients.data(), offsets, static_cast<int> (innovations.size()), lagProducts.data(), gaussian);
 }
 
 double Autoregression::forecastVariance (std::int64_t distance) noexcept

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Repair/Solvers/Autoregressive/BurgFit.h"
+#include "Engine/Repair/Solvers/Autoregressive/CensoredGaussian.h"
 
 namespace sincere
 {
@@ -23,6 +24,11 @@ public:
     /// `samples` starts order() before the first innovation.
     void whiten (std::span<const double> samples, std::span<double> innovations) const noexcept;
 
+    /// Fills the precision and the information vector of what must be added to the samples at these ascending offsets,
+    /// given the innovations with those samples as they stand. There may be as many innovations as the highest order.
+    void condition (std::span<const int> offsets, std::span<const double> innovations, CensoredGaussian&,
+                    std::span<double> information) const noexcept;
+
     /// The variance of a forecast over the innovations', with this many unknown samples before it.
     /// Each distance beyond the furthest asked for since adopt() costs order() steps.
     double forecastVariance (std::int64_t distance) noexcept;
@@ -30,6 +36,8 @@ public:
 private:
     int currentOrder = 0, knownVariances = 0;
     double variance = 0.0, power = 0.0;
-    Buffer<double> coefficients, reversed, impulseResponse, variances;
+    Buffer<double> coefficients, reversed;
+    mutable Buffer<double> lagProducts;
+    Buffer<double> impulseResponse, variances;
 };
 } // namespace sincere

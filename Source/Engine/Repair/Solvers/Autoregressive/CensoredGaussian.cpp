@@ -120,7 +120,7 @@ int CensoredGaussian::mostViolated (std::span<const Bound> bounds, double scale)
     // A bound that the mean clears by a standard deviation adds little.
     auto worst = -std::sqrt (scale);
     auto worstIndex = -1;
-    for (int i = 0; i < size; ++i)
+    for (int i = 0; i < std::ssize (bounds); ++i)
     {
         const auto shortfall = bounds[i].side * (bounds[i].level - means[i]) / std::sqrt (variances[i]);
         if (bounds[i].side != 0.0 && shortfall > worst)

@@ -1,6 +1,5 @@
 #include "Engine/Repair/Solvers/Autoregressive/LookAheadPosterior.h"
 
-#include "Engine/Dsp/Vectorised.h"
 #include "Engine/Repair/Solvers/Autoregressive/Products.h"
 
 #include <limits>
@@ -18,37 +17,8 @@ constexpr int unknownsAhead = 32;
 /// Keeps the bounds meaningful under a model of digital silence.
 constexpr double leastInnovationVariance = 1e-60;
 
-/// A burst's variance is this share of the square of the largest step within this reach.
-constexpr double burstVarianceOverStep = 0.06;
-constexpr int burstReachSamples = 8;
-
 /// Real audio often brings this many times the innovations' energy that a fitted model expects.
 constexpr double ordinaryMisfit = 30.0;
-
-/// With A the whitening filter as a matrix over `length` samples, Q is A' A at the unknowns' rows and columns. The
-/// products for a row are those of the row after it and a few more, so the rows are filled from the last.
-constexpr Vectorised fillPrecision = [] (const double* whitener, std::span<const int> offsets, int length,
-                                         double* lagProducts, CensoredGaussian& gaussian) noexcept
-{
-    std::fill_n (lagProducts, length, 0.0);
-    auto tap = 0;
-    for (auto i = static_cast<int> (offsets.size()) - 1; i >= 0; --i)
-    {
-        for (; tap < length - offsets[i]; ++tap)
-            addMultiple (whitener + tap, whitener[tap], offsets[i] + 1, lagProducts);
-
-        auto* row = gaussian.precisionRow (i);
-        for (int j = 0; j <= i; ++j)
-            row[j] = lagProducts[offsets[i] - offsets[j]];
-    }
-};
-
-constexpr Vectorised fillInformation = [] (const double* whitener, std::span<const int> offsets,
-                                           std::span<const double> innovations, double* information) noexcept
-{
-    for (const auto offset : offsets)
-        *information++ = -dotProduct (whitener, &innovations[offset], std::ssize (innovations) - offset);
-};
 
 float bendAt (const Ring<float>& samples, std::int64_t position) noexcept
 {
@@ -92,7 +62,7 @@ LookAheadPosterior::LookAheadPosterior (int targetSamples, int lookAheadSamples,
     : longestSamples (std::min (lookBackSamples + targetSamples + lookAheadSamples, highestOrder)),
       mostUnknowns (lookBackSamples + std::max (targetSamples, unknownsAhead) + unknownsAhead),
       samples (highestOrder + longestSamples), innovations (longestSamples), information (mostUnknowns),
-      lagProducts (longestSamples), gaussian (mostUnknowns)
+      gaussian (mostUnknowns)
 {
     offsets.reserve (mostUnknowns);
     bounds.reserve (mostUnknowns);
@@ -115,35 +85,11 @@ void LookAheadPosterior::solve (const Region& region, const Job& job, const Auto
 
     const auto known = std::span (innovations).first (length);
     model.whiten (samples, known);
-    fillInformation (model.whitener().data(), offsets, known, information.data());
-    fillPrecision (model.whitener().data(), offsets, length, lagProducts.data(), gaussian);
-    const auto clickEnergy = observeClicks (channel, model.innovationVariance());
+    model.condition (offsets, known, gaussian, information);
     gaussian.solve (std::span (information).first (offsets.size()), bounds,
                     std::max (model.innovationVariance(), leastInnovationVariance));
-    const auto unexplained = dotProduct (known.data(), known.data(), length) + clickEnergy - gaussian.energyExplained();
+    const auto unexplained = dotProduct (known.data(), known.data(), length) - gaussian.energyExplained();
     misfit = std::max (0.0, unexplained - ordinaryMisfit * length * model.innovationVariance());
-}
-
-/// A click is added to the audio, so its samples are observations through a burst of noise. That keeps the answer near
-/// them in the low frequencies, where the model is least sure. Returns their weighted energy.
-double LookAheadPosterior::observeClicks (const Region::Channel& channel, double innovationVariance) noexcept
-{
-    auto energy = 0.0;
-    for (int i = 0; i < size(); ++i)
-    {
-        const auto position = positionOf (i);
-        if (channel.damage[position] != Damage::click)
-            continue;
-
-        const SampleRange near { position - burstReachSamples, std::min (position + burstReachSamples + 1, viewEnd) };
-        const double step = extremesOf (channel.observed, near).largestStep, sample = channel.observed[position];
-        const auto weight =
-            innovationVariance / (burstVarianceOverStep * step * step + innovationVariance + leastInnovationVariance);
-        gaussian.precisionRow (i)[i] += weight;
-        information[i] += weight * sample;
-        energy += weight * sample * sample;
-    }
-    return energy;
 }
 
 double LookAheadPosterior::innovationAt (std::int64_t position, const Autoregression& model) const noexcept
@@ -179,7 +125,7 @@ void LookAheadPosterior::findUnknowns (const Region& region, const Job& job) noe
     {
         auto kind = channel.damage[start + offset];
         const auto isSuspect = kind == Damage::none && mayBeClick (channel, start + offset, pending.end, sharpestBend);
-        kind = isSuspect ? Damage::click : kind;
+        kind = isSuspect ? Damage::untrusted : kind == Damage::click ? Damage::none : kind;
         if (isSuspect || isAmong (kind, start + offset < pending.start ? Damage::clipped : Damage::any))
         {
             if (size() == mostUnknowns)

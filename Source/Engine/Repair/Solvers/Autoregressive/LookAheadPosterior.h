@@ -36,7 +36,6 @@ public:
     double innovationAt (std::int64_t position, const Autoregression&) const noexcept;
 
 private:
-    double observeClicks (const Region::Channel&, double innovationVariance) noexcept;
     void findUnknowns (const Region&, const Job&) noexcept;
 
     int longestSamples, mostUnknowns;
@@ -45,7 +44,7 @@ private:
     double misfit = 0.0;
     std::vector<int> offsets;
     std::vector<CensoredGaussian::Bound> bounds;
-    Buffer<double> samples, innovations, information, lagProducts;
+    Buffer<double> samples, innovations, information;
     CensoredGaussian gaussian;
 };
 } // namespace sincere

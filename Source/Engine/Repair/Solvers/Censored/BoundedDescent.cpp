@@ -172,8 +172,9 @@ void BoundedDescent::observe (const Region::Channel& channel, SampleRange part) 
     for (auto position = part.start; position < part.end; ++position)
     {
         const auto n = position - whole.start;
-        const auto kind = channel.damage[position];
-        const auto sample = channel.observed[position];
+        const auto isClick = channel.damage[position] == Damage::click;
+        const auto kind = isClick ? Damage::none : channel.damage[position];
+        const auto sample = isClick ? channel.mean[position] : channel.observed[position];
         lower[n] = (kind == Damage::none) | (kind == Damage::clippedHigh) ? sample : -unbounded;
         upper[n] = (kind == Damage::none) | (kind == Damage::clippedLow) ? sample : unbounded;
         probes[n] = means[n] = std::min (std::max (means[n], lower[n]), upper[n]);

@@ -80,7 +80,7 @@ float peakWithin (const Region::Channel& channel, SampleRange range) noexcept
     auto largest = leastPeak;
     while (! range.isEmpty())
     {
-        const auto gap = channel.damage.findRun (range, Damage::gap);
+        const auto gap = channel.damage.findRun (range, Damage::gap | Damage::click);
         largest = std::max (largest, extremesOf (channel.observed, { range.start, gap.start }).peak);
         range.start = gap.end;
     }

@@ -108,7 +108,7 @@ void BandedSolver::interpolate (const Region::Channel& channel, SampleRange wind
     load (channel, window);
     prior.findErrors (std::span (samples).first (length + bandedOrder), errors);
     banded.factor (prior.filter(), std::span (errors).first (length), std::span (unknowns).first (count));
-    banded.solve (count);
+    banded.findVariances();
     for (int i = 0; i < count; ++i)
         answer.set (window.start + unknowns[i], samples[unknowns[i] + bandedOrder] - banded.excess (i),
                     banded.variance (i) * prior.errorVariance());

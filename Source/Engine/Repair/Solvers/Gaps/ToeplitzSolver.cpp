@@ -41,8 +41,8 @@ constexpr double trustedVarianceShare = 0.8, shrinkagePerVarianceShare = 0.5;
 ToeplitzSolver::ToeplitzSolver (SampleRate sampleRate, Config chosen)
     : Solver (chosen.longestSpanSamples), rate (sampleRate), config (chosen),
       regression (rate, config.longestFrameSamples), prior (config.longestFrameSamples),
-      spanPosterior (config.longestSpanSamples, config.mostDenseSamples), blend (config.mostDenseSamples),
-      samples (config.longestFrameSamples), mean (config.longestSpanSamples), meanSum (mean), varianceSum (mean)
+      spanPosterior (config.longestSpanSamples, config.mostDenseSamples), samples (config.longestFrameSamples),
+      mean (config.longestSpanSamples), meanSum (mean), varianceSum (mean)
 {
     islands.reserve (config.mostDenseSamples);
 }
@@ -58,7 +58,6 @@ std::optional<Cost> ToeplitzSolver::plan (const Region& region) noexcept
             islands.push_back (static_cast<int> (position - span.start));
 
     isShort = span.length() <= rate.samplesIn (shortSpanMs);
-    isClick = span.length() <= config.mostDenseSamples && ! damage.has (span, Damage::missing | Damage::dropout);
     const auto firstChoice = job.isDraft ? firstRoundsOfDraft : config.usesLongestContext ? 0 : 1;
     for (const auto& choice : isShort ? roundsForShortSpan : std::span (roundsForLongSpan).subspan (firstChoice))
     {
@@ -75,11 +74,10 @@ std::optional<Cost> ToeplitzSolver::plan (const Region& region) noexcept
 }
 
 /// Help takes only the effort that is left over, so a channel that gets none is solved exactly as if it were alone.
-/// A click gets none: it is often in the other channels too, where it may not have been found.
 Cost ToeplitzSolver::planHelp (const Region& region) noexcept
 {
     const auto& damage = region.channels[job.channel].damage;
-    if (! job.assumptions.channelsHelp || job.isDraft || isShort || isClick
+    if (! job.assumptions.channelsHelp || job.isDraft || isShort
         || isAmong (damage[job.target.start - 1] | damage[job.target.end], Damage::gap))
         return 0.0;
 
@@ -117,7 +115,7 @@ SampleRange ToeplitzSolver::frameFor (std::size_t index) const noexcept
 Cost ToeplitzSolver::totalCost() const noexcept
 {
     const auto length = static_cast<int> (span.length());
-    auto total = 2.0 * costPerSpanSample * length + (isClick ? ClickBlend::costOf (length) : 0.0);
+    auto total = 2.0 * costPerSpanSample * length;
     for (std::size_t index = 0; index < contextsMs.size(); ++index)
     {
         const auto frameLength = static_cast<int> (frameFor (index).length());
@@ -140,8 +138,6 @@ Cost ToeplitzSolver::nextStepCost() const noexcept
             return prior.nextStepCost();
         case Stage::posterior:
             return spanPosterior.nextStepCost();
-        case Stage::blend:
-            return blend.nextStepCost();
         default:
             return costPerSpanSample * static_cast<double> (span.length());
     }
@@ -187,12 +183,8 @@ bool ToeplitzSolver::step (const Region& region) noexcept
                 finishRound();
             break;
         case Stage::average:
-            finishAverage (channel);
-            stage = isClick ? Stage::blend : Stage::write;
-            break;
-        case Stage::blend:
-            blend.step();
-            stage = blend.isFinished() ? Stage::write : stage;
+            finishAverage();
+            stage = Stage::write;
             break;
         case Stage::write:
             write (channel);
@@ -213,8 +205,6 @@ void ToeplitzSolver::loadFrame (const Region::Channel& channel) noexcept
     {
         std::fill_n (meanSum.begin(), length, 0.0);
         std::fill_n (varianceSum.begin(), length, 0.0);
-        if (isClick)
-            blend.start (length);
     }
 
     const auto range = frameFor (context);
@@ -273,11 +263,9 @@ void ToeplitzSolver::addToAverage() noexcept
     weightSum += weight;
     ++contextsDone;
     ++contextsInPass;
-    if (isClick)
-        blend.addCovariance (spanPosterior.fullCovariance(), weight);
 }
 
-void ToeplitzSolver::finishAverage (const Region::Channel& channel) noexcept
+void ToeplitzSolver::finishAverage() noexcept
 {
     const auto length = span.length();
     const auto sums = std::span (meanSum).first (length);
@@ -288,15 +276,6 @@ void ToeplitzSolver::finishAverage (const Region::Channel& channel) noexcept
                                                  : 1.0)
                + wideningPerDisagreement * std::max (disagreement, 0.0)
                      / std::reduce (varianceSum.begin(), varianceSum.begin() + length);
-    if (! isClick)
-        return;
-
-    for (int n = 0; n < length; ++n)
-    {
-        const auto position = span.start + n;
-        mean[n] = channel.damage[position] == Damage::click ? channel.observed[position] - meanSum[n] / weightSum : 0.0;
-    }
-    blend.setExcess (std::span (mean).first (length), widening / weightSum);
 }
 
 void ToeplitzSolver::write (const Region::Channel& channel) noexcept
@@ -310,8 +289,7 @@ void ToeplitzSolver::write (const Region::Channel& channel) noexcept
     const auto sums = std::span (meanSum).first (span.length());
     const auto meanPower = std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0)
                            / (weightSum * weightSum * static_cast<double> (span.length()));
-    const auto mayShrink =
-        isWhole && contextsDone >= manyContexts && ! isShort && ! isClick && ! hasHelp && meanPower > 0.0;
+    const auto mayShrink = isWhole && contextsDone >= manyContexts && ! isShort && ! hasHelp && meanPower > 0.0;
     answer.start (job.target);
     for (auto position = start; position < end; ++position)
     {
@@ -320,7 +298,7 @@ void ToeplitzSolver::write (const Region::Channel& channel) noexcept
         const auto excessShare = mayShrink ? std::max (variance / meanPower - trustedVarianceShare, 0.0) : 0.0;
         const auto gain = 1.0 / (1.0 + shrinkagePerVarianceShare * excessShare);
         if (channel.damage.is (position, Damage::gap))
-            answer.set (position, gain * meanSum[n] / weightSum + (isClick ? blend.correction (n) : 0.0),
+            answer.set (position, gain * meanSum[n] / weightSum,
                         isWhole ? variance : std::max<double> (variance, channel.variance[position]));
     }
 }

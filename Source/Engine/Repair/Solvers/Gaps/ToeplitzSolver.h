@@ -1,7 +1,6 @@
 #pragma once
 
 #include "Engine/Repair/Solvers/Gaps/ChannelRegression.h"
-#include "Engine/Repair/Solvers/Gaps/ClickBlend.h"
 #include "Engine/Repair/Solvers/Gaps/ContextPrior.h"
 #include "Engine/Repair/Solvers/Gaps/SpanPosterior.h"
 #include "Engine/Repair/Solvers/Solver.h"
@@ -30,7 +29,7 @@ public:
     {
         int longestSpanSamples = 0, longestFrameSamples = 0;
 
-        /// The most that go into one dense solve: of undamaged samples inside a span, and of a click's samples.
+        /// The most undamaged samples inside a span, which go into one dense solve.
         int mostDenseSamples = 0;
         bool usesLongestContext = false;
     };
@@ -45,7 +44,7 @@ public:
 
 private:
     // clang-format off
-    enum class Stage { regression, frame, prior, posterior, average, blend, write };
+    enum class Stage { regression, frame, prior, posterior, average, write };
     // clang-format on
 
     std::optional<Cost> plan (const Region&) noexcept override;
@@ -60,7 +59,7 @@ private:
     void finishRound() noexcept;
     double predictedAt (std::size_t indexInSpan) const noexcept;
     void addToAverage() noexcept;
-    void finishAverage (const Region::Channel&) noexcept;
+    void finishAverage() noexcept;
     void write (const Region::Channel&) noexcept;
 
     SampleRate rate;
@@ -68,7 +67,6 @@ private:
     ChannelRegression regression;
     ContextPrior prior;
     SpanPosterior spanPosterior;
-    ClickBlend blend;
     Buffer<float> samples;
     std::vector<int> islands;
 
@@ -82,7 +80,7 @@ private:
     Stage stage = Stage::write;
     std::size_t context = 0;
     int roundsLeft = 0, contextsDone = 0, contextsInPass = 0;
-    bool isShort = false, isClick = false, hasHelp = false;
+    bool isShort = false, hasHelp = false;
 
     /// Whether the present pass through the contexts solves the remainder, and whether one without help follows it.
     bool isHelped = false, hasTimeAlone = false;

@@ -1,0 +1,79 @@
+"""Runs the engine's declicker on takes, and keeps what it met. The layouts are those of ClickFitting.cpp."""
+
+import ctypes
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .damage import Take
+from .recordings import Audio
+
+FEATURES, CONTEXT_FEATURES, UNITS = 48, 15, 32
+POINTS, TRACES, TAPS, LONGEST_WINDOW = 176, 8, 32, 704
+LIVE, MIX, MASTER = range(3)
+MOST_SUSPECTS = 4000
+
+SCALARS = ("points", "stride", "usual_error", "noise_energy", "energy_left", "log_odds")
+SUSPECT = np.dtype([("features", "f4", FEATURES), *((name, "f4") for name in SCALARS)])
+LESSON = np.dtype(
+    [
+        ("traces", "f4", (POINTS, TRACES)),
+        ("filter", "f4", TAPS),
+        ("errors", "f4", LONGEST_WINDOW),
+        ("noise", "f4", LONGEST_WINDOW + 2 * TAPS),
+    ]
+)
+
+# The error that is heard, which is the whitened one, counts this much, down to this many usual errors.
+WHITENED_WEIGHT, WHITENED_FLOOR = 0.3, 30.0
+
+
+class Answers(IntEnum):
+    TRUE_NOISE = 0
+    TRUE_VERDICTS = 1
+    FITTED = 2
+
+
+@dataclass
+class Run:
+    repaired: Audio
+    variances: Audio
+    suspects: NDArray[Any]
+    lessons: NDArray[Any]
+
+
+def address(array: NDArray[Any]) -> ctypes.c_void_p:
+    return ctypes.c_void_p(array.ctypes.data)
+
+
+class Engine:
+    def __init__(self, library: Path) -> None:
+        self.library = ctypes.CDLL(str(library.resolve()))
+        self.suspects, self.lessons = np.zeros(MOST_SUSPECTS, SUSPECT), np.zeros(MOST_SUSPECTS, LESSON)
+
+    def run(self, take: Take, window: int, weights: Audio, answers: Answers, with_lessons: bool = False) -> Run:
+        """The lessons last until the next run."""
+        audio = np.array(take.damaged, np.float32, order="C")
+        clean, variances = take.clean[0].astype(np.float32), np.zeros_like(audio[0])
+        count = self.library.declick(
+            *(take.rate_hz, window, *audio.shape, address(audio), address(clean), address(weights)),
+            *(int(answers), MOST_SUSPECTS, address(self.suspects)),
+            *(address(self.lessons) if with_lessons else None, address(variances)),
+        )
+        return Run(audio[0], variances, self.suspects[:count].copy(), self.lessons[:count])
+
+    def losses(self, records: list[Audio], suspects: NDArray[Any], floors: Audio, shapes: Audio) -> tuple[Audio, Audio]:
+        """Each lesson's loss under these shapes of its noise, and the gradient."""
+        addresses = np.array([record.ctypes.data for record in records], np.uintp)
+        points, strides = suspects["points"].astype(np.int32), suspects["stride"].astype(np.int32)
+        losses, gradients = np.zeros(len(records), np.float32), np.zeros_like(shapes)
+        self.library.clickLosses(
+            *(len(records), address(addresses), address(points), address(strides), address(floors)),
+            *(ctypes.c_float(WHITENED_WEIGHT), ctypes.c_float(WHITENED_FLOOR)),
+            *(address(shapes), address(gradients), address(losses)),
+        )
+        return losses, gradients
