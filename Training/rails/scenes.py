@@ -50,8 +50,8 @@ def oscillators(sounds: Sounds) -> Signal:
         sound *= np.exp(-(seconds % note_seconds) * sounds.log_uniform(0.1, 10))
     cutoff_hz = min(0.4 * sounds.rate_hz, root_hz * sounds.log_uniform(3, 200))
     design = signal.butter if sounds.chance(0.5) else signal.bessel
-    sound = normalised(signal.lfilter(*design(random.integers(1, 5), cutoff_hz, fs=sounds.rate_hz), sound))
-    return sound + np.float32(sounds.log_uniform(0.03, 0.7)) * sounds.music() if sounds.chance(0.35) else sound
+    tune = normalised(signal.lfilter(*design(random.integers(1, 5), cutoff_hz, fs=sounds.rate_hz), sound))
+    return tune + np.float32(sounds.log_uniform(0.03, 0.7)) * sounds.music() if sounds.chance(0.35) else tune
 
 
 def synthesised(sounds: Sounds) -> Signal:
@@ -78,8 +78,7 @@ def limited(sounds: Sounds, samples: Signal, ceiling: float) -> Signal:
 
 def softened(samples: Signal, hardness: float) -> Signal:
     """Saturates at 1. A hardness of 2.6 is much like tanh."""
-    result: Signal = samples / (1 + abs(samples).astype(np.float64) ** hardness) ** (1 / hardness)
-    return result
+    return (samples / (1 + abs(samples).astype(np.float64) ** hardness) ** (1 / hardness)).astype(np.float32)
 
 
 def for_a_call(sounds: Sounds, samples: Signal) -> Signal:
@@ -102,7 +101,7 @@ def treated(sounds: Sounds) -> Scene:
     if kind == "clipped":
         low = -level * sounds.random.choice([1, 1, sounds.log_uniform(0.6, 2)])
         cut = (samples > level).astype(np.int8) - (samples < low)
-        rails = np.where(samples > 0, level, -low)
+        rails = np.where(samples > 0, level, -low).astype(np.float32)
         samples = (
             rails * softened(samples / rails, sounds.log_uniform(4 if is_speech else 7, 20))
             if sounds.chance(0.4 if is_speech else 0.15)
