@@ -1,3 +1,4 @@
+#include "Files/Audio/BinaryFile.h"
 #include "Files/Audio/Decoder.h"
 #include "Files/Containers/Bytes.h"
 #include "Files/InputFile.h"
@@ -14,7 +15,8 @@ namespace
 class FlacDecoder final : public Decoder
 {
 public:
-    FlacDecoder (const InputPath& input, AudioInfo& info, DamagedFile policy) : name (input.name)
+    FlacDecoder (const InputPath& input, AudioInfo& info, DamagedFile policy)
+        : name (input.name), source (input.path, BinaryFile::Access::read, input.name)
     {
         const auto onFrame = [] (const FLAC__StreamDecoder*, const FLAC__Frame* frame, const FLAC__int32* const* planes,
                                  void* self) { return static_cast<FlacDecoder*> (self)->take (frame->header, planes); };
@@ -24,8 +26,8 @@ public:
         { static_cast<FlacDecoder*> (self)->metDamage = true; };
 
         const auto open =
-            info.metadata.survey.isOggFlac() ? FLAC__stream_decoder_init_ogg_file : FLAC__stream_decoder_init_file;
-        if (open (decoder.get(), pathText (input.path).c_str(), onFrame, onMetadata, onError, this)
+            info.metadata.survey.isOggFlac() ? FLAC__stream_decoder_init_ogg_stream : FLAC__stream_decoder_init_stream;
+        if (open (decoder.get(), onRead, onSeek, onTell, onLength, isAtEnd, onFrame, onMetadata, onError, this)
                 != FLAC__STREAM_DECODER_INIT_STATUS_OK
             || ! FLAC__stream_decoder_process_until_end_of_metadata (decoder.get()) || stream.channels == 0)
             throw FileError (input.name, "cannot be read as audio: its FLAC header is damaged");
@@ -53,6 +55,36 @@ public:
     }
 
 private:
+    static BinaryFile& sourceOf (void* self) { return static_cast<FlacDecoder*> (self)->source; }
+
+    static FLAC__StreamDecoderReadStatus onRead (const FLAC__StreamDecoder*, FLAC__byte* bytes, std::size_t* count,
+                                                 void* self)
+    {
+        *count = sourceOf (self).read (bytes, *count);
+        return *count > 0 ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
+    }
+
+    static FLAC__StreamDecoderSeekStatus onSeek (const FLAC__StreamDecoder*, FLAC__uint64 offset, void* self)
+    {
+        sourceOf (self).seek (static_cast<std::int64_t> (offset));
+        return FLAC__STREAM_DECODER_SEEK_STATUS_OK;
+    }
+
+    static FLAC__StreamDecoderTellStatus onTell (const FLAC__StreamDecoder*, FLAC__uint64* offset, void* self)
+    {
+        *offset = sourceOf (self).position();
+        return FLAC__STREAM_DECODER_TELL_STATUS_OK;
+    }
+
+    static FLAC__StreamDecoderLengthStatus onLength (const FLAC__StreamDecoder*, FLAC__uint64* length, void* self)
+    {
+        *length = sourceOf (self).size();
+        return FLAC__STREAM_DECODER_LENGTH_STATUS_OK;
+    }
+
+    /// The end shows in a read that gives nothing.
+    static FLAC__bool isAtEnd (const FLAC__StreamDecoder*, void*) { return false; }
+
     FLAC__StreamDecoderWriteStatus take (const FLAC__FrameHeader& header, const FLAC__int32* const* planes)
     {
         if (header.channels != stream.channels || header.bits_per_sample != stream.bits_per_sample)
@@ -77,6 +109,7 @@ private:
         while (pending.empty() && FLAC__stream_decoder_get_state (decoder.get()) != FLAC__STREAM_DECODER_END_OF_STREAM)
             if (! FLAC__stream_decoder_process_single (decoder.get()))
                 break;
+        source.throwIfFailed();
         if (metDamage && ! passesDamage)
             pending.clear();
         if (! pending.empty() && framesDecoded == stream.total_samples)
@@ -128,6 +161,7 @@ private:
     }
 
     std::filesystem::path name;
+    BinaryFile source;
     std::unique_ptr<FLAC__StreamDecoder, void (*) (FLAC__StreamDecoder*)> decoder { FLAC__stream_decoder_new(),
                                                                                     FLAC__stream_decoder_delete };
     FLAC__StreamMetadata_StreamInfo stream {};
