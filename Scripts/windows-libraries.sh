@@ -56,6 +56,8 @@ build() {
         libsndfile) with_cmake . -DBUILD_{PROGRAMS,EXAMPLES}=OFF ;;
         libsoxr) with_cmake . -DBUILD_TESTS=OFF -DWITH_{OPENMP,LSR_BINDINGS}=OFF ;;
         mpg123)
+            # With MinGW's headers these macros make a function call itself, and an ID3 comment hangs the reader.
+            sed -i '/define strn\?casecmp/d' ports/cmake/src/config.cmake.h.in
             with_cmake ports/cmake -DBUILD_{LIBOUT123,PROGRAMS}=OFF
             sed -i '/^Libs:/s/$/ -lshlwapi/' "$prefix/lib/pkgconfig/libmpg123.pc"
             ;;

@@ -19,9 +19,11 @@ foreach(language C CXX)
     set(CMAKE_${language}_FLAGS_INIT "-Wa,-muse-unaligned-vector-move -DFLAC__NO_DLL")
 endforeach()
 
-# No DLL has to ship beside the programs.
+# No DLL has to ship beside the programs. Thread-local objects, such as oneTBB's, are destroyed by MinGW's own code,
+# since libstdc++'s takes the loader's lock inside another, and two threads that end together then deadlock.
 foreach(kind EXE SHARED MODULE)
-    set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static -s")
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT
+        "-static -s -Wl,--undefined=__mingw_cxa_thread_atexit,--defsym=__cxa_thread_atexit=__mingw_cxa_thread_atexit")
 endforeach()
 
 # Debian's JUCE is source code, and its tools run here.
