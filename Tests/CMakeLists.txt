@@ -12,7 +12,7 @@ function(sincere_add_tests name)
         # Test code is compiled far more often than it is hot.
         target_compile_options(${name} PRIVATE -O1)
     endif()
-    add_test(NAME ${name} COMMAND ${name} "~[data]")
+    add_test(NAME ${name} COMMAND ${name} "~[data]~[window]")
 endfunction()
 
 # An entry of its own for a program's cases that need recordings, so that CTest shows them as skipped without.

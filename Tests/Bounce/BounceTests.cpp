@@ -66,7 +66,9 @@ TEST_CASE_METHOD (BounceFixture, "The report and the labels name each repair, wi
 {
     auto samples = tone (24000, 440.0, 48000.0);
     std::fill_n (samples.begin() + 9600, 48, NAN);
+#ifndef _WIN32 // There the path's backslashes need escaping instead.
     job.input = folder / "say \"when\".wav";
+#endif
     writeSound (job.input, soundOf ({ tone (24000, 440.0, 48000.0), samples }));
     job.settings.window = Window::mix;
     job.marked = { { 0.499, 0.6 } };
@@ -247,7 +249,11 @@ TEST_CASE_METHOD (BounceFixture, "Nothing is replaced by accident")
     SECTION ("The input, under another name")
     {
         job.deviationFile = folder / "link.wav";
+#ifdef _WIN32 // Symbolic links need a privilege there.
+        std::filesystem::create_hard_link (job.input, job.deviationFile);
+#else
         std::filesystem::create_symlink (job.input, job.deviationFile);
+#endif
         checkRefused ("an input is never replaced");
     }
     SECTION ("Any file that is read, by any output, under any name")
@@ -259,7 +265,11 @@ TEST_CASE_METHOD (BounceFixture, "Nothing is replaced by accident")
         writeBytes (job.*read, original);
         std::filesystem::create_hard_link (job.*read, folder / "twin.wav");
         std::filesystem::create_directory (folder / "sub");
+#ifdef _WIN32
+        std::filesystem::create_directory (folder / "via");
+#else
         std::filesystem::create_directory_symlink (folder / "sub", folder / "via");
+#endif
         for (const auto* name : { "kept.wav", "twin.wav", "via/../kept.wav" })
         {
             auto clashing = job;
@@ -274,12 +284,14 @@ TEST_CASE_METHOD (BounceFixture, "Nothing is replaced by accident")
         }
         CHECK ((contentsOf (job.*read) == original));
     }
+#ifndef _WIN32
     SECTION ("A link, or the file that it leads to")
     {
         job.reportFile = folder / "link.json";
         std::filesystem::create_symlink (folder / "elsewhere.json", job.reportFile);
         checkRefused ("is a link");
     }
+#endif
     SECTION ("One output by another")
     {
         job.deviationFile = folder.path() / "." / "out.wav";

@@ -104,6 +104,9 @@ TEST_CASE ("The preview equals the bounce, wherever it starts and after each edi
     CHECK ((second == fixture.bounced()));
     CHECK ((second != first));
     CHECK (listRepairs (preview.repairs(), {}, previewRateHz).size() == 21 - 1 + 2);
+#ifdef _WIN32 // There the cache keeps its name while it is open.
+    fixture.preview.reset();
+#endif
     CHECK (fixture.folder.names() == Names { "in.wav", "out.wav" });
 }
 
