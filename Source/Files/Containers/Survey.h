@@ -42,7 +42,7 @@ struct Survey
 };
 
 /// Programs that cannot go back to the header state a size of about 2 or 4 GB, or the largest that fits.
-bool isPlaceholderSize (std::uint64_t bytes);
+bool isPlaceholderSize (std::uint64_t size);
 
 /// Throws std::runtime_error, with the cause, for too much metadata and for recordings joined end to end.
 Survey surveyOf (std::istream&);
