@@ -32,9 +32,9 @@ constexpr double thumpTimeConstants = 9.0, thumpFadeShare = 0.25;
 /// A tick replaces one that is waiting if it is this much louder.
 constexpr double louderTickRatio = 1.5;
 
-/// A scratch is about as loud as anything near it, and over these first points the bass is at least this much harder
-/// to predict than before.
-constexpr double leastTickOverPeak = 0.6, leastOnsetErrorRatio = 2.0;
+/// A scratch is at least half as loud as anything near it, and over these first points the bass is at least this much
+/// harder to predict than before.
+constexpr double leastTickOverPeak = 0.5, leastOnsetErrorRatio = 2.0;
 constexpr int thumpOnsetPoints = 16;
 
 /// The prior's standard deviations, over the tick's peak: of a bump, and then of the tail and each term of the ringing.
@@ -47,9 +47,12 @@ constexpr double doubtPerSquaredRinging = 0.003;
 /// So that a fit that leaves nothing is not infinitely likely.
 constexpr double leastErrorShareLeft = 0.1;
 
-/// A thump needs this log evidence, and more for each sign that it is the programme's own.
-constexpr double leastThumpLogEvidence = 20.0, logEvidencePerLogSurprise = 25.0, logEvidencePerEnergyMisfit = 15.0;
-constexpr double largestThumpOverTick = 1.0;
+/// A thump needs this log evidence, and more for each sign that it is the programme's own. Notes and drums last
+/// longer than most thumps.
+constexpr double leastThumpLogEvidence = 17.0, logEvidencePerLogSurpriseAndMs = 0.7, logEvidencePerEnergyMisfit = 15.0;
+
+/// A fainter one is as often the start of a syllable.
+constexpr double leastThumpOverTick = 0.15, largestThumpOverTick = 1.0;
 } // namespace
 
 ThumpSolver::ThumpSolver (ScanFormat format)
@@ -247,8 +250,9 @@ bool ThumpSolver::isConvincing() noexcept
 
     findErrors (programme, 0);
     const auto surprise = std::max (surpriseOf (bumpTerms, 2 * thumpOnsetPoints) / leastOnsetErrorRatio, 1.0);
-    return peak < largestThumpOverTick * tickPeak
-           && best.logEvidence > leastThumpLogEvidence + logEvidencePerLogSurprise * std::log (surprise)
+    return peak > leastThumpOverTick * tickPeak && peak < largestThumpOverTick * tickPeak
+           && best.logEvidence > leastThumpLogEvidence
+                                     + logEvidencePerLogSurpriseAndMs * best.decayMs * std::log (surprise)
                                      + logEvidencePerEnergyMisfit * std::abs (energyLost / energy - 1.0);
 }
 
