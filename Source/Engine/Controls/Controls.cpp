@@ -142,7 +142,7 @@ std::vector<Control> declareControls()
         toggleControl<&S::repairDropouts> ({ "repair-dropouts", "Dropouts",
             "Find silent, held or repeated buffers of up to 100 ms and fill them." }),
         toggleControl<&S::repairClicks> ({ "repair-clicks", "Clicks",
-            "Find clicks of up to 2 ms and replace them." }),
+            "Find clicks, crackle and thumps, and take them out." }),
         numberControl<&S::sensitivity> ({ "sensitivity", "Sensitivity",
             "Higher finds fainter clicks and shorter dropouts; lower leaves more alone." },
             { "", 0.0, 100.0, 1.0 }),
