@@ -171,9 +171,19 @@ TEST_CASE ("In two minutes, what clean recordings also give is no reason to repa
 TEST_CASE_METHOD (InspectionFixture, "A long file is inspected to its end, and can be cancelled at any stage")
 {
     constexpr int slowRateHz = 8000;
-    Signal audio;
+
+    // A hard splice would be a click.
+    constexpr int fadeSamples = 400;
+    auto audio = clean;
     while (audio.size() < 72 * slowRateHz)
-        audio.insert (audio.end(), clean.begin(), clean.end());
+    {
+        for (int n = 0; n < fadeSamples; ++n)
+        {
+            auto& sample = audio[audio.size() - fadeSamples + n];
+            sample = std::lerp (sample, clean[n], static_cast<float> (n) / fadeSamples);
+        }
+        audio.insert (audio.end(), clean.begin() + fadeSamples, clean.end());
+    }
     const auto hum = tone (20 * slowRateHz, 60.0, slowRateHz, 0.02);
     std::transform (hum.rbegin(), hum.rend(), audio.rbegin(), audio.rbegin(), std::plus());
     std::fill_n (audio.end() - 5000, 40, 0.0f);
