@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
 from floor.recordings import SONIC_PI, SOUNDFONT, sampled_notes
 
-Audio = NDArray[np.float32]
+# Floats of either width.
+Audio = NDArray[Any]
 
 LONGEST_SECONDS = 24
 LMMS = "lmms-common/usr/share/lmms/samples/"
