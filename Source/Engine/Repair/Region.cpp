@@ -2,6 +2,8 @@
 
 #include "Engine/Dsp/Vectorised.h"
 
+#include <bit>
+
 namespace sincere
 {
 namespace
@@ -12,15 +14,17 @@ constexpr int shortestOpenSilenceSamples = 8;
 
 constexpr Vectorised includeExtremes = [] (std::span<const float> samples, Extremes& extremes) noexcept
 {
-    auto peak = std::max (extremes.peak, std::abs (samples.front())), largestStep = extremes.largestStep;
-#pragma omp simd reduction(max : peak, largestStep)
+    // Magnitudes are in the order of their bits, and Clang vectorises only a maximum of integers. NaN counts as zero.
+    const auto bitsOf = [] (float value)
+    { return std::bit_cast<std::int32_t> (std::abs (value) > 0.0f ? std::abs (value) : 0.0f); };
+    auto peak = std::max (bitsOf (extremes.peak), bitsOf (samples.front())),
+         largestStep = bitsOf (extremes.largestStep);
     for (std::size_t n = 1; n < samples.size(); ++n)
     {
-        const auto size = std::abs (samples[n]), step = std::abs (samples[n] - samples[n - 1]);
-        peak = size > peak ? size : peak;
-        largestStep = step > largestStep ? step : largestStep;
+        peak = std::max (peak, bitsOf (samples[n]));
+        largestStep = std::max (largestStep, bitsOf (samples[n] - samples[n - 1]));
     }
-    extremes = { peak, largestStep };
+    extremes = { std::bit_cast<float> (peak), std::bit_cast<float> (largestStep) };
 };
 } // namespace
 
