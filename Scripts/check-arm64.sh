@@ -41,6 +41,6 @@ compare() {
 sox -V1 ../Resources/Demo/guitar.flac -b 24 clipped.wav trim 0 1 gain -n 3
 sox clipped.wav -e float in.wav gain -6
 compare 100 --window mix --band 300:3400
-compare 60 --window mix --noise auto --hum auto
-compare 60 --window mix --noise voice
-compare 50 --window mix --repair all
+compare 80 --window mix --noise auto --hum auto
+compare 80 --window mix --noise voice
+compare 60 --window mix --repair all
