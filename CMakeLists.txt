@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(Sincere VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "Band filter, denoiser and audio repair from one band-limited Gaussian process")
+        DESCRIPTION "Audio repair, denoising and band filtering, with error bars")
 
 option(SINCERE_WITH_JUCE "Build the plug-in, the app and --plot; off leaves the libraries and the command line" ON)
 option(SINCERE_BUILD_TESTS "Build the tests and benchmarks" ON)

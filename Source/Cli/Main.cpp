@@ -12,7 +12,7 @@ constexpr int failureStatus = 1, usageStatus = 2;
 
 int run (int argc, char** argv)
 {
-    CLI::App app ("Band filter, denoiser and audio repair from one band-limited Gaussian process.", "sincere");
+    CLI::App app ("Audio repair, denoising and band filtering, with error bars.", "sincere");
     app.set_version_flag ("--version", "sincere " SINCERE_VERSION);
     app.require_subcommand (0, 1);
     sincere::addInspectCommand (app);

@@ -1,4 +1,4 @@
-// Written by FitDenoiser. Fit again after changing the features or the frames: see docs/denoising.md.
+// Written by FitDenoiser. Fit again after changing features or frames: see Training/floor/README.md.
 #include "Engine/Denoise/AdaptivePrior.h"
 
 namespace sincere

@@ -21,8 +21,8 @@ constexpr float noteSlope = 0.4f;
 constexpr float leastSteadiness = -2.8f;
 
 // A line speaks for hum by the log of its evidence, but by no more than its steadiness allows. Few notes are as low as
-// the fundamental, whereas any chord puts partials on some of the higher harmonics. docs/hum.md gives the rates of
-// detection and of false alarm that these weights reach.
+// the fundamental, whereas any chord puts partials on some of the higher harmonics. docs/results.md gives what
+// these weights reach, and their false alarms.
 constexpr float evidenceUnit = 10.0f;
 constexpr float steadinessAllowance = 0.2f;
 constexpr float fundamentalWeight = 0.9f;

@@ -1,4 +1,4 @@
-# Not a test: it writes Source/Engine/Denoise/FittedRegressions.cpp. See docs/denoising.md.
+# Not a test: it writes Source/Engine/Denoise/FittedRegressions.cpp. See Training/floor/README.md.
 add_executable(FitDenoiser)
 sincere_add_sources(FitDenoiser)
 target_link_libraries(FitDenoiser PRIVATE SincereFiles)

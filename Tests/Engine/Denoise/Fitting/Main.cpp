@@ -43,7 +43,7 @@ void printSource (std::span<const std::string> recordings)
     const auto lessons = makeLessons (recordings, random);
 
     std::puts (
-        "// Written by FitDenoiser. Fit again after changing the features or the frames: see docs/denoising.md.\n"
+        "// Written by FitDenoiser. Fit again after changing features or frames: see Training/floor/README.md.\n"
         "#include \"Engine/Denoise/AdaptivePrior.h\"\n\n"
         "namespace sincere\n{\n// clang-format off\n"
         "const std::array<PriorRegression, 6> everyFittedRegression { {");
