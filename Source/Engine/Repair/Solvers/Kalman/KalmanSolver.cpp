@@ -68,7 +68,9 @@ std::optional<Cost> KalmanSolver::plan (const Region& region) noexcept
 
 bool KalmanSolver::isOversampled (const DamageMap& damage) noexcept
 {
-    if (! job.assumptions.isConfined || job.assumptions.prior != Prior::flat || config.spectrum.isCausal)
+    // Noise is averaged over all that is remembered.
+    const auto& assumed = job.assumptions;
+    if (! assumed.isConfined || assumed.prior != Prior::flat || assumed.noiseVariance > 0.0 || config.spectrum.isCausal)
         return false;
 
     const auto length = countedSpacings * grid.spacing();
