@@ -42,11 +42,10 @@ void printSource (std::span<const std::string> recordings)
     Random random (1);
     const auto lessons = makeLessons (recordings, random);
 
-    std::puts (
-        "// Written by FitDenoiser. Fit again after changing features or frames: see Training/floor/README.md.\n"
-        "#include \"Engine/Denoise/AdaptivePrior.h\"\n\n"
-        "namespace sincere\n{\n// clang-format off\n"
-        "const std::array<PriorRegression, 6> everyFittedRegression { {");
+    std::puts ("// Written by FitDenoiser. Fit again after changing features or frames: see Training/floor/README.md.\n"
+               "#include \"Engine/Denoise/AdaptivePrior.h\"\n\n"
+               "namespace sincere\n{\n// clang-format off\n"
+               "const std::array<PriorRegression, 6> everyFittedRegression { {");
     for (const auto window : { Window::live, Window::mix, Window::master })
         fitAndPrint (window, lessons, random);
     std::puts ("} };\n// clang-format on\n} // namespace sincere");
