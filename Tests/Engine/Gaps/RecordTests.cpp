@@ -176,8 +176,8 @@ TEST_CASE ("A tick takes no bass with it, even where a note or a kick drum begin
     const auto [gain, decaySeconds] = GENERATE (table<double, double> ({ { 0.0, 1.0 }, { 0.15, 1.0 }, { 0.6, 0.08 } }));
     CAPTURE (window, gain);
 
-    const auto note =
-        sampled (14000, [=] (double t) { return std::sin (twoPi * 60.0 * t) * std::exp (-t / decaySeconds); });
+    const auto note = sampled (14000, [decay = decaySeconds] (double t)
+                               { return std::sin (twoPi * 60.0 * t) * std::exp (-t / decay); });
     const auto clean = withSoundAt (chord (34000), 20000, note, gain);
     const auto input = withSoundAt (clean, 20000, scratch (48000.0, 0.0, 0.0, 1.0), 0.4);
     const auto output = render ({ input }, declickingIn (window)).output[0];

@@ -17,7 +17,7 @@ constexpr double pointRateHz = 48000.0;
 constexpr double longestClickMs = 4.5;
 
 /// How much of the audio on each side is compared with a suspect, and how much of that sets the usual error.
-constexpr double surroundingsMs = 18.0, usualErrorMs = 4.0;
+constexpr double clickSurroundingsMs = 18.0, usualErrorMs = 4.0;
 constexpr int leastUsualErrorSamples = 96;
 
 /// In points: how far before the alarm a click may begin, what counts as beside it, and the widths of the two smooth
@@ -47,9 +47,10 @@ double meanSquare (std::span<const double> values) noexcept
 
 constexpr Vectorised peakSquare = [] (std::span<const double> values) noexcept
 {
+    const auto count = values.size();
     double peak = 0.0;
 #pragma omp simd reduction(max : peak)
-    for (std::size_t n = 0; n < values.size(); ++n)
+    for (std::size_t n = 0; n < count; ++n)
         peak = values[n] * values[n] > peak ? values[n] * values[n] : peak;
     return peak;
 };
@@ -101,12 +102,14 @@ constexpr Vectorised leastDifference = [] (std::span<const float> waveform, std:
     {
         std::array<float, lanes> energies {};
         for (std::size_t n = 0; n < waveform.size(); ++n)
+        {
 #pragma omp simd
             for (int lane = 0; lane < lanes; ++lane)
             {
                 const auto difference = waveform[n] - audio[start + n + lane];
                 energies[lane] += difference * difference;
             }
+        }
 #pragma omp simd
         for (int lane = 0; lane < lanes; ++lane)
             least[lane] = energies[lane] < least[lane] ? energies[lane] : least[lane];
@@ -136,10 +139,10 @@ ClickSurvey::ClickSurvey (ScanFormat format, int filterOrder)
     : stride (std::max (1, static_cast<int> (std::lround (format.rate.hz / pointRateHz)))),
       longestSamples (std::min (ClickFeatures::mostPoints * stride, format.rate.samplesIn (longestClickMs))),
       leadInSamples (std::min ({ leadInPoints * stride, longestSamples / 6, format.lookAheadSamples / 5 })),
-      aheadSamples (std::min (format.rate.samplesIn (surroundingsMs), format.lookAheadSamples - leadInSamples)),
+      aheadSamples (std::min (format.rate.samplesIn (clickSurroundingsMs), format.lookAheadSamples - leadInSamples)),
       usualSamples (std::max (format.rate.samplesIn (usualErrorMs), leastUsualErrorSamples)),
       samplesPerMs (format.rate.hz / 1000.0), order (filterOrder),
-      backSamples (std::max (format.rate.samplesIn (surroundingsMs), usualSamples)),
+      backSamples (std::max (format.rate.samplesIn (clickSurroundingsMs), usualSamples)),
       samples (order + backSamples + leadInSamples + aheadSamples + format.stepSamples), errors (samples),
       partnerSamples (samples), partnerErrors (samples), firstErrors (longestSamples), twoSided (longestSamples),
       matched (std::max (longestSamples, order + 1 + 2 * longPulsePoints * stride)), sums (matched.size() + 1),

@@ -226,9 +226,9 @@ clickLosses (int count, const float* const* records, const int* points, const in
             const auto weights = Click::precisionsOf (shapes[point], stride, unit);
             for (std::size_t order = 0; order < weights.size(); ++order)
             {
-                const auto& [now, last, before] = Click::differences[order];
+                const auto& factors = Click::differences[order];
                 const auto difference = [&, at = taps + n] (const std::vector<double>& signal)
-                { return now * signal[at] + last * signal[at - 1] + before * signal[at - 2]; };
+                { return factors[0] * signal[at] + factors[1] * signal[at - 1] + factors[2] * signal[at - 2]; };
                 gradients[point][order] -=
                     static_cast<float> (weights[order] * difference (adjoint) * difference (mean));
             }
