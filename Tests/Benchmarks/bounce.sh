@@ -77,7 +77,7 @@ derive long.wav 30 clicks.wav "$(ticks 5)"
 if [[ $parts == *race* ]]; then
     derive long.wav 2 brief.wav
     derive long.wav 30 clipped.wav "$(clipping 0.02)"
-    derive long.wav 30 crushed.wav "$(clipping 0.2)"
+    derive long.wav 3 crushed.wav "$(clipping 0.2)"
     printf '%-28s %8s %8s %8s %8s\n' Seconds clock ffmpeg CPU "1 thread"
 
     # Its filter is as sharp as that of the mix window, which is seven times blunter than the default's.
@@ -88,7 +88,7 @@ if [[ $parts == *race* ]]; then
     race "Denoise, auto, 5 min" long.wav afftdn=tn=1 --noise auto
     race "Denoise, a level, 5 min" long.wav afftdn --noise -50
     race "Declip, 2%, 30 s" clipped.wav adeclip --repair clips
-    race "Declip, 20%, 30 s" crushed.wav adeclip --repair clips
+    race "Declip, 20%, 3 s" crushed.wav adeclip --repair clips
     race "Declick, 30 s" clicks.wav adeclick --repair clicks
 fi
 
