@@ -1,6 +1,7 @@
 #include "Bounce/RangeGate.h"
 
 #include "Engine/Dsp/SampleRate.h"
+#include "Engine/Overlapping.h"
 
 #include <cmath>
 
@@ -11,12 +12,6 @@ namespace
 /// A range drawn tightly around a click must still repair it, so no fade takes more than a tenth of its range.
 constexpr double rangeFadeMs = 10.0;
 constexpr std::int64_t fadesInShortRange = 10;
-
-std::span<const SampleRange> overlapping (std::span<const SampleRange> sorted, SampleRange range)
-{
-    return { std::ranges::upper_bound (sorted, range.start, {}, &SampleRange::end),
-             std::ranges::lower_bound (sorted, std::max (range.end, range.start + 1), {}, &SampleRange::start) };
-}
 } // namespace
 
 RangeGate::RangeGate (const BouncePlan& bouncePlan)

@@ -3,6 +3,7 @@
 #include "Bounce/GapFiller.h"
 #include "Bounce/RangeGate.h"
 #include "Engine/Output/OutputMixer.h"
+#include "Engine/Overlapping.h"
 #include "Engine/Repair/Solvers/Spectral/SpectralSolver.h"
 #include "Files/Audio/AudioReader.h"
 #include "Files/Audio/Planes.h"
@@ -38,9 +39,8 @@ void distrustOtherDamage (SpectralSolver& solver, const BouncePlan& plan, std::s
             solver.distrust (*other);
 
     const auto distrustWholly = [&] (SampleRange range) { solver.distrust ({ range, 0.0, fullBandwidthHz }); };
-    for (auto other = std::ranges::upper_bound (plan.marked, heard.start, {}, &SampleRange::end);
-         other != plan.marked.end() && other->start < heard.end; ++other)
-        distrustWholly (*other);
+    for (const auto other : overlapping (plan.marked, heard))
+        distrustWholly (other);
     distrustWholly ({ heard.start, 0 });
     distrustWholly ({ plan.engineFrames, heard.end });
 }

@@ -1,5 +1,7 @@
 #include "Engine/Chain.h"
 
+#include "Engine/Overlapping.h"
+
 namespace sincere
 {
 namespace
@@ -142,10 +144,8 @@ void Chain::restoreProtected (int channel, bool wantsDeviation) noexcept
 {
     const auto start = timelinePositionAfter (timing.repairSamples);
     const SampleRange tick { start, start + timing.tickSamples };
-    const auto ranges = protectedRanges[channel];
-    for (auto range = std::ranges::upper_bound (ranges, tick.start, {}, &SampleRange::end);
-         range != ranges.end() && range->start < tick.end; ++range)
-        for (auto n = range->within (tick).start - start; n < range->within (tick).end - start; ++n)
+    for (const auto range : overlapping (protectedRanges[channel], tick))
+        for (auto n = range.within (tick).start - start; n < range.within (tick).end - start; ++n)
         {
             output[channel][n] = standIns[channel][n] = inputDelays[channel][position - timing.repairSamples + n];
             if (wantsDeviation)

@@ -1,6 +1,7 @@
 #include "Bounce/Surveys/DamageSurvey.h"
 
 #include "Bounce/Drivers.h"
+#include "Engine/Dsp/IsAudio.h"
 
 #include <cmath>
 
@@ -12,9 +13,6 @@ constexpr std::size_t mostTimesListed = 5;
 
 /// Damage that follows sooner, or lies in another channel at the same moment, is no new place to listen to.
 constexpr double samePlaceSeconds = 0.1;
-
-/// What the engine takes for missing: anything that is not a number, or is 200 dB above full scale.
-constexpr float largestMetered = 1e10f;
 
 /// As a share of the rail.
 constexpr float railTolerance = 0.02f;
@@ -39,8 +37,7 @@ public:
         feed.read (input.from(), frames);
         for (int channel = 0; channel < input.channels(); ++channel)
             std::transform (input[channel], input[channel] + frames, repaired[channel], input[channel],
-                            [] (float sample, float standIn)
-                            { return std::abs (sample) <= largestMetered ? sample : standIn; });
+                            [] (float sample, float standIn) { return isAudio (sample) ? sample : standIn; });
         meter.add (input.from(), frames);
 
         const SampleRange block { position, position + frames };

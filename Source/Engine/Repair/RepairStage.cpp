@@ -1,5 +1,6 @@
 #include "Engine/Repair/RepairStage.h"
 
+#include "Engine/Dsp/IsAudio.h"
 #include "Engine/Dsp/Vectorised.h"
 #include "Engine/Repair/Plausibility.h"
 
@@ -10,14 +11,6 @@ namespace sincere
 {
 namespace
 {
-/// 200 dB above full scale. Anything larger is not audio, and its square would overflow further on.
-constexpr float largestSample = 1e10f;
-
-bool isAudio (float sample) noexcept
-{
-    return std::abs (sample) <= largestSample;
-}
-
 /// NaN if any sample is: without their signs, floats are in the order of their bits, and NaN comes last.
 constexpr Vectorised largestMagnitude = [] (std::span<const float> samples) noexcept -> float
 {
