@@ -38,6 +38,13 @@ Signal sumOf (Signal first, std::span<const float> second)
     return first;
 }
 
+Signal scaled (Signal samples, double gain)
+{
+    for (auto& sample : samples)
+        sample *= static_cast<float> (gain);
+    return samples;
+}
+
 double rmsOf (std::span<const float> samples)
 {
     const auto addSquare = [] (double sum, double sample) { return sum + sample * sample; };

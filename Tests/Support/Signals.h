@@ -17,6 +17,7 @@ Signal seededNoise (int length, unsigned seed = 1, double rms = 0.1);
 Signal tone (int length, double frequencyHz, double sampleRateHz, double amplitude = 0.5, double phaseRadians = 0.0);
 
 Signal sumOf (Signal first, std::span<const float> second);
+Signal scaled (Signal samples, double gain);
 double rmsOf (std::span<const float> samples);
 double peakOf (std::span<const float> samples);
 

@@ -15,13 +15,6 @@ inline Settings atNoiseLevel (double rms, Window window, Prior prior = Prior::ad
     return { .noise = NoiseSource::level, .noiseLevelDb = dbOf (rms), .prior = prior, .window = window };
 }
 
-inline Signal scaled (Signal samples, double gain)
-{
-    for (auto& sample : samples)
-        sample *= static_cast<float> (gain);
-    return samples;
-}
-
 /// Four notes a second with five partials each, which overlap and never pause. Its RMS is 0.1.
 inline Signal melody (double seconds, double sampleRateHz)
 {

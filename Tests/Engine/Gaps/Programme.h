@@ -16,13 +16,6 @@ inline Signal chord (int length, double sampleRateHz = 48000.0)
     return sumOf (tonesBetween (150.0, 3000.0, length, sampleRateHz, 10), seededNoise (length, 5, 3e-4));
 }
 
-inline Signal scaled (Signal signal, double gain)
-{
-    for (auto& sample : signal)
-        sample = static_cast<float> (gain * sample);
-    return signal;
-}
-
 inline Signal roundedTo16Bits (Signal signal)
 {
     for (auto& sample : signal)
