@@ -199,7 +199,7 @@ float BounceRun::makeRoom (BounceResult& result)
     if (job.ceilingDb && truePeak > amplitudeFromDb (*job.ceilingDb))
     {
         const auto lowered = std::min (gain, static_cast<float> (amplitudeFromDb (*job.ceilingDb) / truePeak));
-        result.gainDb = 20.0 * std::log10 (lowered);
+        result.gainDb = dbFromAmplitude (lowered);
         result.excessDb = -result.gainDb;
         result.notes.push_back (textOf ("turned down by ", decibelText (result.excessDb), " to meet the ceiling of ",
                                         *job.ceilingDb, " dBTP"));
@@ -209,7 +209,7 @@ float BounceRun::makeRoom (BounceResult& result)
     if (gain == 1.0f)
         return gain;
 
-    result.excessDb = -20.0 * std::log10 (gain);
+    result.excessDb = -dbFromAmplitude (gain);
     if (plan.roomierFormat)
         result.notes.push_back (textOf ("the result is ", decibelText (result.excessDb), " too loud for ",
                                         nameOf (plan.output.samples), ", so it was written as ",

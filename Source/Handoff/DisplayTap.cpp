@@ -1,5 +1,7 @@
 #include "Handoff/DisplayTap.h"
 
+#include "Engine/Dsp/Decibels.h"
+
 #include <cmath>
 
 namespace sincere
@@ -122,7 +124,7 @@ void DisplayTap::measureReduction (Engine& engine, int inputChannels) noexcept
     const auto rmsOf = [samples = static_cast<double> (inputChannels * (samplesDone - measuredAt))] (double energy)
     { return static_cast<float> (std::sqrt (energy / samples)); };
     takenOff = { rmsOf (taken.noiseEnergy), rmsOf (taken.humEnergy),
-                 static_cast<float> (10.0 * std::log10 (std::max (ratio, 1.0))) };
+                 static_cast<float> (dbFromPower (std::max (ratio, 1.0))) };
     measuredAt = samplesDone;
 }
 

@@ -1,6 +1,7 @@
 #include "Trials/Demo.h"
 
 #include "Engine/Dsp/Buffer.h"
+#include "Engine/Dsp/Decibels.h"
 #include "Engine/Dsp/RealFft.h"
 #include "Engine/Timing.h"
 #include "Files/FileError.h"
@@ -90,7 +91,7 @@ void demonstrateRestoration (const Recording& clean, const std::filesystem::path
     // `auto` would also take a recording's own noise, such as the hum under the guitar, which would count as error.
     const auto hissRms = 0.1 * clean.rms();
     restore ("denoise: hiss of a given level", "denoise", withNoise (clean, hissRms, 1),
-             { .noise = NoiseSource::level, .noiseLevelDb = 20.0 * std::log10 (hissRms) });
+             { .noise = NoiseSource::level, .noiseLevelDb = dbFromAmplitude (hissRms) });
     restore ("clips: found blind and repaired", "clips", clipped (clean, 15.0), { .repairClips = true });
     restore ("dropouts: 20 ms, found blind and repaired", "dropouts", punctured (clean, 20.0, 1).damaged,
              { .repairDropouts = true });

@@ -1,5 +1,6 @@
 #include "Trials/Quality.h"
 
+#include "Engine/Dsp/Decibels.h"
 #include "Files/FileError.h"
 #include "Trials/Trial.h"
 
@@ -157,7 +158,7 @@ private:
     {
         const auto noiseRms = clean.rms() / std::sqrt (10.0);
         return restore (clean, withNoise (clean, noiseRms, plan.seed),
-                        { .noise = source, .noiseLevelDb = 20.0 * std::log10 (noiseRms) });
+                        { .noise = source, .noiseLevelDb = dbFromAmplitude (noiseRms) });
     }
 
     const QualityPlan& plan;

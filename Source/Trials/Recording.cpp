@@ -1,5 +1,6 @@
 #include "Trials/Recording.h"
 
+#include "Engine/Dsp/Decibels.h"
 #include "Files/Audio/AudioReader.h"
 #include "Files/Audio/AudioWriter.h"
 #include "Files/FileError.h"
@@ -82,6 +83,6 @@ double snrDb (const Recording& truth, const Recording& estimate, SampleRange ran
             signal += std::pow (truth.channels[channel][n], 2.0);
             error += std::pow (truth.channels[channel][n] - estimate.channels[channel][n], 2.0);
         }
-    return std::clamp (10.0 * std::log10 (signal / error), -200.0, 200.0);
+    return std::clamp (dbFromPower (signal / error), -200.0, 200.0);
 }
 } // namespace sincere::trials

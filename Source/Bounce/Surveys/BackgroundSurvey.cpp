@@ -3,6 +3,7 @@
 #include "Bounce/Cores.h"
 #include "Bounce/Drivers.h"
 #include "Engine/Denoise/NoiseTracker.h"
+#include "Engine/Dsp/Decibels.h"
 #include "Engine/Dsp/FlushDenormals.h"
 
 #include <Eigen/Core>
@@ -105,8 +106,7 @@ public:
         background.highestFloorPower = highestPower;
         background.pauseShareOfTime = pauses / static_cast<double> (readings.size());
         background.floorPower = readings[readings.size() / 2];
-        background.floorSpreadDb =
-            10.0 * std::log10 (readings[3 * readings.size() / 4] / readings[readings.size() / 4]);
+        background.floorSpreadDb = dbFromPower (readings[3 * readings.size() / 4] / readings[readings.size() / 4]);
     }
 
 private:

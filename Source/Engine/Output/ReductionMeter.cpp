@@ -1,5 +1,6 @@
 #include "Engine/Output/ReductionMeter.h"
 
+#include "Engine/Dsp/Decibels.h"
 #include "Engine/Prior/Tapers.h"
 
 #include <utility>
@@ -55,7 +56,7 @@ void ReductionMeter::afterDenoiser (std::span<const float> tick) noexcept
     if (++ticksInBlock < blockTicks)
         return;
 
-    const auto levelDb = 10.0 * std::log10 (block.energyBefore / static_cast<double> (blockTicks * tick.size()));
+    const auto levelDb = dbFromPower (block.energyBefore / static_cast<double> (blockTicks * tick.size()));
     auto& level =
         byLevel[static_cast<std::size_t> (std::clamp (-levelDb, 0.0, static_cast<double> (byLevel.size() - 1)))];
     level = { level.count + 1.0, level.energyBefore + block.energyBefore, level.energyAfter + block.energyAfter };

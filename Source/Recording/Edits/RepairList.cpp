@@ -1,5 +1,7 @@
 #include "Recording/Edits/RepairList.h"
 
+#include "Engine/Dsp/Decibels.h"
+
 #include <cmath>
 #include <tuple>
 
@@ -77,7 +79,7 @@ bool standsFor (const ListedRepair& row, const RepairEvent& event)
 float ListedRepair::marginDb() const noexcept
 {
     constexpr float deviationsInMargin = 1.96f;
-    return 20.0f * std::log10 (deviationsInMargin * standardDeviation);
+    return dbFromAmplitude (deviationsInMargin * standardDeviation);
 }
 
 float ListedRepair::doubt() const noexcept

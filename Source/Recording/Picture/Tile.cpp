@@ -1,6 +1,7 @@
 #include "Recording/Picture/Tile.h"
 
 #include "Engine/Dsp/Buffer.h"
+#include "Engine/Dsp/Decibels.h"
 #include "Engine/Dsp/RealFft.h"
 #include "Recording/Picture/FrequencyAxis.h"
 
@@ -111,7 +112,7 @@ public:
         const auto scale = 1.0f / (windowEnergy * static_cast<float> (windows));
         for (int row = 0; row < Tile::rows; ++row)
         {
-            const auto steps = (10.0f * std::log10 (scale * powerOfRow (row)) - Tile::lowestDb) / Tile::stepDb;
+            const auto steps = (dbFromPower (scale * powerOfRow (row)) - Tile::lowestDb) / Tile::stepDb;
             tile.levels[row * TileKey::columns + column] =
                 static_cast<std::uint8_t> (steps > 0.0f ? std::min (steps + 0.5f, 255.0f) : 0.0f);
         }

@@ -1,5 +1,6 @@
 #include "Engine/Repair/Detectors/Dropouts/LullDetector.h"
 
+#include "Engine/Dsp/Decibels.h"
 #include "Engine/Repair/Detectors/Dropouts/Activity.h"
 #include "Engine/Repair/Detectors/Dropouts/LullNetwork.h"
 
@@ -42,8 +43,8 @@ bool isBetterLeft (const LullJudge::Suspect& suspect, const LullNetwork::Verdict
 
 double doubtAbout (const LullJudge::Suspect& suspect) noexcept
 {
-    return logOddsPerShallowDb * std::max (10.0 * std::log10 (suspect.remainingShare) - surestDepthDb, 0.0)
-           + logOddsPerQuietDb * std::max (surestSideDb - 10.0 * std::log10 (suspect.sideShare), 0.0);
+    return logOddsPerShallowDb * std::max (dbFromPower (suspect.remainingShare) - surestDepthDb, 0.0)
+           + logOddsPerQuietDb * std::max (surestSideDb - dbFromPower (suspect.sideShare), 0.0);
 }
 
 /// Whether the other channel had the same sound, and carried on with it.
