@@ -142,8 +142,8 @@ private:
 
     Panel waveformPanel() const
     {
-        constexpr std::array<const char*, repairKinds> names { "clips", "dropouts", "clicks", "missing ranges",
-                                                               "thinned ranges" };
+        constexpr std::array names { "clips", "dropouts", "clicks", "missing ranges", "thinned ranges", "wraps" };
+        static_assert (names.size() == repairKinds);
         Panel panel { "Waveform", { "Time (s)", 0.0, static_cast<double> (position) / sampleRateHz }, { "Amplitude" } };
         for (std::size_t kind = 0; kind < repairKinds; ++kind)
             if (counts[kind] > 0)

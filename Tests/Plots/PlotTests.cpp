@@ -111,6 +111,18 @@ TEST_CASE ("A bounce's plot keeps a lone peak and shows the largest repair close
     CHECK (closeUp.ribbons[0].high.at (start) == Approx (clean[150000] + 0.0196).margin (1e-6));
 }
 
+TEST_CASE ("A bounce's plot counts every kind of repair")
+{
+    const auto audio = test::seededNoise (1000);
+    for (std::size_t kind = 0; kind < RepairEvent::kindNames.size(); ++kind)
+    {
+        const RepairEvent event { 0, static_cast<RepairEvent::Kind> (kind), { 500, 502 } };
+        const auto title = bounceChart (audio, audio, { event }).panels[1].title;
+        CHECK (title.find (event.kindName()) != std::string::npos);
+        CHECK (title.ends_with (": 1"));
+    }
+}
+
 TEST_CASE ("Curves are drawn where their values lie, with gaps where they have none")
 {
     Panel panel;
