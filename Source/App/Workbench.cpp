@@ -183,16 +183,19 @@ void Workbench::repairSelection()
 {
     if (! selected)
         return;
-    const auto frames = framesOf (*selected);
+    // The engine gives up on a long gap, so that is repaired as a band of every frequency.
+    auto range = *selected;
+    const Timing timing (Window::whole, recording.controls().timing().sampleRateHz);
+    if (const auto gap = recording.edits().joinedGap (range);
+        ! range.band && framesOf (gap).length() > RepairPlan (timing, 1).longestGapSamples)
+        range = { gap.startSeconds, gap.endSeconds, FrequencyBand { 0.0, info().sampleRateHz / 2.0 } };
+
+    const auto frames = framesOf (range);
     if (frames.length() > frameAt (SpectralMark::longestSeconds))
         return say (
             { "Too long to repair. Select up to " + juce::String (SpectralMark::longestSeconds) + " s.", true });
 
-    // As a gap it would be faded to silence, which is not what repairing promises.
-    const auto engineRateHz = recording.controls().timing().sampleRateHz;
-    if (! selected->band && frames.length() > RepairPlan (Timing (Window::whole, engineRateHz), 1).longestGapSamples)
-        selected->band = { 0.0, info().sampleRateHz / 2.0 };
-
+    selected = range;
     editSelection (&Edits::mark);
     const auto isNew = [&] (const ListedRepair& row)
     { return row.kind == ListedRepair::markedKind && row.range == frames; };

@@ -177,6 +177,28 @@ TEST_CASE ("Every use of a selection is one step of undo, in one history with th
         CHECK (recording.state() == *state);
 }
 
+TEST_CASE ("Short marks that join into a long one are still repaired")
+{
+    const ScratchFolder scratch;
+    const auto clean = sumOf (seededNoise (48000, 1, 0.001), tone (48000, 440.0, 48000.0, 0.3));
+    auto damaged = clean;
+    std::fill_n (damaged.begin() + 19200, 9600, 0.9f);
+    writeSound (scratch / "in.wav", soundOf ({ damaged }));
+    Launch launch (scratch, false);
+    auto& bench = launch.open (scratch / "in.wav");
+    for (const auto startSeconds : { 0.4, 0.49 })
+    {
+        bench.select (TimeRange { startSeconds, startSeconds + 0.11 });
+        bench.repairSelection();
+    }
+    launch.finishRendering();
+    CHECK (std::ranges::count (bench.repairs(), ListedRepair::State::faded, &ListedRepair::state) == 0);
+
+    TapReader::Channels result;
+    bench.preview().reader().read (Tap::result, { 19200, 28800 }, result);
+    CHECK (relativeErrorDb (result.front(), std::span (clean).subspan (19200, 9600)) < -7.5);
+}
+
 TEST_CASE ("What is heard is what is exported, and an export that fails or is cancelled loses nothing")
 {
     const ScratchFolder scratch;

@@ -68,6 +68,20 @@ TEST_CASE ("A range that is too long, or came from no timeline, is not marked, a
     CHECK (rig.find<juce::Label> ("Message").getText().contains (rig.hasTimeline ? "Too long" : "timeline"));
 }
 
+TEST_CASE ("A range that would make a mark too long by joining it is refused")
+{
+    Rig rig;
+    const std::vector<TimeRange> marks { { 0.4, 0.49 } };
+    rig.processor.document().mark (marks.front());
+    rig.play ({ music() });
+    rig.click ("Freeze");
+    auto& view = rig.find<WaveformView> ("waveform");
+    rig.drag (view, pointAtSeconds (view, 0.47), pointAtSeconds (view, 0.55));
+    rig.click ("Mark");
+    CHECK (rig.processor.document().markedRanges() == marks);
+    CHECK (rig.find<juce::Label> ("Message").getText().contains ("Too long"));
+}
+
 TEST_CASE ("A repair is counted, flagged where it happened, and shown close up with its band")
 {
     Rig rig ({ .window = GENERATE (Window::live, Window::mix, Window::master), .repairDropouts = true });

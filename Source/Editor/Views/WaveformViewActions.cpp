@@ -90,11 +90,17 @@ void WaveformView::mark()
     if (selection.isEmpty())
         return;
 
-    // A longer gap would be faded to silence, which is not what marking promises.
-    if (const auto longest = RepairPlan (processor.timing(), 1).longestGapSamples; selection.length() > longest)
-        return NoticeBoard::post (
-            *this, "Too long to repair. Zoom in and select up to "
-                       + juce::String (static_cast<int> (1000.0 * longest / monitor.sampleRateHz())) + " ms.");
+    // The marks that it touches join it, and a gap that is too long is faded, not repaired.
+    auto gap = selection;
+    for (const auto range : scene.marks)
+        if (range.start <= selection.end && selection.start <= range.end)
+            gap = { std::min (gap.start, range.start), std::max (gap.end, range.end) };
+
+    if (const auto longest = RepairPlan (processor.timing(), 1).longestGapSamples; gap.length() > longest)
+        return NoticeBoard::post (*this,
+                                  "Too long to repair. Zoom in and select up to "
+                                      + juce::String (static_cast<int> (1000.0 * longest / monitor.sampleRateHz()))
+                                      + " ms, with any marks that it touches.");
 
     const auto ranges = timeRangesOf (monitor.history(), selection, monitor.sampleRateHz());
     for (const auto range : ranges)

@@ -59,6 +59,15 @@ void Edits::clear (const TimeRange& range)
     processed = without (processed, atAllFrequencies (range));
 }
 
+TimeRange Edits::joinedGap (const TimeRange& range) const
+{
+    auto gaps = marked;
+    std::erase_if (gaps, [] (const TimeRange& mark) { return mark.band.has_value(); });
+    joinInto (gaps, range);
+    const auto joined = std::ranges::find_if (gaps, [&] (const TimeRange& gap) { return overlap (gap, range); });
+    return joined != gaps.end() ? *joined : range;
+}
+
 BounceJob jobFor (const std::filesystem::path& recording, const Preset& sound, const Edits& edits)
 {
     BounceJob job { .input = recording };

@@ -37,6 +37,9 @@ struct Edits
     /// Takes off the marks that touch the range, the refusals in its time, and that time from the other ranges.
     void clear (const TimeRange&);
 
+    /// The gap that the engine would get if this range were marked, since marks without a band join where they touch.
+    TimeRange joinedGap (const TimeRange&) const;
+
     bool operator== (const Edits&) const = default;
 };
 
