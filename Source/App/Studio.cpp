@@ -85,8 +85,18 @@ void Studio::setMuted (bool shouldMute)
     callback.setMuted (live && shouldMute);
 }
 
+bool Studio::mayLeaveLiveInput()
+{
+    if (outputRecorder.isRecording())
+        announce ({ "Stop recording first: a file would take the place of the live input.", true });
+    return ! outputRecorder.isRecording();
+}
+
 void Studio::open (const juce::File& file)
 {
+    if (! mayLeaveLiveInput())
+        return;
+
     opening = std::make_unique<BackgroundTask<OpenedFile>> ([path = pathOf (file)] (const BounceProgress& progress)
                                                             { return OpenedFile (path, progress); });
     openingName = file.getFileName();
@@ -156,8 +166,9 @@ void Studio::migrateMarks (RecordingDocument& recording)
 
 void Studio::setLive (bool shouldBeLive)
 {
-    if (live == shouldBeLive || bench == nullptr)
+    if (live == shouldBeLive || bench == nullptr || ! mayLeaveLiveInput())
         return;
+
     live = shouldBeLive;
     attachSource();
 }
@@ -198,6 +209,7 @@ void Studio::setRecording (bool shouldRecord)
         const auto name = juce::Time::getCurrentTime().formatted ("Sincere %Y-%m-%d %H.%M.%S");
         outputRecorder.start (pathOf (folder.getNonexistentChildFile (name, ".wav")),
                               juce::roundToInt (deviceManager.getCurrentAudioDevice()->getCurrentSampleRate()));
+        opening.reset();
         announce ({});
     }
     catch (const std::exception& error)

@@ -52,7 +52,7 @@ public:
 
     const Recorder& recorder() const noexcept { return outputRecorder; }
 
-    /// Each recording gets a new name in the folder.
+    /// Each take gets a new name in the folder. The source stays the live input for as long as it lasts.
     void setRecording (bool);
     juce::File recordingFolder() const;
     void setRecordingFolder (const juce::File&);
@@ -72,6 +72,7 @@ public:
 private:
     void timerCallback() override;
     void watchDevice();
+    bool mayLeaveLiveInput();
     void finishOpening();
     void attachSource();
     void migrateMarks (RecordingDocument&);

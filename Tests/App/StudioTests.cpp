@@ -141,6 +141,34 @@ TEST_CASE ("Opening can be cancelled, and a box says what will use only its time
     CHECK (launch.studio.message().text.contains ("at all frequencies"));
 }
 
+TEST_CASE ("No file takes the place of the live input while that is being recorded")
+{
+    const ScratchFolder scratch;
+    writeSound (scratch / "in.wav", soundOf ({ seededNoise (9000) }));
+    Launch launch (scratch, true);
+    auto& studio = launch.studio;
+    launch.open (scratch / "in.wav");
+    studio.setLive (true);
+    studio.setRecordingFolder (fileAt (scratch / "takes"));
+    launch.speaker().pull();
+    runUntil ([&] { return studio.isDeviceRunning(); });
+
+    studio.open (fileAt (scratch / "in.wav"));
+    studio.setRecording (true);
+    REQUIRE (studio.recorder().isRecording());
+    CHECK_FALSE (studio.isOpening());
+
+    studio.open (fileAt (scratch / "in.wav"));
+    studio.setLive (false);
+    CHECK_FALSE (studio.isOpening());
+    CHECK (studio.isLive());
+    CHECK (studio.message().text.startsWith ("Stop recording"));
+
+    studio.setRecording (false);
+    studio.setLive (false);
+    CHECK_FALSE (studio.isLive());
+}
+
 TEST_CASE ("Every use of a selection is one step of undo, in one history with the controls")
 {
     const ScratchFolder scratch;

@@ -80,7 +80,6 @@ void MainView::followSource()
     else if (! tooltips)
         tooltips.emplace (this);
 
-    bar.resized();
     resized();
     repaint();
     MainView::timerCallback();

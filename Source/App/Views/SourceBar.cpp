@@ -55,7 +55,7 @@ void SourceBar::refresh()
     exportFile.setEnabled (studio.exportTask() == nullptr);
 
     const auto& recorder = studio.recorder();
-    record.setVisible (studio.isLive() || recorder.isRecording());
+    record.setVisible (studio.isLive());
     record.setEnabled (studio.isDeviceRunning());
     setLit (record, recorder.isRecording());
     record.setButtonText (recorder.isRecording() ? "Stop " + clockText (recorder.seconds()) : "Record");
@@ -86,9 +86,8 @@ void SourceBar::resized()
     row.fromLeft (file, 52, RowLayout::apart);
     row.fromLeft (open, 68, 20);
     row.fromRight (audio, 62, RowLayout::apart);
-    if (! studio.isLive())
-        row.fromRight (exportFile, 96, RowLayout::apart);
     row.fromRight (record, 96, RowLayout::apart);
+    exportFile.setBounds (record.getBounds());
     mute.setBounds (row.rest.withWidth (120));
     nameArea = row.rest;
 }
