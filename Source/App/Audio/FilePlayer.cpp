@@ -201,10 +201,10 @@ void FilePlayer::play (std::vector<Pass> passes, bool repeatsLast, std::int64_t 
                        const std::optional<FrequencyBand>& band)
 {
     std::erase_if (passes, [] (const Pass& pass) { return pass.range.isEmpty(); });
-    if (passes.empty() || ! canPlay())
+    const std::scoped_lock lock (mutex);
+    if (passes.empty() || device.rateHz <= 0.0)
         return;
 
-    const std::scoped_lock lock (mutex);
     programmeCount = programmeCount % std::numeric_limits<std::uint16_t>::max() + 1;
     programme =
         std::make_shared<const Programme> (Programme { std::move (passes), repeatsLast, home, band, programmeCount });

@@ -131,10 +131,13 @@ void MainView::resized()
 
 void MainView::chooseRecording()
 {
+    // Recorders name their files in capitals, which the patterns of Linux's dialogs tell apart.
+    const juce::String patterns =
+        "*.wav;*.bwf;*.rf64;*.w64;*.aif;*.aiff;*.caf;*.flac;*.ogg;*.opus;*.mp3;*.m4a;*.mp4;*.mov;*.mkv;*.webm";
     auto* bench = studio.workbench();
     choose ("Open a recording", bench != nullptr ? fileAt (bench->document().path()) : juce::File(),
-            "*.wav;*.bwf;*.rf64;*.w64;*.aif;*.aiff;*.caf;*.flac;*.ogg;*.opus;*.mp3;*.m4a;*.mp4;*.mov;*.mkv;*.webm",
-            Browser::openMode | Browser::canSelectFiles, [this] (const juce::File& file) { studio.open (file); });
+            patterns + ";" + patterns.toUpperCase(), Browser::openMode | Browser::canSelectFiles,
+            [this] (const juce::File& file) { studio.open (file); });
 }
 
 void MainView::showExportPanel()

@@ -23,6 +23,6 @@ private:
     Studio& studio;
     juce::Label message;
     float textWidth = 0.0f;
-    juce::TextButton cancel { "Cancel", "Stop the export and write nothing." };
+    juce::TextButton cancel { "Cancel", "Stop opening the file, or stop the export and write nothing." };
 };
 } // namespace sincere

@@ -9,7 +9,7 @@ namespace
 constexpr int blendBits = 8;
 
 /// The nearest first, and of those the coarser, which covers more.
-constexpr std::array standInZooms { 0, 1, -1, 2, -2, 3, 4, 5, 6, 8, 7, 9, 10, 11, 12, 13, 14, 15, 16 };
+constexpr std::array standInZooms { 0, 1, -1, 2, -2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16 };
 
 const Tile blankTile;
 } // namespace
