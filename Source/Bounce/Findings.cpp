@@ -58,11 +58,14 @@ std::string durationText (double seconds)
     return textOf (std::round (scale * value) / scale, seconds < 1.0 ? " ms" : " s");
 }
 
-std::string clockText (double seconds)
+std::string clockText (double seconds, int decimals)
 {
-    const auto ms = std::llround (1000.0 * seconds), minutes = ms / 60000;
-    return textOf (std::setfill ('0'), minutes < 60 ? "" : textOf (minutes / 60, ':'), std::setw (minutes < 60 ? 1 : 2),
-                   minutes % 60, ':', std::setw (2), ms / 1000 % 60, '.', std::setw (3), ms % 1000);
+    const auto perSecond = std::llround (std::pow (10.0, decimals));
+    const auto ticks = std::llround (seconds * static_cast<double> (perSecond)), minutes = ticks / perSecond / 60;
+    const auto padded = [] (std::int64_t value, int digits)
+    { return textOf (std::setfill ('0'), std::setw (digits), value); };
+    return textOf (minutes < 60 ? textOf (minutes) : textOf (minutes / 60, ':', padded (minutes % 60, 2)), ':',
+                   padded (ticks / perSecond % 60, 2), decimals > 0 ? '.' + padded (ticks % perSecond, decimals) : "");
 }
 
 Findings::Findings (const BouncePlan& bouncePlan, const PendingFile* reportFile, const PendingFile* labelsFile)

@@ -12,7 +12,7 @@ namespace sincere
 std::string durationText (double seconds);
 
 /// "0:03.125", "1:02:03.125", as options and labels take it.
-std::string clockText (double seconds);
+std::string clockText (double seconds, int decimals = 3);
 
 /// What a bounce finds on its way. Each repair goes straight to the report and the labels, so memory stays constant.
 class Findings

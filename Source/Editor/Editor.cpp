@@ -146,15 +146,7 @@ void Editor::resized()
 
 bool Editor::keyPressed (const juce::KeyPress& key)
 {
-    constexpr auto command = juce::ModifierKeys::commandModifier;
-    if (key == juce::KeyPress ('z', command, 0))
-        owner.document().undo();
-    else if (key == juce::KeyPress ('z', command | juce::ModifierKeys::shiftModifier, 0)
-             || key == juce::KeyPress ('y', command, 0))
-        owner.document().redo();
-    else
-        return false;
-    return true;
+    return handleUndoKey (owner.document(), key);
 }
 
 void Editor::timerCallback()

@@ -1,5 +1,6 @@
 #include "App/Audio/PeakGuard.h"
 #include "App/Audio/Recorder.h"
+#include "Bounce/Findings.h"
 #include "Engine/Render.h"
 #include "Files/Audio/AudioReader.h"
 #include "Files/FileError.h"
@@ -31,6 +32,14 @@ Channels samplesOf (const std::filesystem::path& path)
     return audio;
 }
 } // namespace
+
+TEST_CASE ("A time is rounded to as many decimals as the ruler needs")
+{
+    CHECK (clockText (187.0, 0) == "3:07");
+    CHECK (clockText (0.00005, 5) == "0:00.00005");
+    CHECK (clockText (3599.996, 2) == "1:00:00.00");
+    CHECK (clockText (3723.125) == "1:02:03.125");
+}
 
 TEST_CASE ("The peak guard is an exact delay up to full scale")
 {

@@ -1,29 +1,10 @@
 #pragma once
 
 #include "Editor/Widgets/Look.h"
+#include "Editor/Widgets/RowLayout.h"
 
 namespace sincere
 {
-/// Places children side by side, from either end of a row.
-struct RowLayout
-{
-    static constexpr int close = 2, apart = 12;
-
-    void fromLeft (juce::Component& child, int width, int gapAfter = close)
-    {
-        child.setBounds (rest.removeFromLeft (width));
-        rest.removeFromLeft (gapAfter);
-    }
-
-    void fromRight (juce::Component& child, int width, int gapBefore = close)
-    {
-        child.setBounds (rest.removeFromRight (width));
-        rest.removeFromRight (gapBefore);
-    }
-
-    juce::Rectangle<int> rest;
-};
-
 /// A click on one of these leaves the keys with whatever has them, and Tab still reaches it.
 inline void addChildren (juce::Component& parent, std::initializer_list<juce::Component*> children)
 {
@@ -33,12 +14,6 @@ inline void addChildren (juce::Component& parent, std::initializer_list<juce::Co
         if (dynamic_cast<juce::Button*> (child) != nullptr)
             child->setMouseClickGrabsKeyboardFocus (false);
     }
-}
-
-inline void setLit (juce::Button& button, bool isLit)
-{
-    button.setToggleable (true);
-    button.setToggleState (isLit, juce::dontSendNotification);
 }
 
 inline constexpr int headingHeight = 24;

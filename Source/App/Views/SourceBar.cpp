@@ -2,7 +2,8 @@
 
 #include "App/Paths.h"
 #include "App/Views/Layout.h"
-#include "App/Views/Words.h"
+#include "Bounce/Findings.h"
+#include "Editor/Widgets/Words.h"
 
 namespace sincere
 {
@@ -58,7 +59,7 @@ void SourceBar::refresh()
     record.setVisible (studio.isLive());
     record.setEnabled (studio.isDeviceRunning());
     setLit (record, recorder.isRecording());
-    record.setButtonText (recorder.isRecording() ? "Stop " + clockText (recorder.seconds()) : "Record");
+    record.setButtonText (recorder.isRecording() ? "Stop " + clockText (std::floor (recorder.seconds()), 0) : "Record");
 }
 
 void SourceBar::paint (juce::Graphics& g)

@@ -1,5 +1,6 @@
 #include "Editor/Bars/HeaderBar.h"
 
+#include "Editor/Widgets/RowLayout.h"
 #include "Gp/Sinc.h"
 
 namespace sincere
@@ -31,22 +32,10 @@ HeaderBar::HeaderBar (Processor& processor, PresetLibrary library)
             { { "filter", "Restore" }, { "reconstruct" }, { "demodulate" }, { "modulate" } }),
       presets (document, std::move (library)), bypass (processor.parameters(), "bypass")
 {
-    for (auto* child :
-         std::initializer_list<Component*> { &mode, &presets, &undo, &redo, &sideA, &sideB, &copy, &bypass })
+    for (auto* child : std::initializer_list<Component*> { &mode, &presets, &history, &copy, &bypass })
         addAndMakeVisible (child);
 
-    undo.onClick = [this] { document.undo(); };
-    redo.onClick = [this] { document.redo(); };
     copy.onClick = [this] { document.copyToOtherSide(); };
-    for (auto* side : { &sideA, &sideB })
-    {
-        side->setToggleable (true);
-        side->onClick = [this, side]
-        {
-            if (document.isOnSideB() != (side == &sideB))
-                document.switchSides();
-        };
-    }
     bypass.setColour (juce::TextButton::buttonOnColourId, palette::warning);
 }
 
@@ -55,13 +44,8 @@ void HeaderBar::refresh()
     mode.refresh();
     presets.refresh();
     bypass.refresh();
-    undo.setEnabled (document.canUndo());
-    redo.setEnabled (document.canRedo());
-
-    const auto onSideB = document.isOnSideB();
-    sideA.setToggleState (! onSideB, juce::dontSendNotification);
-    sideB.setToggleState (onSideB, juce::dontSendNotification);
-    copy.setButtonText (onSideB ? "B to A" : "A to B");
+    history.refresh();
+    copy.setButtonText (document.isOnSideB() ? "B to A" : "A to B");
 }
 
 void HeaderBar::paint (juce::Graphics& g)
@@ -77,20 +61,11 @@ void HeaderBar::paint (juce::Graphics& g)
 
 void HeaderBar::resized()
 {
-    auto row = getLocalBounds().withTrimmedLeft (wordmarkWidth);
-    mode.setBounds (row.removeFromLeft (330));
-
-    const auto place = [&] (Component& child, int width, int gap)
-    {
-        child.setBounds (row.removeFromRight (width));
-        row.removeFromRight (gap);
-    };
-    place (bypass, 62, 12);
-    place (copy, 54, 2);
-    place (sideB, 26, 2);
-    place (sideA, 26, 12);
-    place (redo, 28, 2);
-    place (undo, 28, 12);
-    place (presets, std::min (280, row.getWidth() - 16), 0);
+    RowLayout row { getLocalBounds().withTrimmedLeft (wordmarkWidth) };
+    row.fromLeft (mode, 330, 16);
+    row.fromRight (bypass, 62, RowLayout::apart);
+    row.fromRight (copy, 54);
+    row.fromRight (history, UndoBar::width, RowLayout::apart);
+    row.fromRight (presets, std::min (280, row.rest.getWidth()));
 }
 } // namespace sincere

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Editor/Bars/PresetPicker.h"
+#include "Editor/Bars/UndoBar.h"
 #include "Editor/Widgets/ChoiceControls.h"
 #include "Plugin/Processor.h"
 
@@ -20,10 +21,7 @@ private:
     Document& document;
     ChoiceRow mode;
     PresetPicker presets;
-    IconButton undo { IconButton::Icon::undo, "Undo", "Undo (Ctrl or Cmd and Z)." };
-    IconButton redo { IconButton::Icon::redo, "Redo", "Redo (Ctrl or Cmd, Shift and Z)." };
-    juce::TextButton sideA { "A", "The first of two sounds to compare." };
-    juce::TextButton sideB { "B", "The second of two sounds to compare. It starts as a copy of A." };
+    UndoBar history { document };
     juce::TextButton copy { "Copy", "Copies the sound being heard to the other side." };
     ChoiceButton bypass;
 };

@@ -1,8 +1,9 @@
 #include "Editor/Bars/StatusBar.h"
 
-#include "Editor/Views/PlotView.h"
 #include "Editor/Widgets/Look.h"
+#include "Editor/Widgets/Words.h"
 #include "Engine/Band/BandPlan.h"
+#include "Plots/Scale.h"
 
 namespace sincere
 {
@@ -21,13 +22,13 @@ juce::String bandWarning (const Settings& settings, const Timing& timing)
     const BandPlan plan (settings, timing);
     const auto nyquistHz = timing.sampleRateHz / 2.0;
     if (plan.narrowedToFitCarrier && plan.widenedToTransition)
-        return "No band fits around this carrier. Set it between 0 Hz and " + view::hertzText (nyquistHz) + ".";
+        return "No band fits around this carrier. Set it between 0 Hz and " + hertzText (nyquistHz) + ".";
     if (plan.input.widthHz() <= 0.0)
-        return "The band lies above " + view::hertzText (nyquistHz) + ", so nothing passes.";
+        return "The band lies above " + hertzText (nyquistHz) + ", so nothing passes.";
     if (plan.widenedToTransition)
-        return "Bandwidth widened to the edges' transition, " + view::hertzText (plan.bandwidthHz) + ".";
+        return "Bandwidth widened to the edges' transition, " + hertzText (plan.bandwidthHz) + ".";
     if (plan.narrowedToFitCarrier)
-        return "Bandwidth narrowed to " + view::hertzText (plan.bandwidthHz) + " to fit around the carrier.";
+        return "Bandwidth narrowed to " + hertzText (plan.bandwidthHz) + " to fit around the carrier.";
     if (! settings.isRadio() && settings.carrierHz > 0.0 && settings.bandwidthHz >= fullBandwidthHz)
         return "The carrier does nothing while the bandwidth is full.";
     if (! settings.isRadio() && plan.input.lowHz > 0.0 && plan.input.lowHz < plan.transitionHz / 2.0

@@ -1,6 +1,5 @@
 #include "Editor/Views/PlotView.h"
 
-#include "Engine/Controls/Controls.h"
 #include "Plots/Palette.h"
 
 namespace sincere::view
@@ -27,9 +26,4 @@ void paintUnit (juce::Graphics& g, const juce::Component& component, const juce:
                 juce::Justification::centredRight);
 }
 
-juce::String hertzText (double frequencyHz)
-{
-    return palette::fromUtf8 (
-        controlWithId ("tune").toText (std::abs (frequencyHz) < 100.0 ? frequencyHz : std::round (frequencyHz)));
-}
 } // namespace sincere::view

@@ -30,6 +30,4 @@ void paintTag (juce::Graphics&, const juce::String&, juce::Colour, juce::Rectang
 /// The unit of the horizontal axis, in the corner to the left of its labels.
 void paintUnit (juce::Graphics&, const juce::Component&, const juce::String&);
 
-/// "3.4 kHz", to the digits that tell neighbouring settings apart.
-juce::String hertzText (double frequencyHz);
 } // namespace sincere::view

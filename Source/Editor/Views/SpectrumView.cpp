@@ -1,6 +1,7 @@
 #include "Editor/Views/SpectrumView.h"
 
 #include "Editor/Widgets/Look.h"
+#include "Editor/Widgets/Words.h"
 #include "Plots/Spectrum.h"
 
 namespace sincere
@@ -140,10 +141,10 @@ juce::String SpectrumView::bandText() const
         return "Full band";
     if (band.widthHz() <= 0.0)
         return "No band";
-    return "Band " + view::hertzText (band.lowHz) + " to " + view::hertzText (band.highHz)
+    return "Band " + hertzText (band.lowHz) + " to " + hertzText (band.highHz)
            + (plan.widenedToTransition    ? " (widened)"
               : plan.narrowedToFitCarrier ? " (narrowed)"
-                                          : ", transition " + view::hertzText (plan.transitionHz));
+                                          : ", transition " + hertzText (plan.transitionHz));
 }
 
 void SpectrumView::paint (juce::Graphics& g)
@@ -161,8 +162,8 @@ void SpectrumView::paint (juce::Graphics& g)
 
     if (pointer)
         view::paintTag (g,
-                        view::hertzText (tidied (controlWithId ("tune"), plotFrame.valueAtX (pointer->x), false))
-                            + "   " + juce::String (juce::roundToInt (plotFrame.valueAtY (pointer->y))) + " dB",
+                        hertzText (tidied (controlWithId ("tune"), plotFrame.valueAtX (pointer->x), false)) + "   "
+                            + juce::String (juce::roundToInt (plotFrame.valueAtY (pointer->y))) + " dB",
                         palette::dimText, plotFrame.area.reduced (14.0f, 4.0f), juce::Justification::bottomRight);
 }
 

@@ -1,5 +1,8 @@
 #include "Editor/Views/WaveformView.h"
 
+#include "Editor/Widgets/RowLayout.h"
+#include "Editor/Widgets/Words.h"
+
 namespace sincere
 {
 namespace
@@ -23,17 +26,11 @@ void removeInput (plot::Panel& panel)
     std::erase_if (panel.ribbons, [] (const plot::Ribbon& ribbon) { return ribbon.ink == plot::Ink::input; });
 }
 
-juce::String channelName (int channel, int channels)
-{
-    return channels == 2 ? (channel == 0 ? "Left" : "Right") : "Ch " + juce::String (channel + 1);
-}
-
 juce::String repairText (const RepairEvent& repair, double sampleRateHz)
 {
-    const auto kind = palette::fromUtf8 (repair.kindName());
     const auto lengthMs = 1000.0 * static_cast<double> (repair.range.length()) / sampleRateHz;
     const auto margin = plot::WaveSample { .standardDeviation = repair.standardDeviation }.margin();
-    return kind.substring (0, 1).toUpperCase() + kind.substring (1) + ", " + juce::String (lengthMs, 2) + " ms: "
+    return capitalised (palette::fromUtf8 (repair.kindName())) + ", " + juce::String (lengthMs, 2) + " ms: "
            + (repair.tooLong     ? "too long to repair, so faded"
               : repair.withdrawn ? "withdrawn, as less plausible than the input"
                                  : palette::fromUtf8 ("95% band \u00b1")
@@ -54,7 +51,6 @@ WaveformView::WaveformView (Processor& owner, Monitor& source) : processor (owne
                                                                &channelButton, &markButton, &unmarkButton })
         addAndMakeVisible (button);
 
-    freeze.setToggleable (true);
     freeze.onClick = [this] { setFrozen (! monitor.isFrozen()); };
     zoomOut.onClick = [this] { zoom (2.0, 0.5); };
     zoomIn.onClick = [this] { zoom (0.5, 0.5); };
@@ -112,10 +108,10 @@ void WaveformView::refresh()
 void WaveformView::refreshButtons()
 {
     const auto hasRepairs = ! monitor.history().repairs().empty();
-    freeze.setToggleState (monitor.isFrozen(), juce::dontSendNotification);
+    setLit (freeze, monitor.isFrozen());
     previous.setEnabled (hasRepairs);
     next.setEnabled (hasRepairs);
-    channelButton.setButtonText (shownLanes.size() > 1 ? "Both" : channelName (channel, scene.channels));
+    channelButton.setButtonText (shownLanes.size() > 1 ? "Both" : channelText (channel, scene.channels));
     channelButton.setEnabled (scene.channels > 1 && shownLanes.size() == 1);
     markButton.setEnabled (! selection.isEmpty());
     unmarkButton.setButtonText (selection.isEmpty() ? "Unmark all" : "Unmark");
@@ -134,7 +130,7 @@ void WaveformView::collectLanes()
     for (int lane = 0; lane < count; ++lane)
     {
         auto panel = source.panel (count > 1 ? lane : channel, columns);
-        panel.y.label = count > 1 ? channelName (lane, 2).toStdString() : "Amplitude";
+        panel.y.label = count > 1 ? channelText (lane, 2).toStdString() : "Amplitude";
         if (Settings { .mode = scene.mode }.isRadio())
             removeInput (panel);
         for (const auto range : scene.marks)
@@ -159,20 +155,16 @@ void WaveformView::collectLanes()
 
 void WaveformView::resized()
 {
-    auto row = view::plotAreaOf (*this).withY (3).withHeight (Look::fieldHeight);
-    const auto place = [&] (juce::Button& button, int width, int gap)
-    {
-        button.setBounds (row.removeFromLeft (width));
-        row.removeFromLeft (gap);
-    };
-    place (freeze, 60, 8);
-    place (zoomOut, 26, 2);
-    place (zoomIn, 26, 8);
-    place (previous, 26, 2);
-    place (next, 26, 8);
-    place (channelButton, 48, 8);
-    place (markButton, 48, 2);
-    place (unmarkButton, 80, 0);
+    constexpr int betweenGroups = 8;
+    RowLayout row { view::plotAreaOf (*this).withY (3).withHeight (Look::fieldHeight) };
+    row.fromLeft (freeze, 60, betweenGroups);
+    row.fromLeft (zoomOut, 26);
+    row.fromLeft (zoomIn, 26, betweenGroups);
+    row.fromLeft (previous, 26);
+    row.fromLeft (next, 26, betweenGroups);
+    row.fromLeft (channelButton, 48, betweenGroups);
+    row.fromLeft (markButton, 48);
+    row.fromLeft (unmarkButton, 80);
 
     scene = {};
     refresh();

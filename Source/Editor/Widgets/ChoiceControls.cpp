@@ -1,5 +1,6 @@
 #include "Editor/Widgets/ChoiceControls.h"
 
+#include "Editor/Widgets/Words.h"
 #include "Plots/Palette.h"
 
 namespace sincere
@@ -48,7 +49,7 @@ ChoiceButton::ChoiceButton (const Parameters& hostParameters, std::string_view i
     const auto word = palette::fromUtf8 (control.choices[static_cast<std::size_t> (choice)]);
     ownChoice = choice;
     setComponentID (getComponentID() + " " + word);
-    setButtonText (word.substring (0, 1).toUpperCase() + word.substring (1));
+    setButtonText (capitalised (word));
 }
 
 void ChoiceButton::refresh()

@@ -1,6 +1,6 @@
 #include "Editor/Widgets/CutField.h"
 
-#include "Editor/Views/PlotView.h"
+#include "Editor/Widgets/Words.h"
 
 namespace sincere
 {
@@ -47,7 +47,7 @@ double CutField::currentValue() const
 
 juce::String CutField::valueText() const
 {
-    return isInEffect() ? view::hertzText (currentValue()) : "off";
+    return isInEffect() ? hertzText (currentValue()) : "off";
 }
 
 void CutField::assign (Settings& settings, double frequencyHz) const
@@ -63,7 +63,7 @@ void CutField::assignText (Settings& settings, std::string_view text) const
     if (frequencyHz < 0.0 || (isHigh ? frequencyHz <= band.lowHz : frequencyHz >= band.highHz))
         throw std::invalid_argument (
             (getTitle() + " takes off, or a frequency "
-             + (isHigh ? "above " + view::hertzText (band.lowHz) : "below " + view::hertzText (band.highHz)))
+             + (isHigh ? "above " + hertzText (band.lowHz) : "below " + hertzText (band.highHz)))
                 .toStdString());
     assign (settings, frequencyHz);
 }

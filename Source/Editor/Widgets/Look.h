@@ -42,6 +42,12 @@ public:
     void drawCornerResizer (juce::Graphics&, int width, int height, bool isOver, bool isDragging) override;
 };
 
+inline void setLit (juce::Button& button, bool isLit)
+{
+    button.setToggleable (true);
+    button.setToggleState (isLit, juce::dontSendNotification);
+}
+
 /// A button that shows an outline drawn on a 16 by 16 grid instead of its name.
 class IconButton final : public juce::Button
 {

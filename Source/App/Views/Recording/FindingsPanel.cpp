@@ -1,7 +1,7 @@
 #include "App/Views/Recording/FindingsPanel.h"
 
 #include "App/Views/Layout.h"
-#include "App/Views/Words.h"
+#include "Editor/Widgets/Words.h"
 #include "Plots/Scale.h"
 
 namespace sincere

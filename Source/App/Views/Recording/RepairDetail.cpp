@@ -2,7 +2,8 @@
 
 #include "App/Views/Layout.h"
 #include "App/Views/Recording/RepairTable.h"
-#include "App/Views/Words.h"
+#include "Bounce/Findings.h"
+#include "Editor/Widgets/Words.h"
 
 namespace sincere
 {
@@ -85,7 +86,7 @@ void RepairDetail::paint (juce::Graphics& g)
 
     const auto channels = bench.info().channels;
     auto top = bounds.removeFromTop (headingHeight);
-    paintHeading (g, kindText (*shown) + " at " + clockText (bench.secondsAt (shown->range.start), 3), top);
+    paintHeading (g, kindText (*shown) + " at " + clockText (bench.secondsAt (shown->range.start)), top);
     g.setFont (palette::font (13.0f));
     g.drawText (isRendering ? "Rendering..."
                             : dotted ({ durationText (bench.secondsAt (shown->range.length())),

@@ -1,7 +1,8 @@
 #include "App/Views/Recording/RepairTable.h"
 
 #include "App/Views/Layout.h"
-#include "App/Views/Words.h"
+#include "Bounce/Findings.h"
+#include "Editor/Widgets/Words.h"
 #include "Files/Text.h"
 
 namespace sincere

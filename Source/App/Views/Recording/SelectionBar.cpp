@@ -1,7 +1,8 @@
 #include "App/Views/Recording/SelectionBar.h"
 
 #include "App/Views/Layout.h"
-#include "App/Views/Words.h"
+#include "Bounce/Findings.h"
+#include "Editor/Widgets/Words.h"
 
 namespace sincere
 {
@@ -14,9 +15,8 @@ juce::String selectionText (const std::optional<TimeRange>& range)
     if (! range)
         return {};
     return dotted (
-        { durationText (range->endSeconds - range->startSeconds) + " at " + clockText (range->startSeconds, 3),
-          range->band ? frequencyText (range->band->lowHz) + " to " + frequencyText (range->band->highHz)
-                      : juce::String() });
+        { durationText (range->endSeconds - range->startSeconds) + " at " + clockText (range->startSeconds),
+          range->band ? hertzText (range->band->lowHz) + " to " + hertzText (range->band->highHz) : juce::String() });
 }
 } // namespace
 

@@ -1,7 +1,8 @@
 #include "App/Views/Recording/Timeline.h"
 
-#include "App/Views/Words.h"
+#include "Bounce/Findings.h"
 #include "Editor/Widgets/Gesture.h"
+#include "Editor/Widgets/Words.h"
 
 namespace sincere
 {
@@ -43,8 +44,8 @@ void Timeline::mouseMove (const juce::MouseEvent& event)
         setMouseCursor (where.spectrogram.contains (point) ? Cursor::CrosshairCursor
                         : where.waveform.contains (point)  ? Cursor::IBeamCursor
                                                            : Cursor::NormalCursor);
-    showReadout (where.spectrogram.contains (point) ? dotted ({ clockText (where.secondsAt (event.position.x), 3),
-                                                                frequencyText (where.hzAt (event.position.y)) })
+    showReadout (where.spectrogram.contains (point) ? dotted (
+                     { clockText (where.secondsAt (event.position.x)), hertzText (where.hzAt (event.position.y)) })
                                                     : juce::String());
 }
 

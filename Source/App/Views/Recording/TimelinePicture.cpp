@@ -1,7 +1,7 @@
 #include "App/Views/Recording/TimelinePicture.h"
 
 #include "App/Views/Recording/TimelineMarkings.h"
-#include "App/Views/Words.h"
+#include "Bounce/Findings.h"
 #include "Plots/Frame.h"
 #include "Plots/Palette.h"
 

@@ -1,14 +1,17 @@
 #include "App/Views/Recording/ToolBar.h"
 
 #include "App/Views/Layout.h"
-#include "App/Views/Words.h"
+#include "Bounce/Findings.h"
+#include "Editor/Widgets/Words.h"
 
 namespace sincere
 {
 ToolBar::ToolBar (Workbench& shown, Timeline& timeline) : bench (shown)
 {
     addChildren (*this, { &presets, &play, &loop, &clock, &input, &result, &removed, &channel, &zoomOut, &zoomIn, &fit,
-                          &meter, &undo, &redo, &sideA, &sideB });
+                          &meter, &history });
+    for (auto* button : history.getChildren())
+        button->setMouseClickGrabsKeyboardFocus (false);
     clock.setTitle (clock.getName());
     channel.setTitle ("Channel");
     channel.setTooltip ("The channel to see and hear. All of them are processed and exported.");
@@ -28,14 +31,6 @@ ToolBar::ToolBar (Workbench& shown, Timeline& timeline) : bench (shown)
     zoomOut.onClick = [&timeline] { timeline.zoomBy (0.5); };
     zoomIn.onClick = [&timeline] { timeline.zoomBy (2.0); };
     fit.onClick = [&timeline] { timeline.fit(); };
-    undo.onClick = [this] { document.undo(); };
-    redo.onClick = [this] { document.redo(); };
-    for (auto* side : { &sideA, &sideB })
-        side->onClick = [this, side]
-        {
-            if (document.isOnSideB() != (side == &sideB))
-                document.switchSides();
-        };
 }
 
 void ToolBar::offerChannels()
@@ -73,28 +68,21 @@ void ToolBar::refresh()
     play.setButtonText (player.isPlaying() ? "Pause" : "Play");
     setLit (play, player.isPlaying());
     setLit (loop, bench.isLooping());
-    clock.setText (clockText (bench.secondsAt (player.position()), 3), juce::dontSendNotification);
+    clock.setText (clockText (bench.secondsAt (player.position())), juce::dontSendNotification);
     for (std::size_t index = 0; index < taps.size(); ++index)
         setLit (*taps[index], player.listening().tap == static_cast<Tap> (index));
     offerChannels();
     showPeak();
 
-    undo.setEnabled (document.canUndo());
-    redo.setEnabled (document.canRedo());
-    setLit (sideA, ! document.isOnSideB());
-    setLit (sideB, document.isOnSideB());
+    history.refresh();
 }
 
 bool ToolBar::handleKey (const juce::KeyPress& key)
 {
     using Key = juce::KeyPress;
-    constexpr auto command = juce::ModifierKeys::commandModifier, shift = juce::ModifierKeys::shiftModifier;
     const std::initializer_list<std::pair<Key, juce::Button*>> shortcuts { { Key (' '), &play },
                                                                            { Key ('l'), &loop },
-                                                                           { Key ('f'), &fit },
-                                                                           { Key ('z', command, 0), &undo },
-                                                                           { Key ('z', command | shift, 0), &redo },
-                                                                           { Key ('y', command, 0), &redo } };
+                                                                           { Key ('f'), &fit } };
 
     // By their characters, as many keyboards need Shift for these.
     const std::initializer_list<std::pair<juce::juce_wchar, juce::Button*>> characters {
@@ -108,7 +96,7 @@ bool ToolBar::handleKey (const juce::KeyPress& key)
         pressed = key.getTextCharacter() == character ? button : pressed;
     if (pressed != nullptr)
         pressed->onClick();
-    return pressed != nullptr;
+    return pressed != nullptr || handleUndoKey (document, key);
 }
 
 void ToolBar::resized()
@@ -129,10 +117,7 @@ void ToolBar::resized()
     row.fromLeft (zoomIn, 28);
     row.fromLeft (fit, 36);
 
-    row.fromRight (sideB, 26);
-    row.fromRight (sideA, 26, apart);
-    row.fromRight (redo, 28);
-    row.fromRight (undo, 28, apart);
+    row.fromRight (history, UndoBar::width, apart);
     meter.setVisible (row.rest.getWidth() > 110);
     row.fromRight (meter, std::min (row.rest.getWidth() - apart, 184));
 }

@@ -2,6 +2,7 @@
 
 #include "App/Views/Recording/Timeline.h"
 #include "Editor/Bars/PresetPicker.h"
+#include "Editor/Bars/UndoBar.h"
 #include "Editor/Widgets/LevelBar.h"
 
 namespace sincere
@@ -45,9 +46,6 @@ private:
     float meterDb = silentDb, heldDb = silentDb;
     bool wasPlaying = false;
 
-    IconButton undo { IconButton::Icon::undo, "Undo", "Undo (Ctrl or Cmd and Z)." };
-    IconButton redo { IconButton::Icon::redo, "Redo", "Redo (Ctrl or Cmd, Shift and Z)." };
-    juce::TextButton sideA { "A", "The first of two sounds to compare." };
-    juce::TextButton sideB { "B", "The second of two sounds to compare. It starts as a copy of A." };
+    UndoBar history { document };
 };
 } // namespace sincere
