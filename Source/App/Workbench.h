@@ -39,7 +39,7 @@ public:
     std::int64_t frameAt (double seconds) const noexcept { return std::llround (seconds * info().sampleRateHz); }
     SampleRange framesOf (const TimeRange& time) const noexcept
     {
-        return { frameAt (time.startSeconds), frameAt (time.endSeconds) };
+        return sincere::framesOf (time, info().sampleRateHz);
     }
 
     /// Why there is no preview, for as long as that is so.

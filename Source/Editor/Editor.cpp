@@ -43,8 +43,7 @@ public:
         if (isDue || monitor.isFrozen())
             waveform.refresh();
         counts.refresh (settings.hum != Hum::off);
-        controls.showReduction (monitor.model().takenOff);
-        controls.refresh();
+        controls.refresh (monitor.model().takenOff);
         status.refresh (monitor.model().radio);
     }
 

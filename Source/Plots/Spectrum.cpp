@@ -1,5 +1,7 @@
 #include "Plots/Spectrum.h"
 
+#include "Engine/Dsp/Decibels.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -31,7 +33,7 @@ double pooledDb (std::span<const float> powers, Pooling pooling)
 
 double decibelsOf (double power) noexcept
 {
-    return 10.0 * std::log10 (power > 1e-16 ? std::min (power, 1e16) : 1e-16);
+    return dbFromPower (power > 1e-16 ? std::min (power, 1e16) : 1e-16);
 }
 
 std::vector<double> spectrumDb (std::span<const float> powers, double firstHz, double lastHz,

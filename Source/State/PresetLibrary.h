@@ -29,8 +29,6 @@ class PresetLibrary
 public:
     explicit PresetLibrary (std::filesystem::path userFolder = configurationFolder() / "Presets");
 
-    const std::filesystem::path& userFolder() const noexcept { return folder; }
-
     /// In alphabetical order.
     std::vector<std::string> userPresetNames() const;
 

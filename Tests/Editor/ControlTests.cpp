@@ -1,5 +1,5 @@
-#include "Editor/Bars/ControlStrip.h"
 #include "Editor/Typing.h"
+#include "Editor/Widgets/ValueControl.h"
 
 namespace sincere::test
 {
@@ -196,17 +196,6 @@ TEST_CASE ("A low cut in live asks for minimum edges, with which the lowest late
     rig.click ("latency");
     CHECK (messageOf (rig).isEmpty());
     CHECK (rig.find<juce::Label> ("Timing").getText() == "Latency 0.7 ms");
-}
-
-TEST_CASE ("The strip of controls works without the rest of the editor")
-{
-    Rig rig;
-    rig.editor.reset();
-    ControlStrip strip (rig.processor);
-    strip.setSize (936, ControlStrip::height);
-    CHECK (rig.find<ValueControl> ("low-cut", &strip).enter ("80"));
-    CHECK (rig.settings() == Settings { .carrierHz = 96040.0, .bandwidthHz = 191920.0 });
-    CHECK_FALSE (rig.find ("Taken off", &strip).isVisible());
 }
 
 TEST_CASE ("Controls show only where they apply")

@@ -143,7 +143,7 @@ TEST_CASE ("The list has one row for each fault that is heard, and a refusal kee
     Edits edits { .marked = { { 0.7, 0.71 } } };
     auto rows = listRepairs (events, edits, rateHz);
     REQUIRE (rows.size() == 4);
-    CHECK (rows[0] == ListedRepair { { 100, 122 }, 0, "clip", ListedRepair::State::made, 3, 0.03f, { 110, 112 }, 0 });
+    CHECK (rows[0] == ListedRepair { { 100, 122 }, 0, "clip", ListedRepair::State::made, 0.03f, { 110, 112 }, 0 });
     CHECK (rows[1].range == SampleRange { 111, 114 });
     CHECK_FALSE (rows[1].channel);
     CHECK (rows[2].isLessSureThan (rows[0]));

@@ -55,7 +55,7 @@ TEST_CASE ("A name that is no file's, or is a factory preset's, is refused and n
     const PresetLibrary library (scratch / "Presets");
     const std::string name = GENERATE ("", " ", "../up", "a/b", "a\\b", "what?", "two\nlines", ".hidden", "declip");
     CHECK_THROWS_AS (library.save ({ .name = name }), StateError);
-    CHECK_FALSE (std::filesystem::exists (library.userFolder()));
+    CHECK_FALSE (std::filesystem::exists (scratch / "Presets"));
 }
 
 TEST_CASE ("A preset that cannot be read or written is named in the message")

@@ -41,15 +41,15 @@ ControlStrip::ControlStrip (Processor& owner)
         for (const auto& row : group.rows)
             std::for_each (row.begin(), row.end(), add);
 
-    learn.setToggleable (true);
     learn.setColour (juce::TextButton::buttonOnColourId, palette::colourOf (plot::Ink::noise));
     learn.onClick = [this] { toggleLearning(); };
     listen.setColour (juce::TextButton::buttonOnColourId, palette::warning);
-    refresh();
 }
 
-void ControlStrip::refresh()
+void ControlStrip::refresh (DisplayModel::TakenOff taken)
 {
+    showReduction (taken);
+
     const auto rateHz = processor.timing().sampleRateHz;
     carrier.limitTravel (0.0, rateHz / 2.0);
     tune.limitTravel (-rateHz / 2.0, rateHz / 2.0);
@@ -67,7 +67,7 @@ void ControlStrip::refresh()
     for (auto* button : { &clips, &dropouts, &clicks, &iq, &swapIq, &listen })
         button->refresh();
 
-    learn.setToggleState (processor.isLearning(), juce::dontSendNotification);
+    setLit (learn, processor.isLearning());
     learn.setButtonText (processor.isLearning() ? "Stop" : "Learn");
     if (showWhatApplies (parameters.settings()))
         resized();
@@ -75,7 +75,6 @@ void ControlStrip::refresh()
 
 void ControlStrip::showReduction (DisplayModel::TakenOff taken)
 {
-    hasMeters = true;
     const auto show = [] (LevelBar& bar, float rms, const juce::String& prefix)
     {
         const auto levelDb = juce::Decibels::gainToDecibels (rms, emptyMeterDb);
@@ -101,8 +100,7 @@ bool ControlStrip::showWhatApplies (const Settings& settings)
     show (carrier, ! (radio && settings.iq));
     show (tune, radio && settings.iq);
     show (hum, settings.mode != Mode::demodulate);
-    show (noiseTaken, hasMeters);
-    show (humTaken, hasMeters && hum.isVisible() && settings.hum != Hum::off);
+    show (humTaken, hum.isVisible() && settings.hum != Hum::off);
     show (link, denoising && processor.getTotalNumInputChannels() > 1);
     show (sensitivity, settings.repairDropouts || settings.repairClicks);
     show (clipLevel, settings.repairClips || settings.hasClipLevel());

@@ -7,7 +7,6 @@
 namespace sincere
 {
 /// The controls by job: noise and hum, repair, the band, the model and the output. Each shows only where it applies.
-/// It needs only the processor, a Look, and a call to refresh() for each frame.
 class ControlStrip final : public juce::Component
 {
 public:
@@ -15,10 +14,7 @@ public:
 
     static constexpr int height = 128, greatestWidth = 1280;
 
-    void refresh();
-
-    /// Feeds the meters of what is being taken off, which are hidden until it is first called.
-    void showReduction (DisplayModel::TakenOff);
+    void refresh (DisplayModel::TakenOff);
 
     void paint (juce::Graphics&) override;
     void resized() override;
@@ -34,6 +30,7 @@ private:
         juce::Rectangle<int> bounds;
     };
 
+    void showReduction (DisplayModel::TakenOff);
     bool showWhatApplies (const Settings&);
     void layOut (const Group&);
     void toggleLearning();
@@ -71,6 +68,5 @@ private:
     ChoiceButton iq { parameters, "iq" }, swapIq { parameters, "swap-iq" };
 
     std::array<Group, 5> groups;
-    bool hasMeters = false;
 };
 } // namespace sincere

@@ -56,7 +56,7 @@ juce::PopupMenu PresetPicker::menu()
     for (const auto& factory : factoryPresets())
         addPreset (factory.preset.name);
 
-    const auto names = userNames();
+    const auto names = library.userPresetNames();
     if (! names.empty())
         items.addSectionHeader ("Yours");
     for (const auto& name : names)
@@ -81,13 +81,6 @@ void PresetPicker::resized()
     current.setBounds (row.reduced (2, 0));
 }
 
-std::vector<std::string> PresetPicker::userNames()
-{
-    std::vector<std::string> names;
-    attempt ([&] { names = library.userPresetNames(); });
-    return names;
-}
-
 void PresetPicker::load (const std::string& name)
 {
     attempt ([&] { document.loadPreset (library.find (name)); });
@@ -101,7 +94,7 @@ void PresetPicker::step (int direction)
     std::vector<std::string> names;
     for (const auto& factory : factoryPresets())
         names.push_back (factory.preset.name);
-    for (auto& name : userNames())
+    for (auto& name : library.userPresetNames())
         names.push_back (std::move (name));
 
     // A sound from no preset counts as the first, which holds the defaults.
@@ -112,7 +105,7 @@ void PresetPicker::step (int direction)
 
 void PresetPicker::startNaming()
 {
-    const auto names = userNames();
+    const auto names = library.userPresetNames();
     const auto isUsers = std::find (names.begin(), names.end(), document.presetName()) != names.end();
     nameToReplace.clear();
     naming.setText (isUsers ? palette::fromUtf8 (document.presetName()) : "", false);

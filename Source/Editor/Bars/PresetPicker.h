@@ -32,7 +32,6 @@ private:
         std::function<void()> onFocusReturned;
     };
 
-    std::vector<std::string> userNames();
     void load (const std::string& name);
     void step (int direction);
     void startNaming();

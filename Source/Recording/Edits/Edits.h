@@ -2,8 +2,20 @@
 
 #include "Bounce/BounceJob.h"
 
+#include <cmath>
+
 namespace sincere
 {
+inline SampleRange framesOf (const TimeRange& time, double rateHz) noexcept
+{
+    return { std::llround (time.startSeconds * rateHz), std::llround (time.endSeconds * rateHz) };
+}
+
+inline TimeRange timeOf (SampleRange frames, double rateHz) noexcept
+{
+    return { static_cast<double> (frames.start) / rateHz, static_cast<double> (frames.end) / rateHz };
+}
+
 inline bool overlap (const TimeRange& first, const TimeRange& second) noexcept
 {
     return first.startSeconds < second.endSeconds && second.startSeconds < first.endSeconds;

@@ -2,7 +2,6 @@
 
 #include "Engine/Dsp/Decibels.h"
 
-#include <cmath>
 #include <tuple>
 
 namespace sincere
@@ -15,21 +14,13 @@ constexpr double sameFaultWithinSeconds = 0.015;
 /// Heavy clipping never pauses, and is listed in stretches short enough to be seen as a waveform.
 constexpr double longestGroupSeconds = 0.15;
 
-SampleRange framesOf (const TimeRange& range, double rateHz)
-{
-    return { std::llround (range.startSeconds * rateHz), std::llround (range.endSeconds * rateHz) };
-}
-
 ListedRepair listed (const RepairEvent& event)
 {
     using enum ListedRepair::State;
-    return { event.range,
-             event.channel,
-             std::string (event.kindName()),
+    return { event.range, event.channel, std::string (event.kindName()),
              event.tooLong     ? faded
              : event.withdrawn ? withdrawn
                                : made,
-             1,
              event.standardDeviation };
 }
 
@@ -45,7 +36,6 @@ void absorb (ListedRepair& group, const ListedRepair& next)
 {
     group.range.end = std::max (group.range.end, next.range.end);
     group.channel = group.channel == next.channel ? group.channel : std::nullopt;
-    group.runs += next.runs;
     if (next.standardDeviation > group.standardDeviation)
     {
         group.standardDeviation = next.standardDeviation;
@@ -61,7 +51,7 @@ std::vector<ListedRepair> listedEdits (const Edits& edits, double rateHz)
         rows.push_back ({ .range = framesOf (mark, rateHz), .kind = std::string (ListedRepair::markedKind) });
     for (const auto& [where, kind, deviation] : edits.refusals)
         rows.push_back (
-            { framesOf (where.time, rateHz), where.channel, kind, ListedRepair::State::refused, 1, deviation });
+            { framesOf (where.time, rateHz), where.channel, kind, ListedRepair::State::refused, deviation });
     std::ranges::stable_sort (rows, {}, [] (const ListedRepair& row) { return row.range.start; });
     return rows;
 }
@@ -136,8 +126,6 @@ std::vector<ListedRepair> listRepairs (std::span<const RepairEvent> events, cons
 void toggleRefusal (Edits& edits, const ListedRepair& repair, double sampleRateHz)
 {
     const auto isThere = [&] (const TimeRange& range) { return framesOf (range, sampleRateHz) == repair.range; };
-    const TimeRange time { static_cast<double> (repair.range.start) / sampleRateHz,
-                           static_cast<double> (repair.range.end) / sampleRateHz };
 
     if (repair.state == ListedRepair::State::refused)
         std::erase_if (edits.refusals, [&] (const Refusal& refusal)
@@ -145,6 +133,7 @@ void toggleRefusal (Edits& edits, const ListedRepair& repair, double sampleRateH
     else if (repair.kind == ListedRepair::markedKind)
         std::erase_if (edits.marked, isThere);
     else
-        edits.refusals.push_back ({ { time, repair.channel }, repair.kind, repair.standardDeviation });
+        edits.refusals.push_back (
+            { { timeOf (repair.range, sampleRateHz), repair.channel }, repair.kind, repair.standardDeviation });
 }
 } // namespace sincere

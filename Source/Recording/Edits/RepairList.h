@@ -24,7 +24,6 @@ struct ListedRepair
     static constexpr std::string_view markedKind = "marked";
 
     State state = State::made;
-    int runs = 1;
 
     /// Of the run for which it is largest, and where that lies. Zero before a mark has been rendered.
     float standardDeviation = 0.0f;

@@ -1,11 +1,10 @@
 #include "Recording/Picture/Tile.h"
 
-#include "Engine/Dsp/Buffer.h"
 #include "Engine/Dsp/Decibels.h"
-#include "Engine/Dsp/RealFft.h"
+#include "Engine/Prior/Periodogram.h"
+#include "Engine/Prior/Tapers.h"
 #include "Recording/Picture/FrequencyAxis.h"
 
-#include <numbers>
 #include <numeric>
 
 namespace sincere
@@ -70,13 +69,8 @@ class ColumnAnalyser
 {
 public:
     ColumnAnalyser (int windowFrames, int fftSize)
-        : fft (fftSize), window (windowFrames), frame (fftSize), spectrum (fft.bins()), power (fft.bins())
+        : periodogram (fftSize), window (hannTaper (windowFrames)), power (periodogram.bins())
     {
-        for (int n = 0; n < windowFrames; ++n)
-        {
-            window[n] = static_cast<float> (std::pow (std::sin (std::numbers::pi * (n + 0.5) / windowFrames), 2.0));
-            windowEnergy += window[n] * window[n];
-        }
         const FrequencyAxis inBins { fftSize / 2.0 };
         for (int row = 0; row <= Tile::rows; ++row)
             rowEdges[row] = static_cast<float> (inBins.hzAt (static_cast<double> (row) / Tile::rows));
@@ -84,10 +78,7 @@ public:
 
     void addWindow (const float* samples)
     {
-        std::transform (window.begin(), window.end(), samples, frame.begin(), std::multiplies());
-        fft.forward (frame.data(), spectrum.data());
-        for (std::size_t bin = 0; bin < power.size(); ++bin)
-            power[bin] += spectrum[bin].real() * spectrum[bin].real() + spectrum[bin].imag() * spectrum[bin].imag();
+        addPower (periodogram.transform ({ samples, window.size() }, window), 1.0f, power);
         ++windows;
     }
 
@@ -131,20 +122,19 @@ private:
         if (high - low < 1.0f)
         {
             const auto centre = (low + high) / 2.0f;
-            const auto bin = std::min (static_cast<int> (centre), fft.bins() - 2);
+            const auto bin = std::min (static_cast<int> (centre), periodogram.bins() - 2);
             return power[bin] + (centre - static_cast<float> (bin)) * (power[bin + 1] - power[bin]);
         }
-        const auto first = static_cast<int> (low) + 1, last = std::min (static_cast<int> (high), fft.bins() - 1);
+        const auto first = static_cast<int> (low) + 1,
+                   last = std::min (static_cast<int> (high), periodogram.bins() - 1);
         return std::accumulate (power.begin() + first, power.begin() + last + 1, 0.0f)
                / static_cast<float> (last + 1 - first);
     }
 
-    RealFft<float> fft;
-    Buffer<float> window, frame;
-    Buffer<std::complex<float>> spectrum;
-    Buffer<float> power;
+    Periodogram periodogram;
+    Buffer<float> window, power;
     std::array<float, Tile::rows + 1> rowEdges {};
-    float windowEnergy = 0.0f;
+    float windowEnergy = energyOf (window);
     Envelope envelope;
     std::int64_t windows = 0, envelopeSamples = 0;
 };

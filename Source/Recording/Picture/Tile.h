@@ -3,8 +3,8 @@
 #include "Recording/Preview/TapReader.h"
 
 #include <array>
+#include <compare>
 #include <functional>
-#include <tuple>
 
 namespace sincere
 {
@@ -23,11 +23,7 @@ struct TileKey
     std::int64_t columnFrames() const noexcept { return std::int64_t { 1 } << zoom; }
     SampleRange frames() const noexcept { return { index * columns << zoom, (index + 1) * columns << zoom }; }
 
-    bool operator== (const TileKey&) const = default;
-    bool operator<(const TileKey& other) const noexcept
-    {
-        return std::tie (tap, channel, zoom, index) < std::tie (other.tap, other.channel, other.zoom, other.index);
-    }
+    auto operator<=> (const TileKey&) const = default;
 };
 
 /// A waveform's outline and body over some frames.

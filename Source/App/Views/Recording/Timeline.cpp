@@ -27,14 +27,12 @@ Timeline::Timeline (Workbench& shown) : bench (shown)
 
 void Timeline::refresh()
 {
-    const auto timeOf = [this] (SampleRange range) {
-        return TimeRange { bench.secondsAt (range.start), bench.secondsAt (range.end) };
-    };
+    const auto rateHz = bench.info().sampleRateHz;
     TimelineMarkings now { bench.document().edits(), bench.selection() };
     if (const auto& chosen = bench.chosenRepair())
-        now.chosenRepair = timeOf (chosen->range);
+        now.chosenRepair = timeOf (chosen->range, rateHz);
     for (const auto range : bench.preview().outdatedIn ({ 0, bench.info().frames }))
-        now.outdated.push_back (timeOf (range));
+        now.outdated.push_back (timeOf (range, rateHz));
     now.showsInput = bench.player().listening().tap == Tap::input;
     now.hasFailed = ! bench.preview().failure().empty();
 
