@@ -12,8 +12,8 @@ namespace
 /// A long recording has so many repairs that listing them for each block would stall the window.
 constexpr std::chrono::milliseconds listingInterval { 400 };
 
-/// Enough to hear a repair in its word, and a rest that tells the two passes apart.
-constexpr double comparedMarginSeconds = 0.6, comparedRestSeconds = 0.3;
+/// Enough to hear a repair in its word, and a silence that tells the two passes apart.
+constexpr double comparedMarginSeconds = 0.6, comparedSilenceSeconds = 0.3;
 
 /// More would not improve a profile, and would keep the window waiting.
 constexpr double longestLearntSeconds = 60.0;
@@ -315,7 +315,8 @@ void Workbench::compareChosenRepair()
     const auto range =
         SampleRange { chosen->range.start - margin, chosen->range.end + margin }.within ({ 0, info().frames });
     playing.seek (range.start);
-    playing.play ({ { range, Tap::input, frameAt (comparedRestSeconds) }, { range, Tap::result } }, false, range.start);
+    playing.play ({ { range, Tap::input, frameAt (comparedSilenceSeconds) }, { range, Tap::result } }, false,
+                  range.start);
 }
 
 void Workbench::toggleChosenRefusal()

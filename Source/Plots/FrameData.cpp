@@ -7,7 +7,7 @@ namespace sincere::plot
 {
 namespace
 {
-using Stretch = std::vector<juce::Point<float>>;
+using Polyline = std::vector<juce::Point<float>>;
 
 /// Calls `use (begin, end)` for each longest run of indices at which `isPresent` holds.
 template <typename Predicate, typename Use>
@@ -23,9 +23,9 @@ void forEachRun (std::size_t count, Predicate isPresent, Use use)
 }
 
 /// Of neighbours that share half a pixel's column, only the highest and the lowest are kept.
-Stretch thinnedPoints (const Frame& frame, const Curve& curve, std::size_t begin, std::size_t end)
+Polyline thinnedPoints (const Frame& frame, const Curve& curve, std::size_t begin, std::size_t end)
 {
-    Stretch points;
+    Polyline points;
     const auto pointAt = [&] (std::size_t index)
     { return juce::Point (frame.xOf (curve.x[index]), frame.yOf (curve.y[index])); };
 
@@ -45,7 +45,7 @@ Stretch thinnedPoints (const Frame& frame, const Curve& curve, std::size_t begin
     return points;
 }
 
-juce::Path pathThrough (const Stretch& points)
+juce::Path pathThrough (const Polyline& points)
 {
     juce::Path path;
     path.preallocateSpace (3 * static_cast<int> (points.size()) + 12);
@@ -55,7 +55,7 @@ juce::Path pathThrough (const Stretch& points)
     return path;
 }
 
-void paintStretch (juce::Graphics& g, const Frame& frame, const Curve& curve, const Stretch& points)
+void paintPolyline (juce::Graphics& g, const Frame& frame, const Curve& curve, const Polyline& points)
 {
     const auto colour = palette::colourOf (curve.ink);
     auto path = pathThrough (points);
@@ -105,13 +105,13 @@ void paintCurve (juce::Graphics& g, const Frame& frame, const Curve& curve)
     forEachRun (
         count, [&] (std::size_t index) { return std::isfinite (curve.x[index]) && std::isfinite (curve.y[index]); },
         [&] (std::size_t begin, std::size_t end)
-        { paintStretch (g, frame, curve, thinnedPoints (frame, curve, begin, end)); });
+        { paintPolyline (g, frame, curve, thinnedPoints (frame, curve, begin, end)); });
 }
 
 /// Along the top and back along the bottom, never thinner than a pixel, so that silence is still a line.
-Stretch ribbonOutline (const Frame& frame, const Ribbon& ribbon, std::size_t begin, std::size_t end)
+Polyline ribbonOutline (const Frame& frame, const Ribbon& ribbon, std::size_t begin, std::size_t end)
 {
-    Stretch top, bottom;
+    Polyline top, bottom;
     for (auto index = begin; index < end;)
     {
         const auto column = frame.xOf (ribbon.x[index]);

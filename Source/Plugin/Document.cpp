@@ -12,7 +12,7 @@ Preset withoutWindowAndBypass (Preset sound)
     return sound;
 }
 
-void hear (Session& session, const Preset& sound)
+void applySound (Session& session, const Preset& sound)
 {
     session.sound = { sound.name, sound.appliedTo (session.sound.settings), sound.noiseProfile };
 }
@@ -67,12 +67,12 @@ bool Document::canRedo() const
 
 void Document::undo()
 {
-    travel (undoSteps, redoSteps, false);
+    undoOrRedo (undoSteps, redoSteps, false);
 }
 
 void Document::redo()
 {
-    travel (redoSteps, undoSteps, true);
+    undoOrRedo (redoSteps, undoSteps, true);
 }
 
 Preset Document::sound() const
@@ -100,7 +100,7 @@ void Document::loadPreset (const Preset& preset)
     auto loaded = preset;
     if (loaded.noiseProfile.empty())
         loaded.noiseProfile = sound().noiseProfile;
-    edit ([&] (Session& next) { hear (next, loaded); });
+    edit ([&] (Session& next) { applySound (next, loaded); });
     setPresetName (preset.name);
 }
 
@@ -128,7 +128,7 @@ void Document::switchSides()
             const auto other = next.otherSound.value_or (next.sound);
             next.otherSound = next.sound;
             next.onSideB = ! next.onSideB;
-            hear (next, other);
+            applySound (next, other);
         });
 }
 
@@ -236,7 +236,7 @@ void Document::edit (const std::function<void (Session&)>& change)
     record (std::move (step));
 }
 
-void Document::travel (std::vector<Step>& from, std::vector<Step>& to, bool forwards)
+void Document::undoOrRedo (std::vector<Step>& from, std::vector<Step>& to, bool forwards)
 {
     std::unique_lock lock (mutex);
     if (from.empty())

@@ -79,7 +79,7 @@ private:
     void parameterGestureChanged (int index, bool starting) override;
 
     void edit (const std::function<void (Session&)>&);
-    void travel (std::vector<Step>& from, std::vector<Step>& to, bool forwards);
+    void undoOrRedo (std::vector<Step>& from, std::vector<Step>& to, bool forwards);
     void apply (const Session& from, const Session& to);
     void record (Step);
 

@@ -40,13 +40,13 @@ std::vector<juce::IIRFilter> filtersFor (const FrequencyBand& band, double rateH
 }
 } // namespace
 
-struct FilePlayer::Programme
+struct FilePlayer::Playlist
 {
     struct Place
     {
         const Pass* pass;
 
-        /// From the pass's start. It lies past the range during a rest, and after the end.
+        /// From the pass's start. It lies past the range during the silence, and after the end.
         std::int64_t offset;
         bool hasEnded = false;
 
@@ -55,7 +55,7 @@ struct FilePlayer::Programme
 
     Place placeAfter (std::int64_t frames) const noexcept
     {
-        const auto lengthOf = [] (const Pass& pass) { return pass.range.length() + pass.restFrames; };
+        const auto lengthOf = [] (const Pass& pass) { return pass.range.length() + pass.silenceFrames; };
         auto pass = passes.begin();
         for (; pass + 1 != passes.end() && frames >= lengthOf (*pass); ++pass)
             frames -= lengthOf (*pass);
@@ -65,23 +65,23 @@ struct FilePlayer::Programme
 
     std::vector<Pass> passes;
     bool repeatsLast;
-    std::int64_t home;
+    std::int64_t returnFrame;
     std::optional<FrequencyBand> band;
     std::uint16_t number;
 };
 
-/// Reads one programme into the queue, until it is no longer the one playing.
+/// Reads one playlist into the queue, until it is no longer the one playing.
 class FilePlayer::Feeder
 {
 public:
-    Feeder (FilePlayer& owner, const Programme& wanted, TapReader& source, double deviceRateHz)
-        : player (owner), programme (wanted), reader (source), rateHz (player.preview.info().sampleRateHz),
-          stamp (std::uint64_t { programme.number } << countBits)
+    Feeder (FilePlayer& owner, const Playlist& wanted, TapReader& source, double deviceRateHz)
+        : player (owner), playlist (wanted), reader (source), rateHz (player.preview.info().sampleRateHz),
+          stamp (std::uint64_t { playlist.number } << countBits)
     {
         if (deviceRateHz != rateHz)
             resampler.emplace (rateHz, deviceRateHz, 2);
-        if (programme.band)
-            filters = { filtersFor (*programme.band, rateHz), filtersFor (*programme.band, rateHz) };
+        if (playlist.band)
+            filters = { filtersFor (*playlist.band, rateHz), filtersFor (*playlist.band, rateHz) };
     }
 
     void run()
@@ -108,20 +108,20 @@ public:
     }
 
 private:
-    bool isWanted() const noexcept { return player.playingNumber == programme.number; }
+    bool isWanted() const noexcept { return player.playingNumber == playlist.number; }
 
     /// None while it waits for the render. The silence after the end lets the resampler's tail out.
     int readNext()
     {
-        const auto place = programme.placeAfter (done);
+        const auto place = playlist.placeAfter (done);
         const auto left = place.pass->range.length() - place.offset;
         if (left <= 0)
         {
             for (int side = 0; side < 2; ++side)
                 std::fill_n (block[side], playerBlockFrames, 0.0f);
             last.reset();
-            const auto restLeft = place.hasEnded ? playerBlockFrames : left + place.pass->restFrames;
-            return static_cast<int> (std::min<std::int64_t> (restLeft, playerBlockFrames));
+            const auto silenceLeft = place.hasEnded ? playerBlockFrames : left + place.pass->silenceFrames;
+            return static_cast<int> (std::min<std::int64_t> (silenceLeft, playerBlockFrames));
         }
 
         const SampleRange range { place.frame(), place.frame() + std::min<std::int64_t> (left, playerBlockFrames) };
@@ -174,7 +174,7 @@ private:
     }
 
     FilePlayer& player;
-    const Programme& programme;
+    const Playlist& playlist;
     TapReader& reader;
     double rateHz;
     std::uint64_t stamp;
@@ -197,7 +197,7 @@ bool FilePlayer::canPlay() const
     return device.rateHz > 0.0;
 }
 
-void FilePlayer::play (std::vector<Pass> passes, bool repeatsLast, std::int64_t home,
+void FilePlayer::play (std::vector<Pass> passes, bool repeatsLast, std::int64_t returnFrame,
                        const std::optional<FrequencyBand>& band)
 {
     std::erase_if (passes, [] (const Pass& pass) { return pass.range.isEmpty(); });
@@ -205,10 +205,10 @@ void FilePlayer::play (std::vector<Pass> passes, bool repeatsLast, std::int64_t 
     if (passes.empty() || device.rateHz <= 0.0)
         return;
 
-    programmeCount = programmeCount % std::numeric_limits<std::uint16_t>::max() + 1;
-    programme =
-        std::make_shared<const Programme> (Programme { std::move (passes), repeatsLast, home, band, programmeCount });
-    playingNumber = programmeCount;
+    playlistCount = playlistCount % std::numeric_limits<std::uint16_t>::max() + 1;
+    playlist = std::make_shared<const Playlist> (
+        Playlist { std::move (passes), repeatsLast, returnFrame, band, playlistCount });
+    playingNumber = playlistCount;
     wake.notify_all();
 }
 
@@ -217,7 +217,7 @@ std::int64_t FilePlayer::framesPlayed (int lessSamples) const
 {
     const auto stamp = lastPlayed.load();
     const auto number = stamp >> countBits;
-    const auto samples = number == programme->number ? static_cast<std::int64_t> (stamp - (number << countBits)) : 0;
+    const auto samples = number == playlist->number ? static_cast<std::int64_t> (stamp - (number << countBits)) : 0;
     return std::llround (static_cast<double> (std::max<std::int64_t> (samples - lessSamples, 0))
                          * preview.info().sampleRateHz / device.rateHz);
 }
@@ -225,35 +225,35 @@ std::int64_t FilePlayer::framesPlayed (int lessSamples) const
 void FilePlayer::halt (std::int64_t newCursor)
 {
     playingNumber = 0;
-    programme.reset();
+    playlist.reset();
     cursor = std::clamp<std::int64_t> (newCursor, 0, preview.info().frames);
 }
 
 bool FilePlayer::isPlaying() const
 {
     const std::scoped_lock lock (mutex);
-    return programme && ! programme->placeAfter (framesPlayed (device.latencySamples)).hasEnded;
+    return playlist && ! playlist->placeAfter (framesPlayed (device.latencySamples)).hasEnded;
 }
 
 void FilePlayer::pause()
 {
     const std::scoped_lock lock (mutex);
-    if (! programme)
+    if (! playlist)
         return;
 
     // What the device has been given will still be heard.
     playingNumber = 0;
-    const auto place = programme->placeAfter (framesPlayed (0));
-    halt (place.hasEnded ? programme->home : place.frame());
+    const auto place = playlist->placeAfter (framesPlayed (0));
+    halt (place.hasEnded ? playlist->returnFrame : place.frame());
 }
 
 std::int64_t FilePlayer::position() const
 {
     const std::scoped_lock lock (mutex);
-    if (! programme)
+    if (! playlist)
         return cursor;
-    const auto place = programme->placeAfter (framesPlayed (device.latencySamples));
-    return place.hasEnded ? programme->home : place.frame();
+    const auto place = playlist->placeAfter (framesPlayed (device.latencySamples));
+    return place.hasEnded ? playlist->returnFrame : place.frame();
 }
 
 void FilePlayer::seek (std::int64_t frame)
@@ -265,9 +265,9 @@ void FilePlayer::seek (std::int64_t frame)
 std::optional<Tap> FilePlayer::tapOfPass() const
 {
     const std::scoped_lock lock (mutex);
-    if (! programme)
+    if (! playlist)
         return std::nullopt;
-    const auto place = programme->placeAfter (framesPlayed (device.latencySamples));
+    const auto place = playlist->placeAfter (framesPlayed (device.latencySamples));
     return place.hasEnded ? std::nullopt : place.pass->tap;
 }
 
@@ -307,11 +307,11 @@ void FilePlayer::feedUntilStopped()
     std::unique_lock lock (mutex);
     for (;;)
     {
-        wake.wait (lock, [this] { return isStopping || programme; });
+        wake.wait (lock, [this] { return isStopping || playlist; });
         if (isStopping)
             return;
 
-        const auto current = programme;
+        const auto current = playlist;
         const auto deviceRateHz = device.rateHz;
         try
         {
@@ -323,7 +323,7 @@ void FilePlayer::feedUntilStopped()
         {
             lock.lock();
             failure = error.what();
-            halt (current->home);
+            halt (current->returnFrame);
         }
     }
 }

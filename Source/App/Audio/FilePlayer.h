@@ -34,12 +34,12 @@ public:
         std::optional<Tap> tap;
 
         /// The silence after it.
-        std::int64_t restFrames = 0;
+        std::int64_t silenceFrames = 0;
     };
 
-    /// One after another, and then the last for ever, or else back to `home`. With a band, only that is heard. Without
-    /// a device it does nothing.
-    void play (std::vector<Pass>, bool repeatsLast, std::int64_t home, const std::optional<FrequencyBand>& = {});
+    /// One after another, and then the last for ever, or else back to `returnFrame`. With a band, only that is heard.
+    /// Without a device it does nothing.
+    void play (std::vector<Pass>, bool repeatsLast, std::int64_t returnFrame, const std::optional<FrequencyBand>& = {});
     bool canPlay() const;
     bool isPlaying() const;
 
@@ -66,10 +66,10 @@ public:
     void render (float* const* stereo, int samples) noexcept override;
 
 private:
-    struct Programme;
+    struct Playlist;
     class Feeder;
 
-    /// A frame for the device, with its programme's number in the top bits of its own count.
+    /// A frame for the device, with its playlist's number in the top bits of its own count.
     struct Stamped
     {
         StereoFrame frame;
@@ -86,8 +86,8 @@ private:
     mutable std::mutex mutex;
     std::condition_variable wake;
     Device device;
-    std::shared_ptr<const Programme> programme;
-    std::uint16_t programmeCount = 0;
+    std::shared_ptr<const Playlist> playlist;
+    std::uint16_t playlistCount = 0;
     std::int64_t cursor = 0;
     std::string failure;
     bool isStopping = false;

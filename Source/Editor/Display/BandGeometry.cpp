@@ -15,9 +15,9 @@ namespace
 /// An open top lies at the Nyquist frequency of the highest sample rate, and so is open at every rate.
 constexpr double openTopHz = fullBandwidthHz / 2.0;
 
-double tidyHz (double frequencyHz, bool fine)
+double roundedHz (double frequencyHz, bool fine)
 {
-    return tidied (controlWithId ("tune"), frequencyHz, fine);
+    return roundedAsTyped (controlWithId ("tune"), frequencyHz, fine);
 }
 
 /// From 0 Hz to the Nyquist frequency. One transform is far quicker than summing the taps at each frequency.
@@ -75,7 +75,7 @@ void BandGeometry::moveCentre (Settings& settings, double byHz, bool fine) const
         return moveEdge (settings, false, shown.lowHz + byHz, false, fine);
 
     const auto centreHz = std::clamp (bandPlan.carrierHz + byHz, isIq ? -nyquistHz : 0.0, nyquistHz);
-    controlWithId (centreId()).set (settings, tidyHz (centreHz, fine));
+    controlWithId (centreId()).set (settings, roundedHz (centreHz, fine));
 }
 
 void BandGeometry::scaleWidth (Settings& settings, double factor, bool fine) const
@@ -86,13 +86,13 @@ void BandGeometry::scaleWidth (Settings& settings, double factor, bool fine) con
     const auto widestHz = 2.0 * std::max (bandPlan.carrierHz, nyquistHz - bandPlan.carrierHz);
     const auto widthHz = std::min (bandPlan.bandwidthHz, widestHz) * factor;
     settings.bandwidthHz =
-        widthHz >= widestHz ? fullBandwidthHz : tidyHz (std::max (widthHz, bandPlan.transitionHz), fine);
+        widthHz >= widestHz ? fullBandwidthHz : roundedHz (std::max (widthHz, bandPlan.transitionHz), fine);
 }
 
 void BandGeometry::moveEdge (Settings& settings, bool highEdge, double toHz, bool aroundCarrier, bool fine) const
 {
     // Rounding must not pull an edge back from the end of the axis.
-    const auto edgeHz = toHz < nyquistHz ? tidyHz (toHz, fine) : toHz;
+    const auto edgeHz = toHz < nyquistHz ? roundedHz (toHz, fine) : toHz;
     if (isRadio || (aroundCarrier && ! isHighPass()))
         settings.bandwidthHz =
             std::max (2.0 * (highEdge ? 1.0 : -1.0) * (edgeHz - bandPlan.carrierHz), bandPlan.transitionHz);

@@ -162,8 +162,8 @@ void SpectrumView::paint (juce::Graphics& g)
 
     if (pointer)
         view::paintTag (g,
-                        hertzText (tidied (controlWithId ("tune"), plotFrame.valueAtX (pointer->x), false)) + "   "
-                            + juce::String (juce::roundToInt (plotFrame.valueAtY (pointer->y))) + " dB",
+                        hertzText (roundedAsTyped (controlWithId ("tune"), plotFrame.valueAtX (pointer->x), false))
+                            + "   " + juce::String (juce::roundToInt (plotFrame.valueAtY (pointer->y))) + " dB",
                         palette::dimText, plotFrame.area.reduced (14.0f, 4.0f), juce::Justification::bottomRight);
 }
 

@@ -84,7 +84,7 @@ void SpectrumView::applyDrag (Settings& edited, const Drag& held, juce::Modifier
     if (hovered == Part::noise)
     {
         edited.noise = NoiseSource::level;
-        edited.noiseLevelDb = tidied (controlWithId ("noise-level"), plotFrame.valueAtY (held.target.y), fine);
+        edited.noiseLevelDb = roundedAsTyped (controlWithId ("noise-level"), plotFrame.valueAtY (held.target.y), fine);
     }
     else if (hovered != Part::band)
     {
@@ -92,8 +92,9 @@ void SpectrumView::applyDrag (Settings& edited, const Drag& held, juce::Modifier
     }
     else if (held.start.isFull())
     {
-        const auto tidy = [fine] (double frequencyHz) { return tidied (controlWithId ("carrier"), frequencyHz, fine); };
-        held.start.setEdges (edited, { tidy (std::min (fromHz, toHz)), tidy (std::max (fromHz, toHz)) });
+        const auto rounded = [fine] (double frequencyHz)
+        { return roundedAsTyped (controlWithId ("carrier"), frequencyHz, fine); };
+        held.start.setEdges (edited, { rounded (std::min (fromHz, toHz)), rounded (std::max (fromHz, toHz)) });
     }
     else
     {

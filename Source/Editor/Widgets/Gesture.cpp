@@ -35,7 +35,7 @@ void Gesture::end()
         parameter->endChangeGesture();
 }
 
-double tidied (const Control& control, double value, bool fine)
+double roundedAsTyped (const Control& control, double value, bool fine)
 {
     const auto step =
         control.unit == "Hz" ? std::pow (10.0, std::floor (std::log10 (std::abs (value) + 1e-9)) - 2.0) : 0.1;

@@ -30,7 +30,7 @@ private:
 };
 
 /// A dragged value, rounded to what a person would type: three significant digits of a frequency, or five if `fine`.
-double tidied (const Control&, double value, bool fine);
+double roundedAsTyped (const Control&, double value, bool fine);
 
 /// How far the wheel turned, about 1 for each notch. Some systems turn it sideways while Shift is held.
 double notchesOf (const juce::MouseWheelDetails&);

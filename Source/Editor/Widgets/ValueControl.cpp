@@ -129,7 +129,7 @@ double ValueControl::valueAtTravel (double travel, bool fine) const
     if (travel >= 1.0 && ! control.maximumWord.empty())
         return control.maximum;
     const auto proportion = std::lerp (travelRange.getStart(), travelRange.getEnd(), std::clamp (travel, 0.0, 1.0));
-    return tidied (control, parameter.fromProportion (proportion), fine);
+    return roundedAsTyped (control, parameter.fromProportion (proportion), fine);
 }
 
 void ValueControl::setValue (double value)

@@ -89,7 +89,7 @@ std::vector<ListedRepair> listRepairs (std::span<const RepairEvent> events, cons
     auto edited = listedEdits (edits, sampleRateHz);
     auto firstOpen = edited.begin();
     std::vector<ListedRepair> rows;
-    std::map<std::pair<RepairEvent::Kind, ListedRepair::State>, std::size_t> lastOfItsSort;
+    std::map<std::pair<RepairEvent::Kind, ListedRepair::State>, std::size_t> lastRowOfKind;
     for (const auto& event : events)
     {
         const auto next = listed (event);
@@ -108,7 +108,7 @@ std::vector<ListedRepair> listRepairs (std::span<const RepairEvent> events, cons
             continue;
         }
 
-        const auto [last, isFirst] = lastOfItsSort.try_emplace ({ event.kind, next.state }, rows.size());
+        const auto [last, isFirst] = lastRowOfKind.try_emplace ({ event.kind, next.state }, rows.size());
         if (! isFirst && isSameFault (rows[last->second], next, sampleRateHz))
         {
             absorb (rows[last->second], next);
