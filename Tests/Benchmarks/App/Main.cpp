@@ -1,3 +1,5 @@
+#include "App/Export.h"
+#include "App/Paths.h"
 #include "App/Views/Recording/Timeline.h"
 
 #include <cstdio>
@@ -52,7 +54,11 @@ public:
     void waitUntil (Condition isDone)
     {
         for (bench.update(); ! isDone(); bench.update())
+        {
+            if (const auto failure = bench.previewFailure())
+                throw std::runtime_error (failure->text.toStdString());
             juce::Thread::sleep (5);
+        }
         draw();
     }
 
@@ -103,18 +109,29 @@ void measure (const std::filesystem::path& recording, const std::filesystem::pat
         screen.scroll (seconds);
 
     const auto middle = all.end / 2;
+    const auto& controls = bench.document().controls().parameters();
+    const auto waitForPlayhead = [&] { screen.waitUntil ([&] { return isRendered ({ middle, middle + 1 }); }); };
     bench.player().seek (middle);
-    const Stopwatch suggesting;
-    bench.applySuggestion();
-    screen.waitUntil ([&] { return isRendered ({ middle, middle + 1 }); });
-    suggesting.report ("Suggestion heard at the playhead");
+
+    std::puts ("As with sincere bounce --repair all --noise auto:");
+    const Stopwatch previewing;
+    controls.set (
+        { .noise = NoiseSource::automatic, .repairClips = true, .repairDropouts = true, .repairClicks = true });
+    waitForPlayhead();
+    previewing.report ("Preview heard at the playhead");
+    screen.waitUntil ([&] { return isRendered (all); });
+    previewing.report ("Preview complete");
+
+    const Stopwatch exporting;
+    const auto outcome = exportRecording (bench.document().job(), { folder / "export.wav" }, {});
+    exporting.report ("Exported");
+    if (outcome.isWarning)
+        throw std::runtime_error (outcome.text.toStdString());
 
     const Stopwatch changing;
-    bench.document().controls().parameters()["max-reduction"].setAsGesture (12.0);
-    screen.waitUntil ([&] { return isRendered ({ middle, middle + 1 }); });
-    changing.report ("A further change heard");
-    screen.waitUntil ([&] { return isRendered (all); });
-    changing.report ("All rendered");
+    controls["max-reduction"].setAsGesture (12.0);
+    waitForPlayhead();
+    changing.report ("A change heard");
 }
 } // namespace
 } // namespace sincere
@@ -126,17 +143,19 @@ int main (int count, char** words)
         std::puts ("Usage: AppBenchmark RECORDING");
         return 2;
     }
+    const juce::ScopedJuceInitialiser_GUI library;
+    const auto folder = juce::File::createTempFile ("benchmark");
+    auto status = 0;
     try
     {
-        const juce::ScopedJuceInitialiser_GUI library;
-        const auto folder = std::filesystem::temp_directory_path() / "sincere-benchmark";
-        sincere::measure (std::filesystem::absolute (words[1]), folder);
-        std::filesystem::remove_all (folder);
-        return 0;
+        std::filesystem::create_directory (sincere::pathOf (folder));
+        sincere::measure (std::filesystem::absolute (words[1]), sincere::pathOf (folder));
     }
     catch (const std::exception& error)
     {
         std::puts (error.what());
-        return 1;
+        status = 1;
     }
+    folder.deleteRecursively();
+    return status;
 }
