@@ -1,9 +1,9 @@
 #include "Bounce/Bounce.h"
 
 #include "Bounce/BounceRun.h"
-#include "Bounce/Collisions.h"
 #include "Bounce/Cores.h"
-#include "Files/FileError.h"
+#include "Files/Collisions.h"
+#include "Files/Paths.h"
 
 #include <mutex>
 #include <oneapi/tbb/parallel_for.h>
@@ -37,6 +37,11 @@ private:
     bool cancelled = false;
 };
 
+JobFiles filesOf (const BounceJob& job)
+{
+    return { job.filesRead(), job.filesWritten() };
+}
+
 BatchOutcome outcomeOf (const BounceJob& job, const BounceProgress& progress)
 {
     try
@@ -63,10 +68,16 @@ WhileWaiting progressHeldAt (BounceProgress progress, double share)
     };
 }
 
+std::vector<std::string> collisionsAmong (const std::vector<BounceJob>& jobs)
+{
+    std::vector<JobFiles> files (jobs.size());
+    std::ranges::transform (jobs, files.begin(), filesOf);
+    return collisionsAmong (files);
+}
+
 BounceResult bounce (const BounceJob& job, const BounceProgress& progress)
 {
-    if (const auto collision = collisionsAmong ({ &job, 1 }).front(); ! collision.empty())
-        throw std::runtime_error (collision);
+    requireNoCollision (filesOf (job));
     return BounceRun (job).run (progress);
 }
 

@@ -12,6 +12,9 @@ BounceResult bounce (const BounceJob&, const BounceProgress& = {});
 /// Renders the job and writes only its plot, so it needs no output.
 void plotBounce (const BounceJob&, const BounceProgress& = {});
 
+/// For each job, why its files do not let it run, or nothing.
+std::vector<std::string> collisionsAmong (const std::vector<BounceJob>&);
+
 struct BatchOutcome
 {
     BounceResult result;

@@ -118,13 +118,13 @@ void planEngine (BouncePlan& plan, const BounceJob& job, const AudioInfo& info)
         plan.notes.push_back (textOf ("the band was narrowed to ", band.bandwidthHz, " Hz to fit the sample rate"));
 }
 
-std::vector<ChannelLabel> labelsWithin (const std::filesystem::path& file, BouncePlan& plan, const BounceJob& job,
-                                        const AudioInfo& info)
+std::vector<Label> labelsWithin (const std::filesystem::path& file, BouncePlan& plan, const BounceJob& job,
+                                 const AudioInfo& info)
 {
     if (file.empty())
         return {};
 
-    auto labels = readChannelLabels (file, info.sampleRateHz);
+    auto labels = readLabels (file, info.sampleRateHz);
     std::int64_t points = 0;
     for (auto& [time, channel] : labels)
     {

@@ -18,11 +18,6 @@ namespace sincere
 {
 namespace
 {
-std::unique_ptr<PendingFile> pendingIfNamed (const std::filesystem::path& path, bool replace)
-{
-    return path.empty() ? nullptr : std::make_unique<PendingFile> (path, replace);
-}
-
 void writePlot (BouncePlotter& plotter, const PendingFile& file, const std::string& title)
 {
     try
@@ -51,9 +46,7 @@ void writePreset (const BounceJob& job, const BouncePlan& plan, const PendingFil
         throw FileError (file.destination(), textOf ("a preset cannot hold these controls: ", error.what()));
     }
 
-    BinaryFile output (file.temporaryPath(), BinaryFile::Access::write, file.destination());
-    output.write (text);
-    output.close();
+    writeText (file, text);
 }
 
 std::string decibelText (double db)

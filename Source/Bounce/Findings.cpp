@@ -2,7 +2,7 @@
 
 #include "Engine/Controls/Controls.h"
 #include "Engine/Dsp/Decibels.h"
-#include "Files/FileError.h"
+#include "Files/Paths.h"
 #include "Files/Text.h"
 
 #include <cmath>
@@ -45,9 +45,7 @@ double roundedDb (double powerRatio)
 
 std::unique_ptr<BinaryFile> openedIfWanted (const PendingFile* file)
 {
-    return file == nullptr
-               ? nullptr
-               : std::make_unique<BinaryFile> (file->temporaryPath(), BinaryFile::Access::write, file->destination());
+    return file == nullptr ? nullptr : std::make_unique<BinaryFile> (*file);
 }
 } // namespace
 
@@ -242,7 +240,7 @@ void Findings::writeSummary (const BounceJob& job, const BounceResult& result) c
                              { "pilotSeconds", static_cast<double> (pilotFrames) / plan.stream.sampleRateHz } };
 
     // The summary's members carry on the object that the repairs opened.
-    BinaryFile file (pendingReport->temporaryPath(), BinaryFile::Access::append, pendingReport->destination());
+    BinaryFile file (*pendingReport, BinaryFile::Access::append);
     file.write ("\n  ]," + dumped (summary, 2).substr (1) + '\n');
     file.close();
 }

@@ -45,7 +45,7 @@ void refuseAudioName (const std::filesystem::path& path)
 {
     static const std::set<std::string> compressed { ".MP3", ".MP2", ".OGG", ".OGA", ".OPUS" };
     if (containerForExtension (path) != Container::other || mediaContainerFor (path)
-        || compressed.contains (upperCased (pathText (path.extension()))))
+        || compressed.contains (upperCasedExtension (path)))
         throw FileError (path, "is named like audio, but a report, labels or a preset are text");
 }
 
@@ -90,7 +90,7 @@ BounceJob singleJob (const BounceArguments& arguments, BounceJob job)
     refuseAudioName (job.reportFile);
     refuseAudioName (job.labelsFile);
     refuseAudioName (job.savedPresetFile);
-    if (arguments.plot && upperCased (pathText (job.plotFile.extension())) != ".PNG")
+    if (arguments.plot && upperCasedExtension (job.plotFile) != ".PNG")
         throw FileError (job.plotFile, "a plot's name must end in .png");
     return job;
 }

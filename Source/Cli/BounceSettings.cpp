@@ -3,7 +3,7 @@
 #include "Engine/Controls/Controls.h"
 #include "Engine/Timing.h"
 #include "Files/Audio/Capture.h"
-#include "Files/FileError.h"
+#include "Files/Paths.h"
 #include "Files/Text.h"
 #include "State/Implications.h"
 #include "State/PresetLibrary.h"
@@ -81,7 +81,7 @@ void applyLearning (BounceJob& job, const std::string& text)
 std::optional<SampleFormat> sampleFormatFromText (const std::string& text)
 {
     for (const auto format : { SampleFormat::pcm16, SampleFormat::pcm24, SampleFormat::float32 })
-        if (upperCased (text) == upperCased (std::string (nameOf (format))))
+        if (upperCased (text) == upperCased (nameOf (format)))
             return format;
     if (upperCased (text) != "SAME")
         throw wrongValue ("format", "same, pcm16, pcm24 or float", text);

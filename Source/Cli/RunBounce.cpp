@@ -5,7 +5,7 @@
 #include "Cli/BounceSettings.h"
 #include "Cli/Console.h"
 #include "Engine/Controls/Controls.h"
-#include "Files/FileError.h"
+#include "Files/Paths.h"
 #include "Files/Text.h"
 
 #include <cmath>

@@ -1,7 +1,6 @@
 #include "Cli/RunInspect.h"
 
 #include "Bounce/Bounce.h"
-#include "Bounce/Collisions.h"
 #include "Cli/BouncePaths.h"
 #include "Cli/BouncePlotting.h"
 #include "Cli/Console.h"

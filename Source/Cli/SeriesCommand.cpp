@@ -1,6 +1,6 @@
 #include "Cli/SeriesCommand.h"
 
-#include "Files/FileError.h"
+#include "Files/Paths.h"
 #include "Series/Papers/Papers.h"
 #include "Series/SeriesOutputs.h"
 
@@ -37,12 +37,6 @@ void addChoice (CLI::App& command, const std::string& name, Target& target, cons
     command.add_option_function<std::string> (name, set, help)->check (CLI::IsMember (words))->type_name ("");
 }
 
-void addNumber (CLI::App& command, const std::string& name, std::optional<double>& target, const std::string& help)
-{
-    command.add_option_function<double> (
-        name, [&target] (const double& value) { target = value; }, help);
-}
-
 CLI::Option* addPath (CLI::App& command, const std::string& name, std::filesystem::path& target,
                       const std::string& help)
 {
@@ -58,12 +52,12 @@ void addModelOptions (CLI::App& command, series::SeriesJob& job)
     addChoice (command, "--prior", job.prior, series::priorNames,
                "Sinc, learnt sum of rectangles, or squared exponential (default: flat if the signal's band or carrier "
                "is given, else adaptive)");
-    addNumber (command, "--carrier", job.carrier, "The band's centre");
-    addNumber (command, "--bandwidth", job.bandwidth,
-               "The band's whole width; with no carrier, a low-pass at half of it");
+    command.add_option ("--carrier", job.carrier, "The band's centre");
+    command.add_option ("--bandwidth", job.bandwidth,
+                        "The band's whole width; with no carrier, a low-pass at half of it");
     command.add_option ("--band", job.band, "The band by its edges")->type_name ("LO:HI");
-    addNumber (command, "--noise-std", job.noiseStd, "The noise's standard deviation");
-    addNumber (command, "--signal-std", job.signalStd, "The signal's standard deviation about its trend");
+    command.add_option ("--noise-std", job.noiseStd, "The noise's standard deviation");
+    command.add_option ("--signal-std", job.signalStd, "The signal's standard deviation about its trend");
     addChoice (command, "--trend", job.trendDegree, series::trendNames,
                "The polynomial under the signal (default: found from the data)");
     addChoice<gp::Optimiser, gp::Optimiser> (command, "--optimiser", job.optimiser,
@@ -82,7 +76,7 @@ void addReadingOptions (CLI::App& command, series::SeriesJob& job)
     command.add_option ("--value", job.reading.valueColumn, "The column of values")->type_name ("COLUMN");
     command.add_option ("--error", job.reading.errorColumn, "The column of each value's standard deviation")
         ->type_name ("COLUMN");
-    addNumber (command, "--step", job.reading.step, "The spacing of values that have no time column");
+    command.add_option ("--step", job.reading.step, "The spacing of values that have no time column");
     addChoice (command, "--time-unit", job.secondsPerUnit, series::timeUnitNames,
                "The unit of time for dates (default: days)");
     command

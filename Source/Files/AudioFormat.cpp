@@ -35,7 +35,7 @@ bool canHold (Container container, SampleFormat format) noexcept
 
 Container containerForExtension (const std::filesystem::path& path)
 {
-    const auto extension = upperCased (pathText (path.extension()));
+    const auto extension = upperCasedExtension (path);
     if (extension == ".WAV" || extension == ".WAVE" || extension == ".BWF" || extension == ".RF64")
         return Container::wav;
     if (extension == ".AIF" || extension == ".AIFF" || extension == ".AIFC")
@@ -56,7 +56,7 @@ Container writableContainerFor (const std::filesystem::path& path)
 
 std::optional<Container> mediaContainerFor (const std::filesystem::path& path)
 {
-    const auto extension = upperCased (pathText (path.extension()));
+    const auto extension = upperCasedExtension (path);
     if (extension == ".M4V")
         return Container::mp4;
     for (const auto container :

@@ -1,31 +1,13 @@
 #pragma once
 
+#include "Files/Paths.h"
+
 #include <cerrno>
-#include <filesystem>
 #include <stdexcept>
-#include <string>
 #include <system_error>
 
 namespace sincere
 {
-/// A path in UTF-8, on every platform.
-inline std::string pathText (const std::filesystem::path& path)
-{
-    const auto text = path.u8string();
-    return { text.begin(), text.end() };
-}
-
-inline std::filesystem::path pathFromText (const std::string& utf8)
-{
-    return std::u8string (utf8.begin(), utf8.end());
-}
-
-/// `-` stands for standard input or output. A file of that name is `./-`.
-inline bool isStandardStream (const std::filesystem::path& path)
-{
-    return path == "-";
-}
-
 /// Its message is the user's one line: the file's name, then the cause.
 class FileError : public std::runtime_error
 {

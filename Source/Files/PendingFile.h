@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 namespace sincere
 {
@@ -32,6 +33,12 @@ private:
     std::filesystem::path finalPath, workingPath;
     bool replaces = false;
 };
+
+/// Null for an empty name.
+inline std::unique_ptr<PendingFile> pendingIfNamed (const std::filesystem::path& path, bool mayReplace)
+{
+    return path.empty() ? nullptr : std::make_unique<PendingFile> (path, mayReplace);
+}
 
 /// For a program's main(), before it starts a thread: an interrupt, hang-up or termination removes every pending file
 /// and ends every program that was started before the process ends, and a file size limit or a closed pipe becomes a

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cctype>
 #include <cstdint>
 #include <locale>
 #include <sstream>
@@ -9,11 +8,12 @@
 
 namespace sincere
 {
-inline std::string upperCased (std::string text)
+/// ASCII only, whatever the locale.
+inline std::string upperCased (std::string_view text)
 {
-    std::transform (text.begin(), text.end(), text.begin(),
-                    [] (unsigned char letter) { return std::toupper (letter); });
-    return text;
+    std::string upper (text);
+    std::use_facet<std::ctype<char>> (std::locale::classic()).toupper (upper.data(), upper.data() + upper.size());
+    return upper;
 }
 
 inline std::string_view trimmed (std::string_view text, std::string_view padding)

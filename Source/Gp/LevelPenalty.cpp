@@ -24,12 +24,12 @@ void penaliseLevels (Likelihood::Result& result, const Model& model, const Train
     double ratioBelow = 0.0;
     for (size_t i = 0; i < rectangles.size(); ++i)
     {
-        // Rectangles that span every resolvable frequency could pass for white noise. So each pays a toll, about what
-        // fitting pure noise could earn it, and leaves the noise to the noise term.
+        // Rectangles that span every resolvable frequency could pass for white noise. So each pays a penalty, about
+        // what fitting pure noise could earn it, and leaves the noise to the noise term.
         const double ratio = signalToNoise (rectangles[i], model, data), share = ratio / (1.0 + ratio);
-        const double toll = strength / data.levelScale (rectangles[i].band.width());
-        result.value -= toll * share;
-        addSlope (i, toll * share / (1.0 + ratio));
+        const double penalty = strength / data.levelScale (rectangles[i].band.width());
+        result.value -= penalty * share;
+        addSlope (i, penalty * share / (1.0 + ratio));
 
         // Where the blocks cannot tell neighbours apart, one could take the other's power. That would leave a hole in
         // the spectrum, which the whole record resolves and then filters out. So a step in log level costs its size.

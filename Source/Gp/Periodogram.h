@@ -17,9 +17,7 @@ public:
     /// The trend must already be out of the values.
     Periodogram (const Observations&, double highestFrequency);
 
-    /// One-sided density; bin k covers [k, k + 1) * binWidth().
-    const std::vector<double>& density() const { return bins; }
-    double binWidth() const { return step; }
+    /// One-sided.
     double averageDensity (Band) const;
 
     /// The level of noise, and of what uneven sampling smears over all frequencies.
@@ -47,6 +45,6 @@ private:
     std::vector<size_t> candidateEdges() const;
 
     double step = 0.0, independentPerBin = 1.0, floorDensity = 0.0;
-    std::vector<double> bins, cumulative;
+    std::vector<double> bins, cumulative; ///< Bin k covers [k, k + 1) * step.
 };
 } // namespace sincere::gp

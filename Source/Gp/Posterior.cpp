@@ -77,8 +77,9 @@ struct Posterior::State
     Prediction predict (std::span<const double> times, const Quantity& quantity, bool withVariance) const
     {
         // A variance is a square, and so moves twice as fast.
-        const Interpolation spread (times, highestFrequencyOf (quantity, model.kernel) * (withVariance ? 2.0 : 1.0));
-        const auto& nodes = spread.nodes();
+        const Interpolation interpolation (times,
+                                           highestFrequencyOf (quantity, model.kernel) * (withVariance ? 2.0 : 1.0));
+        const auto& nodes = interpolation.nodes();
         const double priorVariance = model.kernel.variance (quantity.band);
 
         Prediction atNodes;
@@ -99,9 +100,9 @@ struct Posterior::State
                                             + projection.trendError.col (i).squaredNorm());
         }
 
-        Prediction result { spread (atNodes.mean.data()) };
+        Prediction result { interpolation (atNodes.mean.data()) };
         if (withVariance)
-            result.variance = spread (atNodes.variance.data());
+            result.variance = interpolation (atNodes.variance.data());
         for (auto& variance : result.variance)
             variance = std::max (0.0, variance);
         return result;
@@ -160,12 +161,12 @@ Matrix Posterior::covariance (std::span<const double> times, const Quantity& qua
 Posterior::Paths Posterior::samplePaths (std::span<const double> times, int count, unsigned seed,
                                          const std::vector<Quantity>& quantities) const
 {
-    std::vector<Interpolation> spreads;
+    std::vector<Interpolation> interpolations;
     std::vector<Variables> stack;
     for (const auto& quantity : quantities)
     {
-        spreads.emplace_back (times, highestFrequencyOf (quantity, state->model.kernel));
-        stack.push_back ({ quantity, spreads.back().nodes() });
+        interpolations.emplace_back (times, highestFrequencyOf (quantity, state->model.kernel));
+        stack.push_back ({ quantity, interpolations.back().nodes() });
     }
 
     auto [centre, joint] = state->meanAndCovariance (stack);
@@ -179,7 +180,7 @@ Posterior::Paths Posterior::samplePaths (std::span<const double> times, int coun
     Paths paths (quantities.size());
     for (size_t q = 0; q < quantities.size(); ++q)
         for (int path = 0; path < count; ++path)
-            paths[q].push_back (spreads[q](draws.col (path).data() + countOf (std::span (stack).first (q))));
+            paths[q].push_back (interpolations[q](draws.col (path).data() + countOf (std::span (stack).first (q))));
     return paths;
 }
 

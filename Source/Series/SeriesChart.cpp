@@ -1,4 +1,4 @@
-#include "Files/FileError.h"
+#include "Files/Paths.h"
 #include "Gp/Rank.h"
 #include "Series/Panels.h"
 #include "Series/SeriesOutputs.h"

@@ -1,20 +1,20 @@
 #include "Series/SeriesOutputs.h"
 
+#include "Files/Audio/BinaryFile.h"
+#include "Files/Collisions.h"
 #include "Files/FileError.h"
-#include "Files/PendingFile.h"
 #include "Files/Text.h"
 #include "Series/AbsentTimes.h"
 #include "Series/Csv/Dates.h"
 #include "Series/Csv/Numbers.h"
 
 #include <cmath>
-#include <fstream>
 
 namespace sincere::series
 {
 namespace
 {
-void writeTable (std::ostream& stream, const SeriesResult& result)
+void writeTable (BinaryFile& file, const SeriesResult& result)
 {
     std::string text = "time";
     std::vector<const std::vector<double>*> columns;
@@ -35,78 +35,17 @@ void writeTable (std::ostream& stream, const SeriesResult& result)
         for (size_t c = 0; c < channels.size(); ++c)
             addColumn ("sample" + std::to_string (path + 1) + (channels.size() > 1 ? "_" : "") + suffix (c),
                        channels[c].paths[path]);
-    stream << text << '\n';
+    file.write (text + '\n');
 
     const bool withTimeOfDay = std::any_of (result.times.begin(), result.times.end(),
                                             [] (double seconds) { return std::fmod (seconds, secondsPerDay) != 0.0; });
-    for (size_t row = 0; row < result.times.size() && stream; ++row)
+    for (size_t row = 0; row < result.times.size(); ++row)
     {
         text = result.input.hasDates ? dateText (result.times[row], withTimeOfDay) : numberText (result.times[row]);
         for (const auto* column : columns)
             text.append (",").append (numberText ((*column)[row]));
-        stream << (text += '\n');
-    }
-}
-
-/// A file that appears when it is committed, or standard output.
-class TextOutput
-{
-public:
-    TextOutput (const std::filesystem::path& path, const SeriesOutputs& outputs)
-        : standardOutput (*outputs.standardOutput)
-    {
-        if (! isStandardStream (path))
-            file.emplace (path, outputs.mayReplace);
-    }
-
-    void write (const std::function<void (std::ostream&)>& writeTo)
-    {
-        if (! file)
-        {
-            writeTo (standardOutput);
-            if (! standardOutput.flush())
-                throw FileError ("standard output", systemCause());
-            return;
-        }
-
-        std::ofstream stream (file->temporaryPath(), std::ios::binary);
-        writeTo (stream);
-        stream.close();
-        if (! stream)
-            throw FileError (file->destination(), systemCause());
-    }
-
-    void commit()
-    {
-        if (file)
-            file->commit();
-    }
-
-private:
-    std::ostream& standardOutput;
-    std::optional<PendingFile> file;
-};
-
-void checkAllDifferent (const SeriesJob& job, const SeriesOutputs& outputs)
-{
-    if (isStandardStream (outputs.table) && isStandardStream (outputs.report))
-        throw FileError ("standard output", "is named for two outputs");
-
-    std::vector<std::filesystem::path> taken { isStandardStream (job.input) ? "" : job.input, job.at };
-    for (const auto& output : { outputs.table, outputs.report, outputs.plot })
-    {
-        if (isStandardStream (output))
-            continue;
-        for (size_t i = 0; i < taken.size() && ! output.empty(); ++i)
-        {
-            const auto resolve = [] (const auto& path)
-            { return std::filesystem::weakly_canonical (std::filesystem::absolute (path)); };
-            if (std::error_code ignored;
-                ! taken[i].empty()
-                && (std::filesystem::equivalent (output, taken[i], ignored) || resolve (output) == resolve (taken[i])))
-                throw FileError (output, i < 2 ? "is an input, which is never replaced" : "is named for two outputs");
-        }
-        taken.push_back (output);
+        file.write (text += '\n');
+        file.throwIfFailed();
     }
 }
 
@@ -137,33 +76,28 @@ std::string runSeriesToFiles (const SeriesJob& job, const SeriesOutputs& outputs
 {
     if (! outputs.plot.empty() && ! outputs.writeChart)
         throw std::invalid_argument ("--plot needs a build with JUCE");
-    if (! outputs.plot.empty() && lowerCase (pathText (outputs.plot.extension())) != ".png")
+    if (! outputs.plot.empty() && upperCasedExtension (outputs.plot) != ".PNG")
         throw FileError (outputs.plot, "a plot's name must end in .png");
-    checkAllDifferent (job, outputs);
+    requireNoCollision ({ { job.input, job.at }, { outputs.table, outputs.report, outputs.plot } });
 
     // Claimed first, so that a bad destination is found before the work is done.
-    TextOutput table (outputs.table, outputs);
-    std::optional<TextOutput> report;
-    std::optional<PendingFile> plot;
-    if (! outputs.report.empty())
-        report.emplace (outputs.report, outputs);
-    if (! outputs.plot.empty())
-        plot.emplace (outputs.plot, outputs.mayReplace);
+    const auto table = std::make_unique<PendingFile> (outputs.table, outputs.mayReplace),
+               report = pendingIfNamed (outputs.report, outputs.mayReplace),
+               plot = pendingIfNamed (outputs.plot, outputs.mayReplace);
 
     // Standard output cannot be taken back, so the work is done before anything is written.
     const auto result = runSeries (job);
-    const auto reportText = report ? seriesReport (job, result) : std::string();
     if (plot)
         outputs.writeChart (seriesChart (job, result), plot->temporaryPath());
     if (report)
-        report->write ([&] (std::ostream& stream) { stream << reportText; });
-    table.write ([&] (std::ostream& stream) { writeTable (stream, result); });
+        writeText (*report, seriesReport (job, result));
+    BinaryFile rows (*table);
+    writeTable (rows, result);
+    rows.close();
 
-    table.commit();
-    if (report)
-        report->commit();
-    if (plot)
-        plot->commit();
+    for (auto* file : { table.get(), report.get(), plot.get() })
+        if (file != nullptr)
+            file->commit();
     return summaryOf (job, result);
 }
 } // namespace sincere::series

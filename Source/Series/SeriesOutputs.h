@@ -1,10 +1,8 @@
 #pragma once
 
-#include "Files/FileError.h"
+#include "Files/Paths.h"
 #include "Plots/Chart.h"
 #include "Series/SeriesJob.h"
-
-#include <iostream>
 
 namespace sincere::series
 {
@@ -13,12 +11,10 @@ using ChartWriter = std::function<void (const plot::Chart&, const std::filesyste
 
 struct SeriesOutputs
 {
-    std::filesystem::path table, report, plot; ///< The last two are optional.
+    std::filesystem::path table, report, plot; ///< The last two are optional, and the first two may be `-`.
     bool mayReplace = false;
     ChartWriter writeChart;
 
-    /// Takes the table or the report if its name is "-".
-    std::ostream* standardOutput = &std::cout;
     bool usesStandardOutput() const { return isStandardStream (table) || isStandardStream (report); }
 };
 

@@ -1,5 +1,6 @@
 #include "Series/SeriesReader.h"
 
+#include "Files/Text.h"
 #include "Series/Csv/Dates.h"
 #include "Series/Csv/Numbers.h"
 
@@ -34,9 +35,9 @@ bool isNamedBy (const Table& table, size_t column, std::string_view words)
     for (const auto& heading : table.columns()[column].headings)
     {
         std::string word (1, ' ');
-        for (const char letter : lowerCase (heading.substr (0, heading.find_first_of ("([/"))) + ' ')
+        for (const char letter : upperCased (heading.substr (0, heading.find_first_of ("([/"))) + ' ')
         {
-            if (letter >= 'a' && letter <= 'z')
+            if (letter >= 'A' && letter <= 'Z')
                 word += letter;
             else if (word.size() > 1 && words.find (word + ' ') != std::string_view::npos)
                 return true;
@@ -70,14 +71,14 @@ bool runTogether (const std::vector<double>& a, const std::vector<double>& b)
 {
     std::string names;
     for (const auto column : candidates)
-        names += (names.empty() ? "" : ", ") + table.nameOf (column);
+        appendToList (names, table.nameOf (column));
     table.fail ("the " + role + " could be in any of " + names + "; choose with --" + role);
 }
 
 Columns timeLikeColumns (const Table& table)
 {
-    constexpr std::string_view words = " time times t date datetime timestamp year years month months week day days "
-                                       "hour hours minute minutes second seconds sec jd mjd hjd bjd ";
+    constexpr std::string_view words = " TIME TIMES T DATE DATETIME TIMESTAMP YEAR YEARS MONTH MONTHS WEEK DAY DAYS "
+                                       "HOUR HOURS MINUTE MINUTES SECOND SECONDS SEC JD MJD HJD BJD ";
     return columnsWhere (table, [&] (size_t column)
                          { return holdsDates (table, column) || isNamedBy (table, column, words); });
 }
@@ -125,7 +126,7 @@ Columns numbersBeside (const Table& table, std::optional<size_t> timeColumn)
 /// Among more than two columns it could belong to another value than the one that is read.
 std::optional<size_t> findErrorColumn (const Table& table, std::optional<size_t> timeColumn)
 {
-    constexpr std::string_view words = " error err yerr magerr fluxerr stderr sigma std stdev stddev unc uncertainty ";
+    constexpr std::string_view words = " ERROR ERR YERR MAGERR FLUXERR STDERR SIGMA STD STDEV STDDEV UNC UNCERTAINTY ";
     auto columns = numbersBeside (table, timeColumn);
     for (const auto column : timeLikeColumns (table))
         std::erase (columns, column);
@@ -155,7 +156,7 @@ size_t findValueColumn (const Table& table, std::optional<size_t> timeColumn, st
 
     const auto named = columnsWhere (
         table, [&] (size_t column)
-        { return column != timeColumn && column != errorColumn && isNamedBy (table, column, " value values "); });
+        { return column != timeColumn && column != errorColumn && isNamedBy (table, column, " VALUE VALUES "); });
     if (candidates.size() > 1 && named.size() != 1)
         askForColumn (table, candidates, "value");
     return candidates.size() > 1 ? named[0] : candidates[0];
@@ -165,7 +166,7 @@ size_t findValueColumn (const Table& table, std::optional<size_t> timeColumn, st
 void refuseSeparateClock (const Table& table)
 {
     for (size_t column = 0; column < table.columns().size(); ++column)
-        if (table.columns()[column].kind == Table::Kind::text && isNamedBy (table, column, " time "))
+        if (table.columns()[column].kind == Table::Kind::text && isNamedBy (table, column, " TIME "))
             table.fail (
                 table.nameOf (column)
                 + " holds neither numbers nor whole dates; join it to the date, or choose a column with --time");
@@ -300,7 +301,7 @@ Series readTimes (const std::filesystem::path& path, const ReadOptions& options)
 {
     const Table table (path, options.format);
     const auto named = columnsWhere (table, [&] (size_t column)
-                                     { return lowerCase (table.nameOf (column)) == lowerCase (options.timeColumn); });
+                                     { return upperCased (table.nameOf (column)) == upperCased (options.timeColumn); });
 
     Series series;
     readTimeColumn (series, table, named.empty() ? findTimeColumn (table, {}) : named[0]);

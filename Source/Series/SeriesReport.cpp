@@ -1,4 +1,4 @@
-#include "Files/FileError.h"
+#include "Files/Paths.h"
 #include "Series/SeriesOutputs.h"
 
 #include <cmath>

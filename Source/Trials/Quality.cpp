@@ -2,9 +2,9 @@
 
 #include "Engine/Dsp/Decibels.h"
 #include "Files/FileError.h"
+#include "Files/Text.h"
 #include "Trials/Trial.h"
 
-#include <array>
 #include <cmath>
 #include <cstdio>
 #include <random>
@@ -64,19 +64,19 @@ public:
     QualityRun (const std::filesystem::path& folder, const QualityPlan& chosenPlan)
         : plan (chosenPlan), recordings (loadCleanRecordings (folder, plan.longestSeconds))
     {
-        std::printf ("%zu recordings%*s%8s%10s%10s\n", recordings.size(),
-                     41 - static_cast<int> (std::to_string (recordings.size()).size()), "", "dB", "covered", "core");
+        std::printf ("%-52s%8s%10s%10s\n", counted (std::ssize (recordings), "recording").c_str(), "dB", "covered",
+                     "core");
     }
 
     void measure (const std::string& job)
     {
         if (job == "clips")
             for (const auto db : plan.clippedToDb)
-                printMean ("clipped to " + numberText (db) + " dB: gain",
+                printMean (textOf ("clipped to ", db, " dB: gain"),
                            [&] (const Recording& clean) { return clipping (clean, db); });
         else if (job == "dropouts")
             for (const auto ms : plan.gapsMs)
-                printMean (numberText (ms) + " ms dropouts: SNR inside them",
+                printMean (textOf (ms, " ms dropouts: SNR inside them"),
                            [&] (const Recording& clean) { return dropouts (clean, ms); });
         else if (job == "clicks")
             printMean ("clicks: SNR", [&] (const Recording& clean)
@@ -95,13 +95,6 @@ public:
     }
 
 private:
-    static std::string numberText (double value)
-    {
-        std::array<char, 32> text {};
-        std::snprintf (text.data(), text.size(), "%g", value);
-        return text.data();
-    }
-
     template <typename Measure>
     void printMean (const std::string& name, Measure measureOne) const
     {

@@ -85,7 +85,7 @@ TEST_CASE_METHOD (BounceFixture, "The report and the labels name each repair, wi
     CHECK (report["repairs"][0]["std"] > 0.0);
     CHECK (report["repairs"][2]["end"] == 24000);
     CHECK (readLabels (job.labelsFile, 48000.0)
-           == std::vector<TimeRange> { { 0.2, 0.201 }, { 0.499, 0.5 }, { 0.499, 0.5 } });
+           == std::vector<Label> { { { 0.2, 0.201 }, 1 }, { { 0.499, 0.5 }, 0 }, { { 0.499, 0.5 }, 1 } });
 }
 
 TEST_CASE_METHOD (BounceFixture, "Noise is learnt from the stretch that is named")

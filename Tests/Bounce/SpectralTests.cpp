@@ -83,7 +83,7 @@ TEST_CASE_METHOD (SpectralFixture, "A beep marked in its band goes, and the note
         covered += std::abs (output[n] - clean[n]) <= 1.96f * deviation[n] ? 1 : 0;
     CHECK (covered > 0.9 * 0.3 * spectralRateHz);
     CHECK (peakOf (deviation) < 0.03);
-    CHECK (readLabels (job.labelsFile, spectralRateHz).at (0).band == job.marked[0].band);
+    CHECK (readLabels (job.labelsFile, spectralRateHz).at (0).time.band == job.marked[0].band);
 }
 
 TEST_CASE_METHOD (SpectralFixture, "A note under the beep is carried through from both sides")

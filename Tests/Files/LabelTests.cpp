@@ -7,7 +7,10 @@ namespace
 {
 std::vector<TimeRange> labelsIn (const std::string& text)
 {
-    return parseLabels (text, 48000.0);
+    std::vector<TimeRange> times;
+    for (const auto& label : parseLabels (text, 48000.0))
+        times.push_back (label.time);
+    return times;
 }
 
 const std::string auditionHeading = "Name\tStart\tDuration\tTime Format\tType\tDescription\n";

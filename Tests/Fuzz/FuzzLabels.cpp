@@ -7,7 +7,7 @@ extern "C" int LLVMFuzzerTestOneInput (const char* bytes, std::size_t count)
 {
     try
     {
-        for (const auto range : sincere::parseLabels ({ bytes, count }, 48000.0))
+        for (const auto& [range, channel] : sincere::parseLabels ({ bytes, count }, 48000.0))
         {
             const auto isSane =
                 range.startSeconds >= 0.0 && range.endSeconds >= range.startSeconds && range.endSeconds < 1e16;

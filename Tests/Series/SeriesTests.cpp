@@ -138,24 +138,6 @@ TEST_CASE_METHOD (Workspace, "Numbers of eight digits are dates if all of them c
     CHECK_FALSE (readSeries (saved (job.input, "day,y\n20240131,1\n20240132,2\n")).hasDates);
 }
 
-TEST_CASE_METHOD (Workspace, "A dash is standard output")
-{
-    job.prior = Prior::smooth;
-    runSeriesToFiles (job, outputs);
-    const auto inFile = contentsOf (outputs.table);
-
-    std::ostringstream printed;
-    outputs = { .table = "-", .standardOutput = &printed };
-    runSeriesToFiles (job, outputs);
-    CHECK (printed.str() == inFile);
-    CHECK_FALSE (std::filesystem::exists ("-"));
-
-    printed.setstate (std::ios::badbit);
-    CHECK (refuses ("standard output"));
-    outputs.report = "-";
-    CHECK (refuses ("two outputs"));
-}
-
 TEST_CASE_METHOD (Workspace, "A plot shows the posterior over days that have no row")
 {
     std::mt19937 random (1);

@@ -120,4 +120,11 @@ void BinaryFile::close()
         noteFailure();
     throwIfFailed();
 }
+
+void writeText (const PendingFile& target, std::string_view text)
+{
+    BinaryFile file (target);
+    file.write (text);
+    file.close();
+}
 } // namespace sincere

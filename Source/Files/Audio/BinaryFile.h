@@ -1,8 +1,9 @@
 #pragma once
 
+#include "Files/PendingFile.h"
+
 #include <cstdint>
 #include <cstdio>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ public:
     /// The file must exist. Messages speak of `name`, which differs from `path` for a temporary file.
     /// `-` is standard input or output, which cannot seek.
     BinaryFile (const std::filesystem::path& path, Access, std::filesystem::path name);
+    explicit BinaryFile (const PendingFile& target, Access wanted = Access::write)
+        : BinaryFile (target.temporaryPath(), wanted, target.destination())
+    {
+    }
     ~BinaryFile();
 
     BinaryFile (const BinaryFile&) = delete;
@@ -54,4 +59,7 @@ private:
     std::int64_t cursor = 0, length = 0;
     int firstError = 0;
 };
+
+/// Replaces all that the file holds.
+void writeText (const PendingFile&, std::string_view);
 } // namespace sincere

@@ -32,7 +32,7 @@ std::unique_ptr<PendingFile> copyOfStandardInput()
 {
     auto copy = std::make_unique<PendingFile>();
     const auto input = openStandardInput();
-    BinaryFile output (copy->temporaryPath(), BinaryFile::Access::write, copy->destination());
+    BinaryFile output (*copy);
     for (std::string block; ! (block = nextBytes (*input, pipeBlockBytes)).empty(); output.throwIfFailed())
         output.write (block);
     output.close();
@@ -167,9 +167,7 @@ private:
         if (rest.starts_with ("RIFF"))
             throw FileError (standardInputName, std::string (joinedRecordingsCause));
 
-        constexpr std::size_t diskBlockBytes = 4096;
-        const auto isLetter = [] (char byte) { return byte >= ' ' && byte <= '~'; };
-        chunksCameLate() = ! syntax.split (rest).empty() && std::ranges::all_of (rest.substr (0, 4), isLetter);
+        chunksCameLate() = ! syntax.split (rest).empty() && isFourCc (sliceOf (rest, 0, 4));
         if (! chunksCameLate() && rest.size() >= diskBlockBytes)
             throw FileError (standardInputName,
                              "goes on past the length that its header states (--salvage reads it all)");

@@ -66,6 +66,11 @@ std::vector<Chunk> ChunkSyntax::split (std::string_view bytes) const
     return chunks;
 }
 
+bool isFourCc (std::string_view id) noexcept
+{
+    return id.size() == 4 && std::ranges::all_of (id, [] (char byte) { return byte >= ' ' && byte <= '~'; });
+}
+
 std::string describe (const Chunk& chunk)
 {
     static const std::map<std::string_view, std::string> names {
@@ -89,8 +94,6 @@ std::string describe (const Chunk& chunk)
     if (chunk.id == "LIST" && chunk.body.starts_with ("adtl"))
         return "cue names";
 
-    const auto isLetter = [] (char byte) { return byte >= ' ' && byte <= '~'; };
-    return chunk.id.size() == 4 && std::all_of (chunk.id.begin(), chunk.id.end(), isLetter) ? "'" + chunk.id + "'"
-                                                                                            : "other programs' data";
+    return isFourCc (chunk.id) ? "'" + chunk.id + "'" : "other programs' data";
 }
 } // namespace sincere

@@ -53,6 +53,9 @@ private:
     bool isW64() const noexcept { return idBytes == 16; }
 };
 
-/// For messages: "timecode (bext)", "'Xyzw'".
+/// Four printable characters, as a chunk's name is.
+bool isFourCc (std::string_view) noexcept;
+
+/// For messages: "sampler loops", "'Xyzw'".
 std::string describe (const Chunk&);
 } // namespace sincere

@@ -78,7 +78,7 @@ void updateId3 (std::string& tag, const MetadataChange& change, std::set<std::st
         const auto bytes = version == 3 ? bigEndianAt (tag, at + 4, 4) : synchsafeAt (tag, at + 4);
 
         // The description, in whatever encoding.
-        auto name = upperCased (std::string (sliceOf (tag, at + headerBytes, id == "TXXX" || id == "COMM" ? 40 : 0)));
+        auto name = upperCased (sliceOf (tag, at + headerBytes, id == "TXXX" || id == "COMM" ? 40 : 0));
         std::erase_if (name, [] (char letter) { return letter < '0' || letter > '_'; });
         name.erase (0, id == "COMM" ? name.find ("ITUNNORM") : 0);
 

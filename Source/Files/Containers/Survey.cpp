@@ -114,10 +114,9 @@ private:
         if (header.size() < static_cast<std::size_t> (syntax.headerBytes()))
             return std::nullopt;
 
-        const auto isLetter = [] (char byte) { return byte >= ' ' && byte <= '~'; };
         const auto size = syntax.bodyBytesIn (header);
         const auto id = syntax.idIn (header);
-        const auto isNamed = id.size() == 4 ? std::all_of (id.begin(), id.end(), isLetter) : size > 0;
+        const auto isNamed = id.size() == 4 ? isFourCc (id) : size > 0;
         return isNamed ? std::optional<Located> ({ id, position + header.size(), size }) : std::nullopt;
     }
 
@@ -214,8 +213,8 @@ private:
         }
         position = keepId3Tag (position);
 
-        // Programs pad with zeros to the end of a disk block, or add a tag. A stale header hides more than that.
-        constexpr std::size_t diskBlockBytes = 4096, strayBytes = 256;
+        // Programs add padding or a tag. A stale header hides more than that.
+        constexpr std::size_t strayBytes = 256;
         const auto rest = bytesAt (stream, position, diskBlockBytes);
         const auto isPadding = rest.size() < diskBlockBytes && rest.find_first_not_of ('\0') == std::string::npos;
         if (rest.empty() || (isPadding && ! statedEmpty))

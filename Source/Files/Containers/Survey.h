@@ -8,6 +8,8 @@
 namespace sincere
 {
 inline constexpr std::uint64_t maximumMetadataBytes = 64 << 20;
+/// Some programs pad a file with zeros to a multiple of this.
+inline constexpr std::size_t diskBlockBytes = 4096;
 inline constexpr std::string_view joinedRecordingsCause = "holds several recordings in a row; split them first";
 
 /// A file's structure, checked against its real size. Decoders take a header at its word and lose audio silently.
@@ -37,6 +39,7 @@ struct Survey
     /// The first packet of an Ogg stream, which names its codec.
     std::string oggHeader;
 
+    bool isVorbis() const noexcept { return oggHeader.starts_with ("\1vorbis"); }
     bool isOggFlac() const noexcept { return oggHeader.starts_with ("\177FLAC"); }
     const Chunk* find (std::string_view id) const;
 };

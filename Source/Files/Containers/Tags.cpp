@@ -41,7 +41,7 @@ using Naming = std::string_view TagNames::*;
 std::string translated (std::string_view name, Naming from, Naming to)
 {
     for (const auto& names : tagNames)
-        if (! name.empty() && upperCased (std::string (names.*from)) == upperCased (std::string (name)))
+        if (! name.empty() && upperCased (names.*from) == upperCased (name))
             return std::string (names.*to);
     return {};
 }
@@ -49,7 +49,7 @@ std::string translated (std::string_view name, Naming from, Naming to)
 Tag tagFrom (std::string_view name, Naming naming, std::string_view value)
 {
     const auto common = translated (name, naming, &TagNames::vorbis);
-    return { common.empty() ? upperCased (std::string (name)) : common, std::string (upToNul (value)) };
+    return { common.empty() ? upperCased (name) : common, std::string (upToNul (value)) };
 }
 
 std::vector<Tag> tagsInVorbisComment (std::string_view body)

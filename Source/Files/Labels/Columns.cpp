@@ -16,7 +16,7 @@ std::vector<std::string> columnNames (std::string_view heading, char separator)
     std::vector<std::string> names;
     for (const auto cell : cellsOf (heading, separator))
     {
-        auto name = upperCased (std::string (cell));
+        auto name = upperCased (cell);
         std::erase_if (name, [] (char letter) { return letter < 'A' || letter > 'Z'; });
         if (const auto word = name.find ("TIME"); word != none)
             name.erase (word, 4);

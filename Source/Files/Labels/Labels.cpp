@@ -88,7 +88,7 @@ std::optional<FrequencyBand> bandIn (std::string_view line)
 /// A cell, or a part of one between commas, that is only the word and a number.
 std::optional<int> channelNamedIn (std::string_view line)
 {
-    auto text = upperCased (std::string (line));
+    auto text = upperCased (line);
     std::erase_if (text, [] (char letter) { return letter == ' ' || letter == '\xc2' || letter == '\xa0'; });
     std::ranges::replace_if (
         text, [] (char letter) { return letter == ';' || letter == '\t' || letter == '"'; }, ',');
@@ -129,33 +129,33 @@ public:
         }
     }
 
-    std::vector<ChannelLabel> finish()
+    std::vector<Label> finish()
     {
         if (! fault.empty())
             throw std::invalid_argument (fault);
-        if (ranges.empty() && hasTitle && ! columns)
+        if (labels.empty() && hasTitle && ! columns)
             throw std::invalid_argument ("holds no labels: each line needs a start and an end in seconds");
-        if (! ranges.empty() && rowsInDoubt == ranges.size())
+        if (! labels.empty() && rowsInDoubt == labels.size())
             throw std::invalid_argument (
                 "its times are whole numbers, which may be seconds, samples or frames; export "
                 "them as minutes and seconds, or head each time with its unit: Start (samples)");
-        return std::move (ranges);
+        return std::move (labels);
     }
 
 private:
     void startTable (const Columns& named)
     {
         // Whatever stood above the first heading was a title.
-        if (ranges.empty() && ! columns)
+        if (labels.empty() && ! columns)
             fault.clear();
         columns = named;
     }
 
     void takeBand (std::string_view content)
     {
-        if (ranges.empty())
+        if (labels.empty())
             throw std::invalid_argument ("gives frequencies, but no label stands above it");
-        ranges.back().time.band = bandIn (content);
+        labels.back().time.band = bandIn (content);
     }
 
     void takeRow (std::string_view line, std::string_view content)
@@ -164,8 +164,8 @@ private:
         if (range && range->endSeconds < range->startSeconds)
             throw std::invalid_argument ("ends before it starts");
         if (range)
-            ranges.push_back ({ *range, channelNamedIn (line) });
-        else if (ranges.empty() && isHeading (content))
+            labels.push_back ({ *range, channelNamedIn (line) });
+        else if (labels.empty() && isHeading (content))
             hasTitle = true;
         else
             throw std::invalid_argument ("does not start with two times in seconds, separated by a tab");
@@ -174,20 +174,14 @@ private:
 
     double sampleRateHz;
     std::optional<Columns> columns;
-    std::vector<ChannelLabel> ranges;
+    std::vector<Label> labels;
     std::size_t rowsInDoubt = 0;
     bool hasTitle = false;
     std::string fault;
 };
+} // namespace
 
-std::vector<TimeRange> timesOf (const std::vector<ChannelLabel>& labels)
-{
-    std::vector<TimeRange> times (labels.size());
-    std::ranges::transform (labels, times.begin(), &ChannelLabel::time);
-    return times;
-}
-
-std::vector<ChannelLabel> parseChannelLabels (std::string text, double sampleRateHz)
+std::vector<Label> parseLabels (std::string text, double sampleRateHz)
 {
     reduceToPlainLines (text);
     std::istringstream lines (text);
@@ -198,26 +192,14 @@ std::vector<ChannelLabel> parseChannelLabels (std::string text, double sampleRat
     return parser.finish();
 }
 
-} // namespace
-
-std::vector<TimeRange> parseLabels (std::string text, double sampleRateHz)
-{
-    return timesOf (parseChannelLabels (std::move (text), sampleRateHz));
-}
-
-std::vector<TimeRange> readLabels (const std::filesystem::path& path, double sampleRateHz)
-{
-    return timesOf (readChannelLabels (path, sampleRateHz));
-}
-
-std::vector<ChannelLabel> readChannelLabels (const std::filesystem::path& path, double sampleRateHz)
+std::vector<Label> readLabels (const std::filesystem::path& path, double sampleRateHz)
 {
     auto stream = openInputFile (path);
     if (std::filesystem::file_size (path) > maximumLabelBytes)
         throw FileError (path, "is larger than 256 MB, the limit for labels");
     try
     {
-        return parseChannelLabels ({ std::istreambuf_iterator<char> (stream), {} }, sampleRateHz);
+        return parseLabels ({ std::istreambuf_iterator<char> (stream), {} }, sampleRateHz);
     }
     catch (const std::invalid_argument& error)
     {

@@ -59,7 +59,7 @@ std::optional<double> secondsFromText (std::string_view text)
 
 std::optional<TimeFormat> TimeFormat::named (std::string_view text, double sampleRateHz)
 {
-    auto name = upperCased (std::string (text));
+    auto name = upperCased (text);
     std::erase_if (name, [] (char letter) { return letter == ' ' || letter == '-'; });
     const auto unitStart = std::min (name.find_first_not_of ("0123456789.,"), name.size());
     const auto unit = std::string_view (name).substr (unitStart);

@@ -179,8 +179,7 @@ std::string_view Grid::cell (size_t row, size_t column) const
         return {};
 
     const auto index = rows[row].firstCell + column;
-    auto text = std::string_view (characters).substr (cellStarts[index], cellStarts[index + 1] - cellStarts[index]);
-    text = text.substr (0, text.find_last_not_of (" \t") + 1);
-    return text.substr (std::min (text.size(), text.find_first_not_of (" \t")));
+    return trimmed (std::string_view (characters).substr (cellStarts[index], cellStarts[index + 1] - cellStarts[index]),
+                    " \t");
 }
 } // namespace sincere::series

@@ -1,5 +1,7 @@
 #include "Series/Csv/Numbers.h"
 
+#include "Files/Text.h"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -60,10 +62,7 @@ std::optional<double> parseGroupedNumber (std::string_view text, char decimalMar
 
 bool isMissing (std::string_view cell)
 {
-    if (cell.size() > 4)
-        return false;
-    const auto word = lowerCase (cell);
-    return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "nan" || word == "null";
+    return cell.size() <= 4 && isAnyOf (upperCased (cell), { "", "NA", "N/A", "#N/A", "NAN", "NULL" });
 }
 
 std::optional<double> parseNumber (std::string_view cell, char decimalMark)
@@ -84,14 +83,5 @@ std::string numberText (double value, int digits)
                      : isEveryday ? std::to_chars (begin, end, value, std::chars_format::fixed)
                                   : std::to_chars (begin, end, value))
                         .ptr };
-}
-
-std::string lowerCase (std::string_view text)
-{
-    std::string lower (text);
-    for (auto& letter : lower)
-        if (letter >= 'A' && letter <= 'Z')
-            letter += 'a' - 'A';
-    return lower;
 }
 } // namespace sincere::series

@@ -15,5 +15,4 @@ std::optional<double> parseNumber (std::string_view cell, char decimalMark = '.'
 /// With the given significant digits, or else the fewest that read back exactly. Independent of the locale.
 std::string numberText (double value, int digits = 0);
 
-std::string lowerCase (std::string_view text);
 } // namespace sincere::series

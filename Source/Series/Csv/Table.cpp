@@ -182,7 +182,7 @@ std::string Table::nameOf (size_t column) const
 
 size_t Table::find (const std::string& nameOrPosition) const
 {
-    const auto wanted = lowerCase (nameOrPosition);
+    const auto wanted = upperCased (nameOrPosition);
     std::vector<size_t> matches;
     std::string names;
     for (size_t column = 0; column < layout.size(); ++column)
@@ -190,9 +190,9 @@ size_t Table::find (const std::string& nameOrPosition) const
         auto headings = layout[column].headings;
         headings.push_back (nameOf (column));
         if (std::any_of (headings.begin(), headings.end(),
-                         [&] (const auto& text) { return lowerCase (text) == wanted; }))
+                         [&] (const auto& text) { return upperCased (text) == wanted; }))
             matches.push_back (column);
-        names += (column > 0 ? ", " : "") + quotedCell (nameOf (column));
+        appendToList (names, quotedCell (nameOf (column)));
     }
 
     if (matches.size() > 1)

@@ -1,8 +1,9 @@
-#include "Bounce/Collisions.h"
+#include "Files/Collisions.h"
 
 #include "Files/Audio/Capture.h"
 #include "Files/Text.h"
 
+#include <map>
 #include <set>
 
 namespace sincere
@@ -60,32 +61,36 @@ private:
 };
 } // namespace
 
-std::vector<std::string> collisionsAmong (std::span<const BounceJob> jobs)
+std::vector<std::string> collisionsAmong (std::span<const JobFiles> jobs)
 {
     FileSet inputs;
     for (const auto& job : jobs)
-        for (const auto& path : namedAmong (job.filesRead()))
+        for (const auto& path : namedAmong (job.read))
             for (const auto& file : filesOfRecording (isStandardStream (path) ? "/dev/stdin" : path))
                 inputs.insert (file);
 
     std::vector<std::string> causes (jobs.size());
     std::map<std::string, std::size_t> writers;
     for (std::size_t index = 0; index < jobs.size(); ++index)
-        for (const auto& path : namedAmong (jobs[index].filesWritten()))
+        for (const auto& path : namedAmong (jobs[index].written))
         {
-            if (isStandardStream (path))
-                continue;
-
             // Many disks ignore case, and cannot be asked about a file that is not there yet.
-            const auto [writer, isFirst] = writers.emplace (upperCased (pathText (resolvedPath (path))), index);
-            if (inputs.contains (path))
+            const auto [writer, isFirst] =
+                writers.emplace (isStandardStream (path) ? "-" : upperCased (pathText (resolvedPath (path))), index);
+            if (! isStandardStream (path) && inputs.contains (path))
                 causes[index] = pathText (path) + ": is an input, and an input is never replaced";
             else if (writer->second != index)
                 causes[index] =
-                    pathText (path) + ": is already the output for " + pathText (jobs[writer->second].input);
+                    pathText (path) + ": is already the output for " + pathText (jobs[writer->second].read.front());
             else if (! isFirst)
                 causes[index] = pathText (path) + ": is named for two outputs";
         }
     return causes;
+}
+
+void requireNoCollision (const JobFiles& job)
+{
+    if (const auto cause = collisionsAmong ({ &job, 1 }).front(); ! cause.empty())
+        throw std::runtime_error (cause);
 }
 } // namespace sincere
