@@ -1,6 +1,6 @@
 #include "Files/Audio/AudioWriter.h"
 
-#include "Files/Audio/Pcm24.h"
+#include "Files/Audio/PackedPcm.h"
 #include "Files/Audio/Planes.h"
 #include "Files/Audio/Quantise.h"
 #include "Files/Audio/SoundFile.h"
@@ -23,8 +23,7 @@ int sndfileFormatFor (const OutputFormat& format)
 } // namespace
 
 // libsndfile encodes the samples, but it drops or damages metadata, so it starts after room for ours.
-AudioWriter::AudioWriter (const PendingFile& target, OutputFormat wanted)
-    : format (std::move (wanted)), file (target.temporaryPath(), BinaryFile::Access::write, target.destination())
+AudioWriter::AudioWriter (const PendingFile& target, OutputFormat wanted) : format (std::move (wanted)), file (target)
 {
     const auto isFlac = format.container == Container::flac;
     if (isFlac && format.channels > maximumFlacChannels)
@@ -37,18 +36,23 @@ AudioWriter::AudioWriter (const PendingFile& target, OutputFormat wanted)
                 : file.isStream() && ! format.expectedFrames ? endlessWavHeaderFor (format)
                                                              : header (format.expectedFrames.value_or (0)).before);
     sound = std::make_unique<SoundFile> (file, file.position(), SFM_WRITE, info);
+
+    // Level 4 of 8 seldom tries both ways to code a stereo pair, which saves a fifth of level 5's time.
+    if (auto level = 4.0 / 8.0; isFlac)
+        sf_command (sound->get(), SFC_SET_COMPRESSION_LEVEL, &level, sizeof level);
 }
 
 AudioWriter::~AudioWriter() = default;
 
 std::int64_t AudioWriter::writeIntegers (std::span<const std::int32_t> samples)
 {
-    if (format.samples != SampleFormat::pcm24 || ! isWaveFamily (format.container))
+    const auto sampleBytes = bitsOf (format.samples) / 8;
+    if ((sampleBytes != 2 && sampleBytes != 3) || ! isWaveFamily (format.container))
         return sf_write_int (sound->get(), samples.data(), std::ssize (samples));
 
-    packed.resize (3 * samples.size());
-    packPcm24 (samples, packed.data());
-    return sf_write_raw (sound->get(), packed.data(), std::ssize (packed)) / 3;
+    packed.resize (sampleBytes * samples.size());
+    packPcm (samples, sampleBytes, packed.data());
+    return sf_write_raw (sound->get(), packed.data(), std::ssize (packed)) / sampleBytes;
 }
 
 template <typename Sample>

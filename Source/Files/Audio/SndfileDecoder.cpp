@@ -1,5 +1,5 @@
 #include "Files/Audio/Decoder.h"
-#include "Files/Audio/Pcm24.h"
+#include "Files/Audio/PackedPcm.h"
 #include "Files/Audio/SoundFile.h"
 #include "Files/Containers/Bytes.h"
 #include "Files/FileError.h"
@@ -98,7 +98,7 @@ public:
         auto& survey = info.metadata.survey;
         const auto raw = rawFormatOf (survey);
         const auto stated = raw ? open (*raw, survey.audioOffset) : open();
-        vorbisChannels = (stated.format & SF_FORMAT_SUBMASK) == SF_FORMAT_VORBIS ? stated.channels : 0;
+        isVorbis = survey.isVorbis();
         const auto encoding = encodingOf (stated.format & SF_FORMAT_SUBMASK);
         info.sampleRateHz = stated.samplerate;
         info.channels = stated.channels;
@@ -110,8 +110,8 @@ public:
         else if (info.frames == SF_COUNT_MAX || policy == DamagedFile::salvage)
             countFrames (info);
 
-        if (isWaveFamily (survey.container) && encoding.storedBytes == 3)
-            pcm24Channels = info.channels;
+        if (isWaveFamily (survey.container) && (encoding.storedBytes == 2 || encoding.storedBytes == 3))
+            packedBytes = encoding.storedBytes;
 
         // Blocks of a codec that lie past the stated end cannot be reached.
         if (survey.audioOffset > 0 && encoding.storedBytes == 0 && survey.ending == Survey::Ending::overrun)
@@ -120,7 +120,7 @@ public:
 
     SndfileDecoder (std::unique_ptr<BinaryFile> source, AudioInfo& info, const SF_INFO& format,
                     bool isCentredOnHalfStep)
-        : file (std::move (source)), recentredChannels (isCentredOnHalfStep ? format.channels : 0)
+        : file (std::move (source)), isRecentred (isCentredOnHalfStep)
     {
         info.frames = open (format, static_cast<std::uint64_t> (file->position())).frames;
         info.sampleRateHz = format.samplerate;
@@ -131,13 +131,13 @@ public:
 
     int read (float* samples, int frames) override
     {
-        if (pcm24Channels == 0)
+        if (packedBytes == 0)
             return recentred (samples, checked (sf_readf_float (sound->get(), samples, frames)));
 
-        packed.resize (static_cast<std::size_t> (3 * frames) * pcm24Channels);
-        const auto count = sf_read_raw (sound->get(), packed.data(), std::ssize (packed)) / 3;
-        unpackPcm24 (packed.data(), { samples, static_cast<std::size_t> (count) });
-        return checked (count / pcm24Channels);
+        packed.resize (static_cast<std::size_t> (packedBytes * frames) * channels);
+        const auto count = sf_read_raw (sound->get(), packed.data(), std::ssize (packed)) / packedBytes;
+        unpackPcm (packed.data(), packedBytes, { samples, static_cast<std::size_t> (count) });
+        return checked (count / channels);
     }
 
     int read (double* samples, int frames) override
@@ -148,17 +148,18 @@ public:
     void seek (std::int64_t frame) override
     {
         // In Vorbis, the first samples after a seek are slightly wrong.
-        const auto runUp = static_cast<int> (std::min<std::int64_t> (frame, vorbisChannels > 0 ? 8192 : 0));
-        std::vector<float> discarded (static_cast<std::size_t> (runUp) * vorbisChannels);
-        if (sf_seek (sound->get(), frame - runUp, SEEK_SET) < 0
-            || sf_readf_float (sound->get(), discarded.data(), runUp) != runUp)
+        const auto runUp = static_cast<int> (std::min<std::int64_t> (frame, isVorbis ? 8192 : 0));
+        std::vector<float> discarded (static_cast<std::size_t> (runUp) * channels);
+        if (sf_seek (sound->get(), frame - runUp, SEEK_SET) < 0)
             throw FileError (file->name(), "its encoding can only be read from the start; convert it first");
+        sf_readf_float (sound->get(), discarded.data(), runUp);
     }
 
 private:
     SF_INFO open (SF_INFO format = {}, std::uint64_t offset = 0)
     {
         sound = std::make_unique<SoundFile> (*file, static_cast<std::int64_t> (offset), SFM_READ, format);
+        channels = format.channels;
         return format;
     }
 
@@ -190,7 +191,7 @@ private:
     template <typename Sample>
     int recentred (Sample* samples, int frames) const
     {
-        for (auto& sample : std::span (samples, static_cast<std::size_t> (frames) * recentredChannels))
+        for (auto& sample : std::span (samples, isRecentred ? static_cast<std::size_t> (frames) * channels : 0))
             sample += Sample { 0.5 } / 128;
         return frames;
     }
@@ -204,8 +205,10 @@ private:
     std::unique_ptr<BinaryFile> file;
     std::unique_ptr<SoundFile> sound;
 
-    /// Each is zero for other encodings. The 24 bits are little-endian.
-    int pcm24Channels = 0, vorbisChannels = 0, recentredChannels = 0;
+    int channels = 0;
+    bool isVorbis = false, isRecentred = false;
+    /// Of each sample, if unpackPcm reads them; otherwise zero.
+    int packedBytes = 0;
     std::vector<unsigned char> packed;
 };
 } // namespace
