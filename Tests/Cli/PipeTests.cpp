@@ -61,6 +61,28 @@ TEST_CASE_METHOD (Pipes, "A stream that is left alone keeps every bit")
     CHECK (contentsOf (folder / "out.wav").substr (44).compare (samples) == 0);
 }
 
+TEST_CASE_METHOD (Pipes, "Any container can come down a pipe into a file")
+{
+    const auto format = GENERATE (as<int> {}, SF_FORMAT_FLAC, SF_FORMAT_AIFF, SF_FORMAT_CAF, SF_FORMAT_W64);
+    writeSound (folder / "in", soundOf ({ seededNoise (9600) }, format | SF_FORMAT_PCM_16));
+    REQUIRE (shell ("cat in | sincere bounce - out.wav") == 0);
+    CHECK (haveSameSamples (folder / "in", folder / "out.wav"));
+}
+
+TEST_CASE_METHOD (Pipes, "A series goes through pipes, and never replaces its standard input")
+{
+    writeBytes (folder / "in.csv", "time,y\n1,1.1\n2,1.9\n4,4.2\n5,4.8\n7,7.1\n");
+    REQUIRE (shell ("sincere series in.csv file.csv") == 0);
+    CHECK (shell ("cat in.csv | sincere series - - > piped.csv") == 0);
+    CHECK (contentsOf (folder / "piped.csv") == contentsOf (folder / "file.csv"));
+
+    const auto fails = [this] (const std::string& arguments, const std::string& cause)
+    { return shell ("sincere series " + arguments) == 1 && holds (said, cause); };
+    CHECK (fails ("in.csv - 1< in.csv", "standard output: cannot be written"));
+    CHECK (fails ("in.csv - --report -", "two outputs"));
+    CHECK (fails ("- in.csv --force < in.csv", "never replaced"));
+}
+
 TEST_CASE_METHOD (Pipes, "An endless stream is passed on as it comes, until its reader leaves")
 {
     shell ("sincere bounce - - --raw cs16 --raw-rate 48k < /dev/zero | head -c 100000 > out.wav");

@@ -8,6 +8,24 @@
 
 namespace sincere::test
 {
+namespace
+{
+/// Changes the granule position of the last page, and its checksum to match (RFC 3533).
+std::string withOggLength (std::string bytes, std::uint64_t frames)
+{
+    const auto page = bytes.rfind ("OggS");
+    bytes.replace (page + 6, 8, field (frames, 8)).replace (page + 22, 4, field (0, 4));
+    std::uint32_t checksum = 0;
+    for (const unsigned char byte : bytes.substr (page))
+    {
+        checksum ^= std::uint32_t { byte } << 24;
+        for (int bit = 0; bit < 8; ++bit)
+            checksum = checksum << 1 ^ (checksum >> 31) * 0x04c11db7;
+    }
+    return bytes.replace (page + 22, 4, field (checksum, 4));
+}
+} // namespace
+
 TEST_CASE_METHOD (BounceFixture, "Every container keeps every sample format bit for bit")
 {
     const auto extension = GENERATE ("wav", "W64", "aiff", "caf", "flac");
@@ -167,6 +185,18 @@ TEST_CASE_METHOD (BounceFixture, "A truncated file is refused unless it is to be
     REQUIRE (rest.size() > 40000);
     REQUIRE (rest.size() < 80000);
     CHECK (relativeErrorDb (rest, std::span (whole).first (rest.size())) < -120.0);
+}
+
+TEST_CASE_METHOD (BounceFixture, "A Vorbis file may state part of a packet too much, but may not lose a page")
+{
+    writeSound (job.input, soundOf ({ seededNoise (192000) }, SF_FORMAT_OGG | SF_FORMAT_VORBIS));
+    auto bytes = contentsOf (job.input);
+    writeBytes (job.input, withOggLength (bytes, 192000 + 1000));
+    CHECK (run().empty());
+    CHECK (readSound (job.output).frames() == 192000 + 1000);
+
+    writeBytes (job.input, bytes.replace (bytes.size() / 2, 4, "oops"));
+    checkRefused ("damaged");
 }
 
 TEST_CASE_METHOD (BounceFixture, "A format whose length cannot be checked is only salvaged")

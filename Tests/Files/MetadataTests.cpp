@@ -130,6 +130,16 @@ TEST_CASE_METHOD (BounceFixture, "Another container keeps the tags and the mask,
         CHECK (std::pair (cue.frame, cue.name) == std::pair<std::uint64_t, std::string> (2400, "slate"));
 }
 
+TEST_CASE_METHOD (BounceFixture, "A region that becomes an AIFF marker is said to have lost its length")
+{
+    const auto region = riffChunk ("ltxt", field (7, 4) + field (1200, 4) + "rgn " + field (0, 8));
+    writeBytes (job.input, riffChunk ("RIFF", "WAVE" + riffChunk ("fmt ", pcmFormatBody (1, 16))
+                                                  + riffChunk ("data", pcmBytes (4800, 2)) + cueChunk (2400)
+                                                  + riffChunk ("LIST", "adtl" + region)));
+    job.output.replace_extension ("aiff");
+    CHECK (holds (run(), "lengths"));
+}
+
 TEST_CASE_METHOD (BounceFixture, "The timecode comes back to a WAV at the rate that it then has")
 {
     writeBytes (job.input, broadcastWav());

@@ -45,6 +45,14 @@ TEST_CASE_METHOD (BounceFixture, "Raw and SigMF samples have the values that the
     CHECK (sound.channels == std::vector { std::vector (3, inPhase), std::vector (3, quadrature) });
 }
 
+TEST_CASE_METHOD (BounceFixture, "A SigMF recording may be named in capitals")
+{
+    writeBytes (job.input = folder / "IN.SIGMF-META", sigmfOf ("cu8"));
+    writeBytes (folder / "IN.SIGMF-DATA", std::string (6, '\xc0'));
+    run();
+    CHECK (readSound (job.output).frames() == 3);
+}
+
 TEST_CASE_METHOD (BounceFixture, "A raw format is that of the noise too, and never that of a WAV")
 {
     job.reading.raw = RawFormat { .sampleRateHz = 48000 };

@@ -27,7 +27,7 @@ Survey surveyOfFile (const InputPath& input)
         auto survey = surveyOf (stream);
 
         // An MP3 may start with padding, or in the middle of a frame.
-        if (survey.container == Container::other && upperCased (pathText (input.name.extension())) == ".MP3")
+        if (survey.container == Container::other && upperCasedExtension (input.name) == ".MP3")
             survey.container = Container::mp3;
         return survey;
     }
@@ -136,7 +136,15 @@ template <typename Sample>
 int AudioReader::decode (Sample* samples, int frames)
 {
     const auto wanted = static_cast<int> (std::min<std::int64_t> (frames, details.frames - cursor));
-    const auto count = wanted > 0 ? decoder->read (samples, wanted) : 0;
+    auto count = wanted > 0 ? decoder->read (samples, wanted) : 0;
+
+    // FFmpeg can state a length that is part of a packet too long. A page that was lost holds more than that.
+    constexpr int vorbisPacketFrames = 1024;
+    if (details.metadata.survey.isVorbis() && details.frames - cursor - count < vorbisPacketFrames)
+    {
+        std::fill (samples + count * details.channels, samples + wanted * details.channels, Sample { 0 });
+        count = wanted;
+    }
     cursor += count;
     if (count < wanted && details.frames == unknownFrames)
         details.frames = cursor;

@@ -10,11 +10,6 @@ namespace sincere
 {
 namespace
 {
-std::filesystem::path withExtension (std::filesystem::path path, const char* extension)
-{
-    return path.replace_extension (extension);
-}
-
 RawFormat formatInSigmf (const nlohmann::json& description, const std::filesystem::path& path)
 {
     const auto& global = description.at ("global");
@@ -73,14 +68,17 @@ std::unique_ptr<Decoder> openRawCapture (const InputPath& input, AudioInfo& info
 
 bool isSigmf (const std::filesystem::path& path)
 {
-    return isAnyOf (upperCased (pathText (path.extension())), { ".SIGMF-META", ".SIGMF-DATA" });
+    return isAnyOf (upperCasedExtension (path), { ".SIGMF-META", ".SIGMF-DATA" });
 }
 
 std::vector<std::filesystem::path> filesOfRecording (const std::filesystem::path& path)
 {
     if (! isSigmf (path))
         return { path };
-    return { withExtension (path, ".sigmf-meta"), withExtension (path, ".sigmf-data") };
+    const auto isUpperCase = path.extension() == upperCasedExtension (path);
+    const auto sibling = [&] (const std::string& extension)
+    { return std::filesystem::path (path).replace_extension (isUpperCase ? upperCased (extension) : extension); };
+    return { sibling (".sigmf-meta"), sibling (".sigmf-data") };
 }
 
 std::unique_ptr<Decoder> openSigmf (const std::filesystem::path& path, AudioInfo& info)
@@ -100,7 +98,7 @@ std::unique_ptr<Decoder> openSigmf (const std::filesystem::path& path, AudioInfo
 
 void refuseIfNamedLikeCapture (const std::filesystem::path& path)
 {
-    const auto extension = upperCased (pathText (path.extension()));
+    const auto extension = upperCasedExtension (path);
     if (extension == ".SIGMF")
         throw FileError (path, "is a SigMF archive; unpack it with tar, and give the .sigmf-meta file");
     if (isAnyOf (extension, { ".CU8", ".CS8", ".CS16", ".CF32", ".CFILE", ".IQ", ".RAW" }))

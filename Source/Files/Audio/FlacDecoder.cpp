@@ -16,7 +16,7 @@ class FlacDecoder final : public Decoder
 {
 public:
     FlacDecoder (const InputPath& input, AudioInfo& info, DamagedFile policy)
-        : name (input.name), source (input.path, BinaryFile::Access::read, input.name)
+        : path (input.path), source (input.path, BinaryFile::Access::read, input.name)
     {
         const auto onFrame = [] (const FLAC__StreamDecoder*, const FLAC__Frame* frame, const FLAC__int32* const* planes,
                                  void* self) { return static_cast<FlacDecoder*> (self)->take (frame->header, planes); };
@@ -50,7 +50,7 @@ public:
         pending.clear();
         used = 0;
         if (! FLAC__stream_decoder_seek_absolute (decoder.get(), static_cast<FLAC__uint64> (frame)))
-            throw FileError (name, "is damaged, and can only be read from the start");
+            throw FileError (source.name(), "is damaged, and can only be read from the start");
         metDamage = false;
     }
 
@@ -123,12 +123,12 @@ private:
         FLAC__uint64 position = 0;
         if (! FLAC__stream_decoder_get_decode_position (decoder.get(), &position))
             return;
-        auto file = openInputFile (name);
+        auto file = openInputFile (path);
         const auto next = bytesAt (file, position, 4);
         if (next == "fLaC")
-            throw FileError (name, std::string (joinedRecordingsCause));
+            throw FileError (source.name(), std::string (joinedRecordingsCause));
         if (constexpr auto frameSync = 0x7ffc; bigEndianAt (next, 0, 2) >> 1 == frameSync)
-            throw FileError (name, "holds more audio than its FLAC header states");
+            throw FileError (source.name(), "holds more audio than its FLAC header states");
     }
 
     template <typename Sample>
@@ -160,7 +160,7 @@ private:
         FLAC__stream_decoder_reset (decoder.get());
     }
 
-    std::filesystem::path name;
+    std::filesystem::path path;
     BinaryFile source;
     std::unique_ptr<FLAC__StreamDecoder, void (*) (FLAC__StreamDecoder*)> decoder { FLAC__stream_decoder_new(),
                                                                                     FLAC__stream_decoder_delete };

@@ -137,8 +137,14 @@ private:
         }
         if (chunk.id == "bext" && isWaveFamily (source.container))
             timeReference = timeReferenceIn (chunk);
-        return holdsCues()
-               && (chunk.id == "cue " || chunk.id == "MARK" || (chunk.id == "LIST" && chunk.body.starts_with ("adtl")));
+        if (chunk.id != "LIST" || ! chunk.body.starts_with ("adtl"))
+            return holdsCues() && (chunk.id == "cue " || chunk.id == "MARK");
+
+        // AIFF's markers have only a position and a name.
+        for (const auto& entry : ChunkSyntax (Container::wav).split (sliceOf (chunk.body, 4)))
+            if (entry.id != "labl")
+                lost.insert ("the lengths and notes of cues");
+        return holdsCues();
     }
 
     bool carryAppleLayout (Chunk chunk)
