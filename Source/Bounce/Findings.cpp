@@ -176,13 +176,14 @@ void Findings::sayWhatWasTakenOff (BounceResult& result) const
                                                             : "50 or 60",
                         " Hz");
 
-    if (plan.settings.noise != NoiseSource::off)
-        words += (words.empty() ? "" : "; ")
-                 + (result.noise                                    ? textOf ("took off ", result.noise->levelDb,
-                                                                              " dBFS of noise, which lowers the quietest passages by ",
-                                                                              result.noise->floorReductionDb, " dB")
-                    : plan.settings.noise == NoiseSource::automatic ? "found no steady noise"
-                                                                    : "found no noise");
+    if (plan.settings.noise != NoiseSource::off && ! words.empty())
+        words += "; ";
+    if (result.noise)
+        words += textOf ("took off ", result.noise->levelDb, " dBFS of noise");
+    else if (plan.settings.noise != NoiseSource::off)
+        words += plan.settings.noise == NoiseSource::automatic ? "found no steady noise" : "found no noise";
+    if (result.noise && result.noise->floorReductionDb > 0.0)
+        words += textOf (", which lowers the quietest passages by ", result.noise->floorReductionDb, " dB");
     result.takenOff = words;
 }
 

@@ -28,6 +28,10 @@ TEST_CASE_METHOD (Program, "A bounce says how much hum and noise it took off")
     REQUIRE (run ("bounce hissy.wav out.wav --hum auto --report report.json --force") == 0);
     CHECK (said == "sincere: hissy.wav: found no hum near 50 or 60 Hz\n");
     CHECK_FALSE ((report().contains ("hum") || report().contains ("noise")));
+
+    // A floor that has not fallen is not said to have.
+    REQUIRE (run ("bounce hissy.wav out.wav --noise=-50 --max-reduction 0.01 --force") == 0);
+    CHECK (said.ends_with ("dBFS of noise\n"));
 }
 
 TEST_CASE_METHOD (Program, "A file that is bounced in pieces has its hum removed throughout, and counted once")
