@@ -24,9 +24,9 @@ template <typename Target, typename Value>
 void addChoice (CLI::App& command, const std::string& name, Target& target, const series::Names<Value>& choices,
                 const std::string& help)
 {
-    std::vector<std::string> words;
+    std::string words;
     for (const auto& choice : choices)
-        words.push_back (choice.first);
+        words += (words.empty() ? "" : "|") + choice.first;
 
     const auto set = [&target, choices] (const std::string& word)
     {
@@ -34,7 +34,9 @@ void addChoice (CLI::App& command, const std::string& name, Target& target, cons
             if (choice.first == word)
                 target = choice.second;
     };
-    command.add_option_function<std::string> (name, set, help)->check (CLI::IsMember (words))->type_name ("");
+    command.add_option_function<std::string> (name, set, help)
+        ->check (CLI::IsMember (choices).description (""))
+        ->type_name (words);
 }
 
 CLI::Option* addPath (CLI::App& command, const std::string& name, std::filesystem::path& target,
@@ -50,8 +52,8 @@ void addModelOptions (CLI::App& command, series::SeriesJob& job)
 {
     addChoice (command, "--mode", job.mode, series::modeNames, "What to infer (default: reconstruct)");
     addChoice (command, "--prior", job.prior, series::priorNames,
-               "Sinc, learnt sum of rectangles, or squared exponential (default: flat if the signal's band or carrier "
-               "is given, else adaptive)");
+               "The signal's spectrum: flat in its band, learnt, or Gaussian (default: flat if its band or carrier is "
+               "given, else adaptive)");
     command.add_option ("--carrier", job.carrier, "The band's centre");
     command.add_option ("--bandwidth", job.bandwidth,
                         "The band's whole width; with no carrier, a low-pass at half of it");
