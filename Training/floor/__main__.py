@@ -5,9 +5,9 @@ from pathlib import Path
 
 import torch
 
+from .examples import make_examples
 from .export import write
 from .fitting import fit
-from .lessons import make_lessons
 from .network import Network
 from .recordings import decode
 
@@ -25,8 +25,8 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
-    lessons = make_lessons(arguments.library, decode(arguments.recordings), arguments.scenes, seed=0)
-    write(fit(lessons, arguments.steps, Network()), PROJECT)
+    examples = make_examples(arguments.library, decode(arguments.recordings), arguments.scenes, seed=0)
+    write(fit(examples, arguments.steps, Network()), PROJECT)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from textwrap import fill
 import torch
 from torch import Tensor, nn
 
-from .lessons import FEATURES
+from .examples import FEATURES
 from .network import Layer, Network
 
 HEADING = "// Written by Training/floor. Fit again after changing the features: see its README.md.\n"

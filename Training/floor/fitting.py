@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .lessons import Lessons
+from .examples import Examples
 from .network import UNITS, Network
 
 FRAMES_PER_BATCH, LEARNING_RATE, WARM_UP_STEPS = 1200, 0.005, 50
@@ -23,7 +23,7 @@ def stretches(levels: Tensor) -> Tensor:
     return levels[: len(levels) // STRETCH * STRETCH].unflatten(0, (-1, STRETCH)).mean(1)
 
 
-def losses(network: Network, batch: Lessons, lag: int) -> Tensor:
+def losses(network: Network, batch: Examples, lag: int) -> Tensor:
     """In nepers, by scene and kind. The floor serves audio that comes `lag` frames after what it was found from."""
     floors, line_shares = network(batch.features, batch.references, batch.ages)
     bands = torch.arange(floors.shape[-1])
@@ -65,7 +65,7 @@ def losses(network: Network, batch: Lessons, lag: int) -> Tensor:
     return torch.stack([overall, passing, by_band, harm, (is_audible * miss).mean((0, 2)), mistaken.mean((0, 2))], 1)
 
 
-def fit(groups: list[Lessons], steps: int, network: Network) -> Network:
+def fit(groups: list[Examples], steps: int, network: Network) -> Network:
     random = np.random.default_rng(0)
     sample = groups[0].features[:, :200].float().flatten(0, 2)
     mean, spread = sample.mean(0), sample.std(0)

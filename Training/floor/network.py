@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.autograd.function import FunctionCtx
 
-from .lessons import FEATURES
+from .examples import FEATURES
 
 UNITS, LAYERS = 32, 3
 

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from floor.export import listed
 
-from .lessons import WIDEST_MARGIN_MS, Lessons, make_lessons
+from .examples import WIDEST_MARGIN_MS, Examples, make_examples
 from .takes import make_takes
 
 WEIGHTS = Path(__file__).resolve().parents[2] / "Source/Engine/Repair/Detectors/Dropouts/FittedLullNetwork.cpp"
@@ -24,12 +24,12 @@ HARM, MADE_UP_HARM = 8.0, 3.0
 MARGIN_QUANTILE = 0.8
 
 
-def fit(lessons: Lessons) -> tuple[nn.Linear, nn.Linear]:
-    features, is_dropout = torch.tensor(lessons.features), torch.tensor(lessons.is_dropout)
-    margins = torch.tensor(lessons.margins_ms).clamp(0, WIDEST_MARGIN_MS)
-    is_unchecked = torch.tensor(lessons.kinds == "volunteers")
-    harms = np.where(lessons.kinds == "made up", MADE_UP_HARM, HARM)
-    weights = torch.tensor(np.where(lessons.kinds == "damaged", (2 * lessons.loudness).clip(0.2, 2), harms))
+def fit(examples: Examples) -> tuple[nn.Linear, nn.Linear]:
+    features, is_dropout = torch.tensor(examples.features), torch.tensor(examples.is_dropout)
+    margins = torch.tensor(examples.margins_ms).clamp(0, WIDEST_MARGIN_MS)
+    is_unchecked = torch.tensor(examples.kinds == "volunteers")
+    harms = np.where(examples.kinds == "made up", MADE_UP_HARM, HARM)
+    weights = torch.tensor(np.where(examples.kinds == "damaged", (2 * examples.loudness).clip(0.2, 2), harms))
     mean, deviation = features.mean(0), features.std(0)
     features = (features - mean) / deviation
 
@@ -74,7 +74,7 @@ def main() -> None:
 
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    write(*fit(make_lessons(arguments.library, make_takes(arguments.recordings, np.random.default_rng(0)))))
+    write(*fit(make_examples(arguments.library, make_takes(arguments.recordings, np.random.default_rng(0)))))
 
 
 if __name__ == "__main__":

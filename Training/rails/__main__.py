@@ -10,8 +10,8 @@ import torch
 from floor.recordings import SONIC_PI, SOURCES, Recording, Source, decode
 from floor.sounds import Sounds
 
+from .examples import joined, make_examples
 from .fitting import fit, write
-from .lessons import joined, make_lessons
 from .scenes import Scene, draw
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -57,8 +57,8 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     fitted, _ = split(arguments.recordings)
-    lessons = [joined(make_lessons(arguments.library, drawn)) for drawn in scenes(fitted, arguments.scenes, seed=0)]
-    write(fit(joined(lessons), arguments.steps), PROJECT)
+    examples = [joined(make_examples(arguments.library, drawn)) for drawn in scenes(fitted, arguments.scenes, seed=0)]
+    write(fit(joined(examples), arguments.steps), PROJECT)
 
 
 if __name__ == "__main__":

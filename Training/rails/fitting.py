@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from floor.export import listed
 
-from .lessons import FEATURES, MOST_TOPS, Lessons
+from .examples import FEATURES, MOST_TOPS, Examples
 
 UNITS, POOLED_UNITS = 32, 16
 BATCH, LEARNING_RATE = 256, 8e-3
@@ -40,9 +40,9 @@ def losses(verdicts: Tensor, is_clipped: Tensor, rails: Tensor) -> Tensor:
     return torch.stack([decision, (log_spread + 2 * torch.log1p(squared / (3 * (2 * log_spread).exp()))).mean()])
 
 
-def fit(lessons: Lessons, steps: int) -> Network:
+def fit(examples: Examples, steps: int) -> Network:
     network = Network()
-    sample = lessons.features[::20][lessons.present[::20]].float()
+    sample = examples.features[::20][examples.present[::20]].float()
     mean, spread = sample.mean(0), sample.std(0)
 
     # The outputs are learnt in units of about their own spread.
@@ -52,9 +52,9 @@ def fit(lessons: Lessons, steps: int) -> Network:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, steps, pct_start=0.05)
     recent = torch.zeros(2)
     for step in range(1, steps + 1):
-        batch = torch.randint(len(lessons.features), (BATCH,))
-        verdicts = network((lessons.features[batch].float() - mean) / spread, pooling * lessons.present[batch])
-        loss = losses(verdicts * scale + offset, lessons.is_clipped[batch], lessons.rails[batch])
+        batch = torch.randint(len(examples.features), (BATCH,))
+        verdicts = network((examples.features[batch].float() - mean) / spread, pooling * examples.present[batch])
+        loss = losses(verdicts * scale + offset, examples.is_clipped[batch], examples.rails[batch])
         optimiser.zero_grad()
         (loss @ torch.tensor([1.0, 0.5])).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, error_if_nonfinite=True)

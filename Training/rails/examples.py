@@ -13,7 +13,7 @@ from .scenes import Scene
 FEATURES, MOST_TOPS = 31, 32
 
 # The verdicts of one scene are much alike, and steady sounds have far more of them than speech has.
-MOST_LESSONS = 20
+MOST_EXAMPLES = 20
 
 # A set with fewer clipped tops than this may be judged either way. So may a rail that is too ragged to repair.
 FEWEST_CLIPPED_TOPS, WIDEST_SPREAD = 3, 0.13
@@ -23,7 +23,7 @@ BEFORE_SECONDS, AFTER_SECONDS = 0.3, 0.15
 
 
 @dataclass
-class Lessons:
+class Examples:
     """For each verdict: the features, which tops exist, whether the scene was clipped, and the rail's level and spread
     as shares of the fitted level. Those two are NaN where nothing was clipped near."""
 
@@ -33,7 +33,7 @@ class Lessons:
     rails: Tensor
 
 
-def lessons_of(library: ctypes.CDLL, scene: Scene, side: int, is_thinned: bool) -> Lessons:
+def examples_of(library: ctypes.CDLL, scene: Scene, side: int) -> Examples:
     samples = np.ascontiguousarray(side * scene.samples, np.float32)
     most = 40 * len(samples) // scene.rate_hz + 2
     fits, features = np.zeros((most, 3), np.float32), np.zeros((most, MOST_TOPS, FEATURES), np.float32)
@@ -61,17 +61,15 @@ def lessons_of(library: ctypes.CDLL, scene: Scene, side: int, is_thinned: bool) 
 
     is_clipped = clipped_tops >= FEWEST_CLIPPED_TOPS
     kept = np.flatnonzero((clipped_tops == 0) | (is_clipped & ~(rails[:, 1] > WIDEST_SPREAD)))
-    kept = (
-        kept[np.arange(len(kept)) * MOST_LESSONS % max(len(kept), MOST_LESSONS) < MOST_LESSONS] if is_thinned else kept
-    )
+    kept = kept[np.arange(len(kept)) * MOST_EXAMPLES % max(len(kept), MOST_EXAMPLES) < MOST_EXAMPLES]
     parts = features[kept].astype(np.float16), positions[kept] >= 0, is_clipped[kept], rails[kept]
-    return Lessons(*map(torch.from_numpy, parts))
+    return Examples(*map(torch.from_numpy, parts))
 
 
-def make_lessons(library: Path, scenes: list[Scene], is_thinned: bool = True) -> list[Lessons]:
+def make_examples(library: Path, scenes: list[Scene]) -> list[Examples]:
     loaded = ctypes.CDLL(str(library))
-    return [lessons_of(loaded, scene, side, is_thinned) for scene in scenes for side in (1, -1)]
+    return [examples_of(loaded, scene, side) for scene in scenes for side in (1, -1)]
 
 
-def joined(lessons: list[Lessons]) -> Lessons:
-    return Lessons(*(torch.cat(parts) for parts in zip(*(vars(one).values() for one in lessons), strict=True)))
+def joined(examples: list[Examples]) -> Examples:
+    return Examples(*(torch.cat(parts) for parts in zip(*(vars(one).values() for one in examples), strict=True)))

@@ -19,7 +19,7 @@ WIDEST_MARGIN_MS, MOST_EXCESS_MS = 4, 8
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Examples:
     features: Signal
     is_dropout: NDArray[np.bool_]
 
@@ -41,7 +41,7 @@ def find_lulls(library: ctypes.CDLL, take: Take) -> tuple[NDArray[np.int64], Sig
     return ranges[:count], features[:count]
 
 
-def make_lessons(library_path: Path, takes: Iterable[Take]) -> Lessons:
+def make_examples(library_path: Path, takes: Iterable[Take]) -> Examples:
     library, parts = ctypes.CDLL(str(library_path)), []
     for take in takes:
         ranges, features = find_lulls(library, take)
@@ -53,4 +53,4 @@ def make_lessons(library_path: Path, takes: Iterable[Take]) -> Lessons:
         before = take.samples[ranges[:, :1] - np.arange(take.rate_hz // 100)]
         kinds = np.where(overlaps, "damaged", take.kind)
         parts.append((features, is_dropout, margins_ms, kinds, before.std(1) / take.samples.std()))
-    return Lessons(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+    return Examples(*(np.concatenate(column) for column in zip(*parts, strict=True)))

@@ -39,7 +39,7 @@ def smoothed(levels: Signal, frames: int) -> Signal:
 
 
 @dataclass
-class Lessons:
+class Examples:
     """Scenes at one rate and of one length. The axes are frame, scene, band, and then feature or probe."""
 
     ages: Tensor
@@ -56,14 +56,14 @@ class Lessons:
     weights: Tensor
 
     @staticmethod
-    def joined(parts: list["Lessons"]) -> "Lessons":
-        return Lessons(*(torch.cat([getattr(part, field.name) for part in parts], 1) for field in fields(Lessons)))
+    def joined(parts: list["Examples"]) -> "Examples":
+        return Examples(*(torch.cat([getattr(part, field.name) for part in parts], 1) for field in fields(Examples)))
 
-    def chosen(self, scenes: Tensor) -> "Lessons":
-        return Lessons(*(getattr(self, field.name)[:, scenes].float() for field in fields(Lessons)))
+    def chosen(self, scenes: Tensor) -> "Examples":
+        return Examples(*(getattr(self, field.name)[:, scenes].float() for field in fields(Examples)))
 
 
-class Teacher:
+class ExampleMaker:
     def __init__(
         self, library: Path, kinds: dict[str, list[Recording]], rate_hz: int, frames: int, random: np.random.Generator
     ) -> None:
@@ -141,7 +141,7 @@ class Teacher:
             weights.append([line_weight, *[(end - first - line_weight) / (PROBES - 1)] * (PROBES - 1)])
         return np.array(bins), np.array(weights, np.float32)
 
-    def lesson(self) -> Lessons:
+    def example(self) -> Examples:
         signal, noise, takes = self.scene()
         bands = len(self.edges) - 1
         padded = -(-bands // BANDS_PER_VECTOR) * BANDS_PER_VECTOR
@@ -177,12 +177,12 @@ class Teacher:
             *(torch.tensor(levels, dtype=torch.bfloat16) for levels in (signal_levels, noise_levels, lines[:, bins])),
             *(torch.tensor(fixed[None], dtype=torch.float32) for fixed in (places, weights)),
         )
-        return Lessons(*(value[:, None] for value in values))
+        return Examples(*(value[:, None] for value in values))
 
 
-def make_lessons(library: Path, kinds: dict[str, list[Recording]], scenes: int, seed: int) -> list[Lessons]:
+def make_examples(library: Path, kinds: dict[str, list[Recording]], scenes: int, seed: int) -> list[Examples]:
     random, groups = np.random.default_rng(seed), []
     for rate_hz, frames, share in SCENES:
-        teacher = Teacher(library, kinds, rate_hz, frames, random)
-        groups.append(Lessons.joined([teacher.lesson() for _ in range(int(share * scenes))]))
+        maker = ExampleMaker(library, kinds, rate_hz, frames, random)
+        groups.append(Examples.joined([maker.example() for _ in range(int(share * scenes))]))
     return groups
