@@ -2,8 +2,12 @@
 
 #include "Bounce/Cores.h"
 #include "Bounce/EngineFeed.h"
+#include "Engine/Dsp/FlushDenormals.h"
+#include "Engine/Dsp/IsAudio.h"
+#include "Engine/Dsp/Search.h"
+#include "Engine/Dsp/Vectorised.h"
+#include "Engine/Repair/Detectors/Clips/WrapStep.h"
 
-#include <cmath>
 #include <deque>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
@@ -20,6 +24,13 @@ struct SurveyBlock
     SampleRange range;
 };
 
+/// The samples before the first that is missing.
+constexpr Vectorised leadingAudio = [] (std::span<const float> samples) noexcept -> std::span<const float>
+{
+    return samples.first (
+        findFirst (0, std::ssize (samples), [&] (std::ptrdiff_t n) { return ! isAudio (samples[n]); }));
+};
+
 /// Follows one rail of one channel through the file.
 struct RailFollower
 {
@@ -28,9 +39,15 @@ struct RailFollower
         for (; nextPiece < std::ssize (rails) && pieces.heard (nextPiece).start == block.range.start; ++nextPiece)
             rails[nextPiece][channel][side] = finder.belief();
 
-        for (const auto sample : std::span ((*block.audio)[channel], block.range.length()))
-            if (std::isfinite (sample))
-                finder.push (side == 0 ? sample : -sample);
+        const FlushDenormals flushDenormals;
+        const std::span<const float> samples ((*block.audio)[channel], block.range.length());
+        mayWrap = mayWrap || hasWrapStep (samples);
+        for (auto rest = samples; ! rest.empty();)
+        {
+            const auto run = leadingAudio (rest);
+            finder.push (run);
+            rest = { std::find_if (rest.begin() + std::ssize (run), rest.end(), isAudio), rest.end() };
+        }
 
         // Those that began with no rail take the next that is found.
         for (; finder.isKnown() && firstWithout < nextPiece; ++firstWithout)
@@ -45,8 +62,12 @@ struct RailFollower
                 ragged = finder.raggedRail();
     }
 
+    /// An engine hears wrapped overs restored, and may find a rail in those.
+    bool rulesOutRail() const noexcept { return ! finder.hasKnownAnyRail() && ! mayWrap; }
+
     RailFinder finder;
     int channel, side;
+    bool mayWrap = false;
     std::int64_t nextPiece = 0, firstWithout = 0, firstWithoutRagged = 0;
 };
 } // namespace
@@ -89,8 +110,9 @@ std::vector<std::vector<ChannelRails>> surveyRails (const BounceJob& job, const 
     auto stages = tbb::make_filter<void, SurveyBlock> (inOrder, read);
     for (int index = 0; index < 2 * channels; ++index)
     {
-        auto* follower =
-            &followers.emplace_back (RailFollower { RailFinder (plan.nominalRateHz()), index / 2, index % 2 });
+        const auto side = index % 2;
+        auto* follower = &followers.emplace_back (
+            RailFollower { RailFinder ({ plan.nominalRateHz() }, side == 0 ? 1.0f : -1.0f), index / 2, side });
         stages = stages
                  & tbb::make_filter<SurveyBlock, SurveyBlock> (inOrder,
                                                                [&, follower] (const SurveyBlock& block)
@@ -101,6 +123,11 @@ std::vector<std::vector<ChannelRails>> surveyRails (const BounceJob& job, const 
     }
     const auto all = stages & tbb::make_filter<SurveyBlock, void> (inOrder, [] (const SurveyBlock&) {});
     tbb::task_arena (coresWithin (job.threads)).execute ([&] { tbb::parallel_pipeline (surveyBlocksInFlight, all); });
+
+    for (auto& piece : rails)
+        for (int channel = 0; channel < channels; ++channel)
+            for (auto& belief : piece[channel])
+                belief.isRuledOut = followers[2 * channel].rulesOutRail() && followers[2 * channel + 1].rulesOutRail();
     return rails;
 }
 } // namespace sincere

@@ -1,6 +1,6 @@
 #include "Bounce/BounceFixture.h"
 #include "Bounce/Drivers.h"
-#include "Bounce/Pieces.h"
+#include "Bounce/RailSurvey.h"
 #include "Engine/Render.h"
 #include "Files/Audio/AudioReader.h"
 
@@ -78,6 +78,30 @@ TEST_CASE_METHOD (PieceFixture, "A range rendered alone, on any number of cores,
         CAPTURE (range.start, range.end);
         CHECK ((Collected (job, planned, range).audio
                 == Signal (all.audio.begin() + range.start, all.audio.begin() + range.end)));
+    }
+}
+
+TEST_CASE_METHOD (PieceFixture, "Rails are sought again only in channels that clip or wrap somewhere")
+{
+    auto clippedAtEnd = clean, wrapped = clean, withHoles = clean;
+    for (auto& sample : std::span (clippedAtEnd).last (piecesRateHz))
+        sample = std::max (sample, -0.2f);
+    for (auto& sample : wrapped)
+        sample = std::remainder (3.0f * sample, 2.0f);
+    withHoles[1000] = withHoles[1002] = withHoles.back() = std::numeric_limits<float>::quiet_NaN();
+    writeSound (job.input,
+                soundOf ({ clean, withHoles, clippedAtEnd, wrapped }, SF_FORMAT_WAV | SF_FORMAT_FLOAT, piecesRateHz));
+    job.settings.repairClips = true;
+
+    const auto planned = plan();
+    const auto rails = surveyRails (job, planned, Pieces (planned), {});
+    REQUIRE (rails.size() == 2);
+    for (const auto& piece : rails)
+    {
+        for (int channel = 0; channel < 4; ++channel)
+            for (const auto& belief : piece[channel])
+                CHECK (belief.isRuledOut == (channel < 2));
+        CHECK (piece[2][1].rail.highest == 0.2f);
     }
 }
 

@@ -1,8 +1,7 @@
 #include "Engine/Repair/Region.h"
 
+#include "Engine/Dsp/Search.h"
 #include "Engine/Dsp/Vectorised.h"
-
-#include <bit>
 
 namespace sincere
 {
@@ -14,17 +13,12 @@ constexpr int shortestOpenSilenceSamples = 8;
 
 constexpr Vectorised includeExtremes = [] (std::span<const float> samples, Extremes& extremes) noexcept
 {
-    // Magnitudes are in the order of their bits, and Clang vectorises only a maximum of integers. NaN counts as zero.
-    const auto bitsOf = [] (float value)
-    { return std::bit_cast<std::int32_t> (std::abs (value) > 0.0f ? std::abs (value) : 0.0f); };
-    auto peak = std::max (bitsOf (extremes.peak), bitsOf (samples.front())),
-         largestStep = bitsOf (extremes.largestStep);
-    for (std::size_t n = 1; n < samples.size(); ++n)
-    {
-        peak = std::max (peak, bitsOf (samples[n]));
-        largestStep = std::max (largestStep, bitsOf (samples[n] - samples[n - 1]));
-    }
-    extremes = { std::bit_cast<float> (peak), std::bit_cast<float> (largestStep) };
+    // NaN counts as zero.
+    const auto magnitudeOf = [] (float value) { return std::abs (value) > 0.0f ? std::abs (value) : 0.0f; };
+    const auto magnitudeAt = [&] (std::ptrdiff_t n) { return magnitudeOf (samples[n]); };
+    const auto stepAt = [&] (std::ptrdiff_t n) { return magnitudeOf (samples[n + 1] - samples[n]); };
+    extremes = { std::max (extremes.peak, largestValue (std::ssize (samples), magnitudeAt)),
+                 std::max (extremes.largestStep, largestValue (std::ssize (samples) - 1, stepAt)) };
 };
 } // namespace
 

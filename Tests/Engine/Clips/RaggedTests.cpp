@@ -56,9 +56,8 @@ Signal peakLimited (const Signal& signal, float ceiling)
 
 RaggedRail raggedRailAfter (std::span<const float> samples)
 {
-    RailFinder finder (48000.0);
-    for (const auto sample : samples)
-        finder.push (sample);
+    RailFinder finder ({ 48000.0 }, 1.0f);
+    finder.push (samples);
     return finder.raggedRail();
 }
 
@@ -147,10 +146,12 @@ TEST_CASE ("Limited, saturated and synthesised audio has no ragged rail, with or
         for (const auto& heard :
              { plain, withCodingNoise (plain, 25.0, seed), highPassed (bandLimited (plain, 7000.0), 20.0) })
         {
-            RailFinder finder (48000.0);
+            RailFinder finder ({ 48000.0 }, 1.0f);
             CAPTURE (seed, name);
-            CHECK (std::ranges::none_of (heard, [&] (float sample)
-                                         { return finder.push (sample), finder.raggedRail().isKnown(); }));
+            CHECK (std::ranges::none_of (heard,
+                                         [&] (float sample) {
+                                             return finder.push ({ &sample, 1 }), finder.raggedRail().isKnown();
+                                         }));
         }
 }
 } // namespace sincere::test

@@ -7,6 +7,9 @@
 
 namespace sincere
 {
+/// Samples of which nothing was received.
+inline constexpr auto absentKinds = Damage::missing | Damage::thinned;
+
 /// Audio is scanned a step at a time, and a sample's verdict may change until the look-ahead beyond it has arrived.
 struct ScanFormat
 {
@@ -44,6 +47,12 @@ public:
     {
         mark (range, kind);
         markedLate = range.within (pending);
+    }
+
+    /// A step never wraps round the ring.
+    std::span<const float> newestSamples() const noexcept
+    {
+        return { &audio[newest.start], static_cast<std::size_t> (newest.length()) };
     }
 
     void setRaggedness (Damage side, float deviation) noexcept { map.setRaggedness (side, deviation); }

@@ -27,13 +27,12 @@ void ThinningDetector::reset() noexcept
 
 void ThinningDetector::detect (Scan& scan, const Settings&) noexcept
 {
-    constexpr auto absent = Damage::missing | Damage::thinned;
     const auto step = scan.newest;
-    if (! scan.damage.has (step, absent))
+    if (! scan.damage.has (step, absentKinds))
         return;
 
-    for (auto run = scan.damage.findRun (step, absent); ! run.isEmpty();
-         run = scan.damage.findRun ({ run.end, step.end }, absent))
+    for (auto run = scan.damage.findRun (step, absentKinds); ! run.isEmpty();
+         run = scan.damage.findRun ({ run.end, step.end }, absentKinds))
     {
         if (run.start > lastRunEnd)
             noteRun (scan, run.start);

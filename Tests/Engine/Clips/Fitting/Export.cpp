@@ -13,8 +13,8 @@ extern "C" [[gnu::visibility ("default")]] int railFeatures (double rateHz, cons
     std::ptrdiff_t verdicts = 0;
     for (int n = 0; n < length; ++n)
     {
-        const auto isDue = set.push (samples[n]);
-        integrals[n] = static_cast<float> (set.integral());
+        const auto isDue = set.push ({ samples + n, 1 });
+        integrals[n] = static_cast<float> (set.integrator().latest());
         if (! isDue)
             continue;
 

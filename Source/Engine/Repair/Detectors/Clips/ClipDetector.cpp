@@ -1,5 +1,8 @@
 #include "Engine/Repair/Detectors/Clips/ClipDetector.h"
 
+#include "Engine/Dsp/Search.h"
+#include "Engine/Dsp/Vectorised.h"
+
 #include <utility>
 
 namespace sincere
@@ -12,16 +15,19 @@ constexpr double revisionMs = 300.0;
 /// A ragged rail's foot may move by this many spreads before earlier marks are revised.
 constexpr float idleSpreads = 0.5f;
 
+/// No more samples than this lie on a rail as louder audio passes through its level.
+constexpr int longestPassingSamples = 2;
+
 bool isAbsent (const Scan& scan, std::int64_t position) noexcept
 {
-    return isAmong (scan.damage[position], Damage::missing | Damage::thinned);
+    return scan.damage.is (position, absentKinds);
 }
 } // namespace
 
 ClipDetector::ClipDetector (ScanFormat format, Damage side)
     : kind (side), sign (side == Damage::clippedHigh ? 1.0f : -1.0f),
       patienceSamples (format.lookAheadSamples - format.stepSamples),
-      revisionSamples (format.rate.samplesIn (revisionMs)), finder (format.rate.hz), stated (side)
+      revisionSamples (format.rate.samplesIn (revisionMs)), finder (format.rate, sign), stated (side)
 {
 }
 
@@ -30,7 +36,13 @@ void ClipDetector::reset() noexcept
     finder.reset();
     stated.reset();
     revisedBy = {};
-    isListening = false;
+    isListening = isRuledOut = false;
+}
+
+void ClipDetector::resume (const RailBelief& belief) noexcept
+{
+    finder.resume (belief);
+    isRuledOut = belief.isRuledOut;
 }
 
 void ClipDetector::detect (Scan& scan, const Settings& settings) noexcept
@@ -47,31 +59,54 @@ void ClipDetector::detect (Scan& scan, const Settings& settings) noexcept
 void ClipDetector::markBlind (Scan& scan, const Settings& settings) noexcept
 {
     isListening = true;
-    std::optional<std::int64_t> learntAt;
-    const auto wasRagged = revisedBy.isKnown();
-    for (auto position = scan.newest.start; position < scan.end; ++position)
-    {
-        if (isAbsent (scan, position))
-            continue;
+    if (isRuledOut)
+        return;
 
-        const auto height = heightAt (scan, position);
-        if (! wasRagged && finder.isKnown() && finder.isBeyondRail (height))
-            unmarkRunBefore (scan, position);
-        if (finder.push (height))
-            learntAt = position;
-        if (finder.isKnown() && finder.isOnRail (height))
-            scan.mark ({ position, position + 1 }, kind);
+    if (finder.isKnown())
+        markNewest (scan);
+
+    auto hasLearnt = false;
+    for (auto rest = scan.newest; ! rest.isEmpty();)
+    {
+        const auto absent = scan.damage.findRun (rest, absentKinds);
+        hasLearnt |=
+            finder.push (scan.newestSamples().subspan (rest.start - scan.newest.start, absent.start - rest.start));
+        rest.start = absent.end;
     }
 
     // A top may outlast the look-ahead. Until it ends it cannot be told from a held dropout, which then goes first.
-    if (! settings.repairDropouts && finder.judgeUnfinishedPeak (patienceSamples))
-        learntAt = scan.end;
+    hasLearnt |= ! settings.repairDropouts && finder.judgeUnfinishedPeak (patienceSamples);
 
+    const auto wasRagged = revisedBy.isKnown();
     followRaggedRail (scan);
-    if (! revisedBy.isKnown() && finder.isKnown() && (learntAt || wasRagged))
+    if (! revisedBy.isKnown() && finder.isKnown() && (hasLearnt || wasRagged))
     {
         scan.setRaggedness (kind, 0.0f);
-        markEarlier (scan, wasRagged ? scan.end : *learntAt);
+        markEarlier (scan);
+    }
+}
+
+/// By the flat rail that was known before them, as far as the first that puts it in doubt.
+void ClipDetector::markNewest (Scan& scan) const noexcept
+{
+    const auto highest = runVectorised (
+        [samples = scan.newestSamples(), side = sign]() noexcept
+        { return largestValue (std::ssize (samples), [&] (std::ptrdiff_t n) { return side * samples[n]; }); });
+    if (highest < finder.foot())
+        return;
+
+    for (auto position = scan.newest.start; position < scan.end; ++position)
+    {
+        const auto height = heightAt (scan, position);
+        if (height < finder.foot() || isAbsent (scan, position))
+            continue;
+        if (height > finder.ceiling())
+        {
+            if (! revisedBy.isKnown())
+                unmarkRunBefore (scan, position);
+            return;
+        }
+        scan.mark ({ position, position + 1 }, kind);
     }
 }
 
@@ -102,7 +137,7 @@ void ClipDetector::markRagged (Scan& scan, std::int64_t start) const noexcept
 {
     const auto rail = finder.raggedRail();
     const auto foot = rail.foot();
-    auto integral = finder.tops().integral();
+    auto integral = finder.tops().integrator().latest();
     auto runEnd = scan.end;
     auto highest = 0.0f;
     for (auto position = scan.end - 1; position >= scan.pending.start - 1; --position)
@@ -111,7 +146,7 @@ void ClipDetector::markRagged (Scan& scan, std::int64_t start) const noexcept
             continue;
 
         const auto sample = heightAt (scan, position), height = sample + rail.droop * static_cast<float> (integral);
-        integral = finder.tops().integralBefore (integral, sample);
+        integral = finder.tops().integrator().before (integral, sample);
         highest = std::max (highest, height);
         if (height >= foot && position >= scan.pending.start)
             continue;
@@ -134,16 +169,17 @@ void ClipDetector::setMarks (Scan& scan, SampleRange range, bool isClipped) cons
             scan.mark ({ position, position + 1 }, isClipped ? kind : Damage::none);
 }
 
-void ClipDetector::markEarlier (Scan& scan, std::int64_t end) const noexcept
+void ClipDetector::markEarlier (Scan& scan) const noexcept
 {
     // Before the peak that was just judged, a mark shows that all was dealt with.
-    for (auto position = end - 1; position >= scan.pending.start; --position)
+    for (auto position = scan.end - 1; position >= scan.pending.start; --position)
     {
         if (isAbsent (scan, position))
             continue;
 
         const auto height = heightAt (scan, position);
-        if (finder.isBeyondRail (height) || (position < end - finder.longestPeak() && scan.damage[position] == kind))
+        if (height > finder.ceiling()
+            || (position < scan.end - finder.longestPeak() - scan.newest.length() && scan.damage[position] == kind))
             return;
         if (finder.isOnRail (height) && ! isAmong (scan.damage[position], kind | Damage::click))
             scan.mark ({ position, position + 1 }, kind);
@@ -152,11 +188,10 @@ void ClipDetector::markEarlier (Scan& scan, std::int64_t end) const noexcept
 
 void ClipDetector::unmarkRunBefore (Scan& scan, std::int64_t end) const noexcept
 {
-    // Louder audio has passed through the rail's level on its way up.
     auto start = end;
     while (start > scan.pending.start && scan.damage[start - 1] == kind)
         --start;
-    if (end - start < 3)
+    if (end - start <= longestPassingSamples)
         scan.mark ({ start, end }, Damage::none);
 }
 } // namespace sincere

@@ -15,11 +15,12 @@ public:
 
     void detect (Scan&, const Settings&) noexcept;
     void reset() noexcept;
-    void resume (const RailBelief& belief) noexcept { finder.resume (belief); }
+    void resume (const RailBelief&) noexcept;
 
 private:
     void markBlind (Scan&, const Settings&) noexcept;
-    void markEarlier (Scan&, std::int64_t end) const noexcept;
+    void markNewest (Scan&) const noexcept;
+    void markEarlier (Scan&) const noexcept;
     void followRaggedRail (Scan&) noexcept;
     void markRagged (Scan&, std::int64_t start) const noexcept;
     void setMarks (Scan&, SampleRange, bool isClipped) const noexcept;
@@ -36,6 +37,6 @@ private:
 
     /// The ragged rail by which earlier marks were last revised.
     RaggedRail revisedBy;
-    bool isListening = false;
+    bool isListening = false, isRuledOut = false;
 };
 } // namespace sincere

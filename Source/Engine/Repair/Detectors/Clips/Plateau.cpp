@@ -8,9 +8,6 @@ namespace sincere
 {
 namespace
 {
-/// How many samples are needed beyond each end of a flat top.
-constexpr int flankSamples = 3;
-
 /// A rounded parabola's sides fall by up to about 10 times its top's unevenness. A double hump's fall further, so
 /// more is asked of a top that could be one.
 constexpr float naturalFall = 16.0f, naturalFallOfSmoothTop = 64.0f;
@@ -31,7 +28,7 @@ struct Side
     {
         const auto at = [&] (int distance)
         { return samples[std::clamp (edge + direction * distance, 0, static_cast<int> (samples.size()) - 1)]; };
-        for (int n = 0; n < flankSamples; ++n)
+        for (int n = 0; n < Peak::flankSamples; ++n)
             steps[n] = at (n) - at (n + 1);
         const auto reach = std::max (2, topLength / 4);
         fall = at (0) - std::min (at (1), at (reach));
@@ -64,7 +61,7 @@ struct Side
                && (top.lengthSamples >= 16 || std::any_of (steps.begin(), steps.end(), isOffGrid));
     }
 
-    std::array<float, flankSamples> steps {};
+    std::array<float, Peak::flankSamples> steps {};
 
     /// How far it has fallen a quarter of the top's length away, and at least two samples away.
     float fall = 0.0f;
@@ -117,8 +114,8 @@ float naturalFallOf (std::span<const float> top, float unevenness, bool isLong) 
 Plateau judge (const Peak& peak, int first, int last) noexcept
 {
     const auto length = last - first + 1;
-    const auto isUnfinished = last + flankSamples >= std::ssize (peak.samples);
-    if (first < flankSamples || (isUnfinished && ! peak.mayBeUnfinished))
+    const auto isUnfinished = last + Peak::flankSamples >= std::ssize (peak.samples);
+    if (first < Peak::flankSamples || (isUnfinished && ! peak.mayBeUnfinished))
         return {};
 
     const Side rising (peak.samples, first, -1, length);

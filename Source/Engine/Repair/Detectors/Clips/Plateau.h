@@ -41,8 +41,8 @@ struct Plateau
 /// A positive peak, with some audio on either side.
 struct Peak
 {
-    /// How many samples tell a switching edge from a slope.
-    static constexpr int edgeSamples = 7;
+    /// How many samples are needed beyond each end of a flat top, and how many tell a switching edge from a slope.
+    static constexpr int flankSamples = 3, edgeSamples = 7;
 
     std::span<const float> samples;
 

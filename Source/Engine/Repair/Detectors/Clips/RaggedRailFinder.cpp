@@ -55,6 +55,17 @@ void RaggedRailFinder::reset() noexcept
     lastLogOdds = highestLevel = 0.0f;
 }
 
+void RaggedRailFinder::push (std::span<const float> heights, bool isWanted) noexcept
+{
+    while (! heights.empty())
+    {
+        const auto part = heights.first (std::min (heights.size(), set.samplesLeftInSlot()));
+        if (set.push (part, isWanted))
+            judge();
+        heights = heights.subspan (part.size());
+    }
+}
+
 void RaggedRailFinder::judge() noexcept
 {
     const auto [logOdds, logLevel, logSpread] = verdictOn (set.features());

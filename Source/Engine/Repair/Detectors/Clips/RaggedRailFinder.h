@@ -32,11 +32,7 @@ public:
     void reset() noexcept;
 
     /// While it is not wanted it only follows the audio, which costs little.
-    void push (float sample, bool isWanted) noexcept
-    {
-        if (set.push (sample, isWanted))
-            judge();
-    }
+    void push (std::span<const float> heights, bool isWanted) noexcept;
 
     const RaggedRail& rail() const noexcept { return belief; }
     void resume (const RaggedRail& known) noexcept { belief = known; }

@@ -1,5 +1,7 @@
 #include "Engine/Repair/Detectors/Clips/RailFinder.h"
 
+#include "Engine/Dsp/Vectorised.h"
+
 #include <array>
 #include <cmath>
 #include <utility>
@@ -16,11 +18,17 @@ constexpr int convincingSamples = 24;
 /// Neither it nor a fade spreads a rail over more than this share of its height.
 constexpr float widestDitheredShare = 0x1p-7f;
 
-/// The recent maximum is that of the last 20 to 40 ms. A top longer than a cycle of 20 Hz is no peak.
-constexpr double memoryMs = 20.0, longestPeakMs = 50.0;
+/// Samples are taken at most this many at a time.
+constexpr std::size_t railBlockSamples = 512;
 
-/// Only peaks above this share of the recent maximum are judged.
-constexpr float peakShare = 0.75f;
+/// A click may overshoot a rail that still holds, so one more flat top brings it back.
+constexpr float evidenceAfterOvershoot = 0.9f * enoughEvidence;
+
+/// A faded or dithered rail keeps this share of its width from one uneven top to the next.
+constexpr float widthKeptOverTop = 0.9f;
+
+/// A fade moves a rail by less than this share from one top to the next, if that top has this much evidence.
+constexpr float largestFadeShare = 0.03f, leastEvidenceInFade = enoughEvidence / 8.0f;
 
 /// A pop is over this soon, and the audio around it stays under this share of its height.
 constexpr double longestPopMs = 2.5;
@@ -36,10 +44,15 @@ float voteOf (const Plateau& plateau) noexcept
     return bySides[static_cast<std::size_t> (plateau.sides)];
 }
 
-/// How much audio to keep on each side of a peak of this length.
-std::int64_t marginSamples (std::int64_t peakSamples) noexcept
+constexpr Vectorised findHeights = [] (std::span<const float> samples, float sign, float* heights) noexcept
 {
-    return 4 + peakSamples / 4;
+    for (const auto sample : samples)
+        *heights++ = sign * sample;
+};
+
+bool hasLoudSample (std::span<const float> heights, const Plateau& top) noexcept
+{
+    return std::ranges::any_of (heights, [&] (float height) { return std::abs (height) > quietShare * top.highest; });
 }
 
 /// Whether two flat tops can lie on one rail. Each shows only part of the range that dither covers.
@@ -65,7 +78,7 @@ Plateau merged (const Plateau& older, const Plateau& newer) noexcept
     if (newer.isExact() && newer.lengthSamples >= convincingSamples)
         return result;
 
-    if (const auto width = (newer.isExact() ? 1.0f : 0.9f) * older.width(); width > newer.width())
+    if (const auto width = (newer.isExact() ? 1.0f : widthKeptOverTop) * older.width(); width > newer.width())
     {
         result.highest = std::max (newer.highest, std::min (older.highest, newer.lowest + width));
         result.lowest = result.highest - width;
@@ -73,33 +86,27 @@ Plateau merged (const Plateau& older, const Plateau& newer) noexcept
     return result;
 }
 
-/// A fade moves an uneven rail a little from one top to the next.
-bool follows (const Plateau& rail, const Plateau& plateau) noexcept
+bool isFadeOf (const Plateau& rail, const Plateau& plateau) noexcept
 {
-    return ! rail.isExact() && plateau.evidence >= enoughEvidence / 8.0f && plateau.lengthSamples > 2
-           && std::abs (plateau.highest - rail.highest) < 0.03f * rail.highest;
+    return ! rail.isExact() && plateau.evidence >= leastEvidenceInFade && plateau.lengthSamples > 2
+           && std::abs (plateau.highest - rail.highest) < largestFadeShare * rail.highest;
 }
 } // namespace
 
-RailFinder::RailFinder (double sampleRateHz)
-    : memorySamples (static_cast<int> (memoryMs * sampleRateHz / 1000.0)),
-      longestPeakSamples (static_cast<int> (longestPeakMs * sampleRateHz / 1000.0)),
-      longestPopSamples (static_cast<int> (longestPopMs * sampleRateHz / 1000.0)), recent (2 * longestPeakSamples),
-      peakSamples (recent.capacity()), ragged ({ sampleRateHz })
+RailFinder::RailFinder (SampleRate rate, float sideSign)
+    : sign (sideSign), longestPopSamples (rate.samplesIn (longestPopMs)), heights (railBlockSamples), peaks (rate),
+      ragged (rate)
 {
 }
 
 void RailFinder::reset() noexcept
 {
-    recent.clear();
-    count = memoryEnd = 0;
-    current = previous = {};
-    peakTop = -1;
-    equalRun = 0;
+    peaks.reset();
     rail = challenger = loneTop = {};
     proof = {};
     lastShortEvidence = cornerVotes = 0.0f;
     ragged.reset();
+    hasKnownRail = false;
 }
 
 void RailFinder::resume (const RailBelief& belief) noexcept
@@ -115,79 +122,48 @@ RaggedRail RailFinder::raggedRail() const noexcept
     return isKnown() && rail.width() <= widestDitheredShare * rail.highest ? RaggedRail {} : ragged.rail();
 }
 
-bool RailFinder::push (float sample) noexcept
+bool RailFinder::push (std::span<const float> samples) noexcept
 {
-    const auto position = count;
-    remember (sample);
-    ragged.push (sample, ! (isKnown() && isExact()));
-
-    // A click may overshoot a rail that still holds, so one more flat top brings it back.
-    if (isBeyondRail (sample))
-        rail.evidence = std::min (rail.evidence, 0.9f * enoughEvidence);
-    if (sample > challenger.highest + 2.0f * challenger.width())
-        challenger = {};
-
-    const auto hasLearnt = position < proof.end && position >= proof.start && proveLoneTop (sample);
-
-    if (peakTop < 0 && sample > peakShare * std::max (current.peak, previous.peak))
+    auto hasLearnt = false;
+    while (! samples.empty())
     {
-        peakStart = peakTop = position;
-        topRun = 0;
+        const auto block = std::span (heights).first (std::min (samples.size(), heights.size()));
+        findHeights (samples.first (block.size()), sign, block.data());
+        hasLearnt |= pushHeights (block);
+        ragged.push (block, ! (isKnown() && isExact()));
+        hasKnownRail = hasKnownRail || isKnown() || ragged.rail().isKnown();
+        samples = samples.subspan (block.size());
     }
-    if (peakTop < 0)
-        return hasLearnt;
+    return hasLearnt;
+}
 
-    if (sample > recent[peakTop] || (sample == recent[peakTop] && equalRun > topRun))
+bool RailFinder::pushHeights (std::span<const float> rest) noexcept
+{
+    auto hasLearnt = false;
+    while (! rest.empty())
     {
-        peakTop = position;
-        topRun = equalRun;
-    }
-    if (sample >= (1.0f - Plateau::widestShare) * recent[peakTop])
-        peakLast = position;
-    if (position < peakLast + marginSamples (peakLast - peakStart) && position < peakStart + longestPeakSamples)
-        return hasLearnt;
+        const auto [taken, highest, endsPeak] = peaks.take (rest);
+        rest = rest.subspan (taken.size());
+        if (highest > ceiling())
+            rail.evidence = std::min (rail.evidence, evidenceAfterOvershoot);
+        if (highest > challenger.highest + 2.0f * challenger.width())
+            challenger = {};
 
-    const auto plateau = plateauOfPeak (false);
-    peakTop = -1;
-    return weigh (plateau) || hasLearnt;
+        hasLearnt |= proveLoneTop (taken);
+        hasLearnt |= endsPeak && weigh (findPlateau (peaks.peak()));
+    }
+    return hasLearnt;
 }
 
 bool RailFinder::judgeUnfinishedPeak (int shortestSamples) noexcept
 {
-    if (peakTop < 0 || count - peakStart < shortestSamples || (isKnown() && isOnRail (recent[count - 1])))
+    if (! peaks.isInPeak() || peaks.position() - peaks.peakStart() < shortestSamples
+        || (isKnown() && isOnRail (peaks.latest (1).front())))
         return false;
 
     // It will be weighed again when it ends, so it counts now only if it is enough alone.
-    const auto plateau = plateauOfPeak (true);
+    const auto plateau = findPlateau (peaks.peak());
     return plateau.evidence >= enoughEvidence && plateau.hasCorners() && weigh (plateau);
-}
-
-void RailFinder::remember (float sample) noexcept
-{
-    if (count == memoryEnd)
-    {
-        previous = current;
-        current = {};
-        memoryEnd += memorySamples;
-    }
-    current.peak = std::max (current.peak, sample);
-
-    // Steps count in proportion to their sample, since telephone codings round quiet samples more finely.
-    const auto step = std::abs (sample - recent[count - 1]);
-    const auto height = std::min (std::abs (sample), std::max (current.peak, previous.peak));
-    if (step < current.relativeStep * height && step > 0.0f)
-        current.relativeStep = step / height;
-    equalRun = step == 0.0f ? std::min (equalRun + 1, longestPeakSamples) : 1;
-    recent[count++] = sample;
-}
-
-Plateau RailFinder::plateauOfPeak (bool mayBeUnfinished) noexcept
-{
-    const auto start = peakStart - std::max<std::int64_t> (marginSamples (count - peakStart), Peak::edgeSamples + 1);
-    const auto samples = std::span (peakSamples).first (count - start);
-    recent.read (start, samples);
-    const auto quantum = recent[peakTop] * std::min (current.relativeStep, previous.relativeStep);
-    return findPlateau ({ samples, static_cast<int> (peakTop - start), quantum, mayBeUnfinished });
 }
 
 bool RailFinder::isCredible (const Plateau& plateau) noexcept
@@ -196,21 +172,22 @@ bool RailFinder::isCredible (const Plateau& plateau) noexcept
     if (! plateau.hasCorners() || cornerVotes < enoughVotes)
         return false;
 
-    const auto popStart = count - longestPopSamples;
-    for (auto position = popStart; position > popStart - memorySamples; --position)
-        if (std::abs (recent[position]) > quietShare * plateau.highest)
-            return true;
+    const auto memorySamples = peaks.memorySamples;
+    if (hasLoudSample (peaks.latest (memorySamples + longestPopSamples - 1).first (memorySamples), plateau))
+        return true;
 
-    if (count >= proof.end)
-        proof = { peakStart + longestPopSamples, peakStart + longestPopSamples + memorySamples };
+    if (const auto popEnd = peaks.peakStart() + longestPopSamples; peaks.position() >= proof.end)
+        proof = { popEnd, popEnd + memorySamples };
     loneTop = plateau;
     return false;
 }
 
 /// Returns as push() does.
-bool RailFinder::proveLoneTop (float sample) noexcept
+bool RailFinder::proveLoneTop (std::span<const float> latestHeights) noexcept
 {
-    if (std::abs (sample) <= quietShare * loneTop.highest)
+    const auto start = peaks.position() - std::ssize (latestHeights);
+    const auto heard = proof.within ({ start, peaks.position() });
+    if (heard.isEmpty() || ! hasLoudSample (latestHeights.subspan (heard.start - start, heard.length()), loneTop))
         return false;
 
     proof = {};
@@ -241,7 +218,7 @@ bool RailFinder::weigh (Plateau plateau) noexcept
     rail.isCredible = rail.isCredible && cornerVotes > votesToRevoke;
     const auto before = rail;
     const auto wasKnown = isKnown();
-    if (agree (rail, plateau) || follows (rail, plateau))
+    if (agree (rail, plateau) || isFadeOf (rail, plateau))
         rail = merged (rail, plateau);
     else
     {

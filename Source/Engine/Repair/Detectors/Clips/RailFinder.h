@@ -1,7 +1,6 @@
 #pragma once
 
-#include "Engine/Dsp/Ring.h"
-#include "Engine/Repair/Detectors/Clips/Plateau.h"
+#include "Engine/Repair/Detectors/Clips/PeakFinder.h"
 #include "Engine/Repair/Detectors/Clips/RaggedRailFinder.h"
 
 #include <array>
@@ -21,6 +20,9 @@ struct RailBelief
     float cornerVotes = 0.0f;
 
     RaggedRail ragged;
+
+    /// The audio has been searched before, and has no rail.
+    bool isRuledOut = false;
 };
 
 /// The positive one and the negative one.
@@ -28,24 +30,25 @@ struct ChannelRails : std::array<RailBelief, 2>
 {
 };
 
-/// Learns the level at which a stream's positive peaks are cut off. Flat tops at one level add up their evidence
+/// Learns the level at which a stream's peaks on one side are cut off. Flat tops at one level add up their evidence
 /// until it is enough; a sample beyond the rail puts it in doubt, and a convincing top elsewhere replaces it.
 /// It is believed only once enough of its tops have corners, and the audio around one of them is loud too.
-/// Tops that are not flat go to a RaggedRailFinder.
+/// Tops that are not flat go to a RaggedRailFinder. A height is a sample with the sign that makes the rail positive.
 class RailFinder
 {
 public:
-    explicit RailFinder (double sampleRateHz);
+    /// `sideSign` is 1 for the positive rail and -1 for the negative.
+    RailFinder (SampleRate, float sideSign);
     void reset() noexcept;
 
-    /// Takes the next sample that is not missing. True if it has just made a rail known, or moved it.
-    bool push (float sample) noexcept;
+    /// Takes the next samples that are not missing. True if they have made a rail known, or moved it.
+    bool push (std::span<const float> samples) noexcept;
 
     /// Judges the peak that is still under way, if it has lasted this long. Returns as push() does.
     bool judgeUnfinishedPeak (int shortestSamples) noexcept;
 
     /// A peak is judged after this long at most.
-    int longestPeak() const noexcept { return longestPeakSamples; }
+    int longestPeak() const noexcept { return peaks.longestPeakSamples; }
 
     RailBelief belief() const noexcept { return { rail, challenger, cornerVotes, raggedRail() }; }
     void resume (const RailBelief&) noexcept;
@@ -56,38 +59,23 @@ public:
 
     bool isKnown() const noexcept { return RailBelief::isKnown (rail); }
     bool isExact() const noexcept { return rail.isExact(); }
-    bool isOnRail (float sample) const noexcept
-    {
-        return sample >= rail.lowest - rail.width() && ! isBeyondRail (sample);
-    }
-    bool isBeyondRail (float sample) const noexcept { return sample > rail.highest + rail.width(); }
+    bool hasKnownAnyRail() const noexcept { return hasKnownRail; }
+
+    /// Heights on the flat rail lie from the first of these to the second.
+    float foot() const noexcept { return rail.lowest - rail.width(); }
+    float ceiling() const noexcept { return rail.highest + rail.width(); }
+    bool isOnRail (float height) const noexcept { return height >= foot() && height <= ceiling(); }
 
 private:
-    /// Over the last one or two periods of memory.
-    struct Extremes
-    {
-        float peak = 0.0f, relativeStep = 1.0f;
-    };
-
-    void remember (float sample) noexcept;
-    Plateau plateauOfPeak (bool mayBeUnfinished) noexcept;
+    bool pushHeights (std::span<const float>) noexcept;
     bool isCredible (const Plateau&) noexcept;
-    bool proveLoneTop (float sample) noexcept;
+    bool proveLoneTop (std::span<const float> latestHeights) noexcept;
     bool weigh (Plateau) noexcept;
 
-    int memorySamples, longestPeakSamples, longestPopSamples;
-    Ring<float> recent;
-    Buffer<float> peakSamples;
-
-    std::int64_t count = 0, memoryEnd = 0;
-    Extremes current, previous;
-
-    /// The peak under way: where it came near the recent maximum, its highest sample (negative if there is no peak)
-    /// and the last one near that.
-    std::int64_t peakStart = 0, peakTop = -1, peakLast = 0;
-
-    /// How many equal samples end at the newest one, and at the peak's top, which is the longest such run.
-    int equalRun = 0, topRun = 0;
+    float sign;
+    int longestPopSamples;
+    Buffer<float> heights;
+    PeakFinder peaks;
 
     Plateau rail, challenger;
     float cornerVotes = 0.0f, lastShortEvidence = 0.0f;
@@ -97,5 +85,6 @@ private:
     SampleRange proof;
 
     RaggedRailFinder ragged;
+    bool hasKnownRail = false;
 };
 } // namespace sincere

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Engine/Dsp/Lanes.h"
+
 #include <algorithm>
 #include <array>
 #include <functional>
@@ -49,18 +51,32 @@ struct RailNetwork
     template <std::size_t inputs, std::size_t outputs>
     struct Layer
     {
-        std::array<float, outputs> of (const std::array<float, inputs>& input, float floor = 0.0f) const noexcept
+        /// Several at a time, so that their sums overlap in the processor.
+        template <std::size_t count>
+        auto of (const std::array<std::array<float, inputs>, count>& batch, float floor = 0.0f) const noexcept
         {
-            auto output = biases;
+            float sums[count][outputs] = {};
             for (std::size_t row = 0; row < inputs; ++row)
             {
-#pragma omp simd
-                for (std::size_t column = 0; column < outputs; ++column)
-                    output[column] += input[row] * weights[row * outputs + column];
+#pragma GCC unroll 4
+                for (std::size_t member = 0; member < count; ++member)
+                {
+                    const auto value = batch[member][row];
+                    SINCERE_LANES (outputs)
+                    for (std::size_t column = 0; column < outputs; ++column)
+                        sums[member][column] += value * weights[row * outputs + column];
+                }
             }
-            for (auto& value : output)
-                value = std::max (value, floor);
-            return output;
+
+            std::array<std::array<float, outputs>, count> answers;
+#pragma GCC unroll 4
+            for (std::size_t member = 0; member < count; ++member)
+            {
+                SINCERE_LANES (outputs)
+                for (std::size_t column = 0; column < outputs; ++column)
+                    answers[member][column] = std::max (+floor, sums[member][column] + biases[column]);
+            }
+            return answers;
         }
 
         std::array<float, inputs * outputs> weights;
@@ -79,16 +95,23 @@ struct RailNetwork
 
     Verdict judge (std::span<const TopFeatures> tops) const noexcept
     {
-        std::array<float, pooledUnits> sum {};
-        for (const auto& top : tops)
-            std::ranges::transform (sum, second.of (first.of (top.values)), sum.begin(), std::plus {});
+        std::array<std::array<float, pooledUnits>, 1> pooled {};
+        for (std::size_t start = 0; start < tops.size(); start += batchTops)
+        {
+            const auto count = std::min (batchTops, tops.size() - start);
+            std::array<decltype (TopFeatures::values), batchTops> batch {};
+            std::ranges::transform (tops.subspan (start, count), batch.begin(), &TopFeatures::values);
+            const auto answers = second.of (first.of (batch));
+            for (const auto& answer : std::span (answers).first (count))
+                std::ranges::transform (pooled[0], answer, pooled[0].begin(), std::plus {});
+        }
 
         constexpr auto lowestLog = -30.0f;
-        const auto [logOdds, logLevel, logSpread] = last.of (third.of (sum), lowestLog);
+        const auto [logOdds, logLevel, logSpread] = last.of (third.of (pooled), lowestLog)[0];
         return { logOdds, logLevel, logSpread };
     }
 
-    static constexpr std::size_t units = 32, pooledUnits = 16;
+    static constexpr std::size_t units = 32, pooledUnits = 16, batchTops = 4;
     Layer<TopFeatures::featureCount, units> first;
     Layer<units, pooledUnits> second;
     Layer<pooledUnits, units> third;

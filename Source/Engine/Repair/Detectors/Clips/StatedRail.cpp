@@ -41,7 +41,7 @@ void StatedRail::mark (Scan& scan, double levelDb) noexcept
     for (auto position = scan.newest.start; position < scan.end; ++position)
     {
         const auto height = sign * scan.audio[position];
-        const auto isPresent = ! isAmong (scan.damage[position], Damage::missing | Damage::thinned);
+        const auto isPresent = ! scan.damage.is (position, absentKinds);
         if (isPresent && height >= std::min (level, 2.0f * level - ceiling.height))
             count (height);
         if (isPresent && height >= level)

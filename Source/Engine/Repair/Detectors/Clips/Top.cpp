@@ -1,5 +1,6 @@
 #include "Engine/Repair/Detectors/Clips/Top.h"
 
+#include "Engine/Dsp/Search.h"
 #include "Engine/Dsp/Vectorised.h"
 
 #include <cmath>
@@ -29,18 +30,14 @@ constexpr double roughnessRateHz = 44100.0;
 SampleRange broadestRun (const DroopingAudio& audio, SampleRange slot, float foot) noexcept
 {
     SampleRange broadest;
-    for (auto n = slot.start; n < slot.end; ++n)
+    const auto isHigh = [&] (std::int64_t n) { return audio.heightAt (n) >= foot; };
+    for (auto n = findFirst (slot.start, slot.end, isHigh); n < slot.end; n = findFirst (n, slot.end, isHigh))
     {
-        if (audio.heightAt (n) < foot)
-            continue;
-
-        SampleRange run { n, n + 1 };
-        while (run.start > 0 && audio.heightAt (run.start - 1) >= foot)
+        SampleRange run { n, findFirst (n + 1, std::ssize (audio.samples), std::not_fn (isHigh)) };
+        while (run.start > 0 && isHigh (run.start - 1))
             --run.start;
-        while (run.end < std::ssize (audio.samples) && audio.heightAt (run.end) >= foot)
-            ++run.end;
         broadest = run.length() > broadest.length() ? run : broadest;
-        n = run.end;
+        n = std::min (run.end, slot.end);
     }
     return broadest;
 }
@@ -111,7 +108,8 @@ void measureShape (const DroopingAudio& audio, SampleRange slot, double sampleRa
     values[coreRoughness] =
         std::log (finestDetail + meanOver ({ top.core.start + reach, top.core.end - reach }, bendAt));
     values[flankRoughness] = std::log (finestDetail + meanOver (flank, bendAt));
-    values[duration] = std::log (length * static_cast<float> (1000.0 / sampleRateHz));
+    top.breadth = std::sqrt (length * static_cast<float> (1000.0 / sampleRateHz));
+    values[duration] = 2.0f * std::log (top.breadth);
     values[sampleCount] = static_cast<float> (lag) / std::max (length, static_cast<float> (lag));
 
     auto highest = 1.0f, lowest = 1.0f;
@@ -155,13 +153,7 @@ void measureSlot (const DroopingAudio& audio, SampleRange slot, Top& top) noexce
 constexpr Vectorised measureTop = [] (DroopingAudio audio, SampleRange slot, float leastHeight,
                                       double sampleRateHz) noexcept -> std::optional<Top>
 {
-    auto highest = leastHeight;
-#pragma omp simd reduction(max : highest)
-    for (auto n = slot.start; n < slot.end; ++n)
-    {
-        const auto height = audio.heightAt (n);
-        highest = height > highest ? height : highest;
-    }
+    const auto highest = largestValue (slot.length(), [&] (std::int64_t n) { return audio.heightAt (slot.start + n); });
     if (highest <= leastHeight)
         return std::nullopt;
 

@@ -31,6 +31,9 @@ struct Top
     float highestSample = 0.0f, meanSample = 0.0f, meanIntegral = 0.0f;
     float sampleVariance = 0.0f, covariance = 0.0f, integralVariance = 0.0f;
 
+    /// The square root of its duration in milliseconds.
+    float breadth = 0.0f;
+
     /// Those that depend on no other top.
     TopFeatures features;
 };

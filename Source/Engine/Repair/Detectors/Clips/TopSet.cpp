@@ -1,6 +1,6 @@
 #include "Engine/Repair/Detectors/Clips/TopSet.h"
 
-#include "Engine/Repair/Region.h"
+#include "Engine/Repair/Detectors/Clips/WrapStep.h"
 
 #include <cmath>
 #include <numbers>
@@ -21,9 +21,6 @@ constexpr float oldestSeconds = 2.0f;
 /// -100 dBFS.
 constexpr float faintestTop = 1e-5f;
 
-/// Beside an over that has wrapped round, and is not yet unwrapped, peaks are cut off too, but not at a rail.
-constexpr float leastWrapStep = 1.5f;
-
 /// The integral forgets, so that an offset cannot run it away.
 constexpr double integralLeakHz = 0.5;
 
@@ -38,10 +35,9 @@ constexpr int fitRounds = 3;
 } // namespace
 
 TopSet::TopSet (SampleRate sampleRate)
-    : rate (sampleRate), secondsPerSample (1.0 / rate.hz),
-      kept (std::exp (-radiansPerCycle * integralLeakHz / rate.hz)), slotSamples (rate.samplesIn (slotMs)),
-      marginSamples (rate.samplesIn (topMarginMs)), samples (slotSamples + 2 * marginSamples), integrals (samples),
-      nearSamples (slotSamples + 2 * marginSamples), nearIntegrals (nearSamples), slotEnd (slotSamples)
+    : rate (sampleRate), slotSamples (rate.samplesIn (slotMs)), marginSamples (rate.samplesIn (topMarginMs)),
+      nearSamples (slotSamples + 2 * marginSamples), samples (nearSamples), integrals (nearSamples),
+      runningIntegral (rate, integralLeakHz), slotEnd (slotSamples)
 {
     members.reserve (mostTops);
     claims.reserve (mostTops);
@@ -53,11 +49,19 @@ void TopSet::reset() noexcept
     integrals.clear();
     members.clear();
     claims.clear();
-    latestIntegral = 0.0;
+    runningIntegral.reset();
     count = latestCoreEnd = judgedAt = 0;
     slotEnd = slotSamples;
     hasChanged = false;
     fittedDroop = fittedLevel = 0.0f;
+}
+
+bool TopSet::push (std::span<const float> heights, bool wantsTops) noexcept
+{
+    std::ranges::copy (heights, samples.extend (heights.size()).begin());
+    runningIntegral.process (heights, integrals.extend (heights.size()));
+    count += std::ssize (heights);
+    return count == slotEnd && takeSlot (wantsTops);
 }
 
 bool TopSet::takeSlot (bool wantsTops) noexcept
@@ -68,18 +72,18 @@ bool TopSet::takeSlot (bool wantsTops) noexcept
     if (! wantsTops)
         return false;
 
-    const auto start = count - std::ssize (nearSamples);
-    samples.read (start, nearSamples);
-    integrals.read (start, nearIntegrals);
+    const auto start = count - nearSamples;
+    const DroopingAudio audio { samples.last (nearSamples), integrals.last (nearSamples), fittedDroop };
     const auto isFull = members.size() == mostTops;
     const auto weakest = std::ranges::min_element (claims) - claims.begin();
-    auto top = findTop ({ nearSamples, nearIntegrals, fittedDroop }, { marginSamples, marginSamples + slotSamples },
+    auto top = findTop (audio, { marginSamples, marginSamples + slotSamples },
                         std::max (faintestTop, isFull ? claims[weakest] : 0.0f), rate.hz);
 
     // A top that is exactly as high as another lies on an exact rail, or repeats in a loop, and tells nothing new.
+    // Beside an over that has wrapped round, and is not yet unwrapped, peaks are cut off too, but not at a rail.
     if (top && start + top->core.start >= latestCoreEnd
         && std::ranges::find (members, top->highestSample, &Top::highestSample) == members.end()
-        && extremesOf (samples, { start, count }).largestStep < leastWrapStep)
+        && ! hasWrapStep (audio.samples))
     {
         top->core = { start + top->core.start, start + top->core.end };
         latestCoreEnd = top->core.end;
@@ -110,9 +114,9 @@ void TopSet::fit() noexcept
             // Broad tops are likelier to be clipped. A top's own tilt counts wherever it lies, or a wrong fit would
             // stick.
             const double miss = top.level (fittedDroop) - fittedLevel, close = closeFit * scale;
-            const auto breadth = std::exp (0.5f * top.features.values[TopFeatures::duration]);
             const auto unevenness = close * close + top.variance (fittedDroop), misfit = unevenness + miss * miss;
-            const auto weight = breadth * close / (misfit * std::sqrt (misfit)), tiltWeight = breadth / unevenness;
+            const auto weight = top.breadth * close / (misfit * std::sqrt (misfit)),
+                       tiltWeight = top.breadth / unevenness;
             total += weight;
             sample += weight * top.meanSample;
             integral += weight * top.meanIntegral;
@@ -134,6 +138,7 @@ std::span<const TopFeatures> TopSet::features() noexcept
         usualDuration += top.features.values[Name::duration] / static_cast<float> (members.size());
 
     constexpr float finestRipple = 1e-3f, fineMiss = 0.02f;
+    const auto droopFeature = std::asinh (fittedDroop / usualDroop);
     for (std::size_t index = 0; index < members.size(); ++index)
     {
         const auto& top = members[index];
@@ -141,9 +146,9 @@ std::span<const TopFeatures> TopSet::features() noexcept
         values[Name::ripple] = std::log (finestRipple + std::sqrt (top.variance (fittedDroop)) / fittedLevel);
         values[Name::overRail] = std::asinh ((top.level (fittedDroop) / fittedLevel - 1.0f) / fineMiss);
         values[Name::overUsualDuration] = values[Name::duration] - usualDuration;
-        values[Name::age] = std::sqrt (std::min (
-            oldestSeconds, static_cast<float> (secondsPerSample * static_cast<double> (count - top.core.end))));
-        values[Name::droop] = std::asinh (fittedDroop / usualDroop);
+        values[Name::age] = std::sqrt (
+            std::min (oldestSeconds, static_cast<float> (static_cast<double> (count - top.core.end) / rate.hz)));
+        values[Name::droop] = droopFeature;
     }
     return std::span (memberFeatures).first (members.size());
 }

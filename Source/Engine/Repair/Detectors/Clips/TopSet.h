@@ -1,7 +1,8 @@
 #pragma once
 
-#include "Engine/Dsp/Ring.h"
 #include "Engine/Dsp/SampleRate.h"
+#include "Engine/Dsp/SlidingBuffer.h"
+#include "Engine/Repair/Detectors/Clips/LeakyIntegrator.h"
 #include "Engine/Repair/Detectors/Clips/Top.h"
 
 namespace sincere
@@ -15,22 +16,12 @@ public:
     explicit TopSet (SampleRate);
     void reset() noexcept;
 
-    /// Takes the next sample. True if the set has changed enough to be judged again. Tops that are not wanted are
-    /// passed over.
-    bool push (float sample, bool wantsTops = true) noexcept
-    {
-        latestIntegral = kept * latestIntegral + secondsPerSample * sample;
-        samples[count] = sample;
-        integrals[count] = static_cast<float> (latestIntegral);
-        return ++count == slotEnd && takeSlot (wantsTops);
-    }
+    /// Takes the next samples, no more than are left in the slot. True if the set has changed enough to be judged
+    /// again. Tops that are not wanted are passed over.
+    bool push (std::span<const float> heights, bool wantsTops = true) noexcept;
+    std::size_t samplesLeftInSlot() const noexcept { return slotEnd - count; }
 
-    /// The running integral at the newest sample, and the step back from that at any sample to the one before.
-    double integral() const noexcept { return latestIntegral; }
-    double integralBefore (double later, float sample) const noexcept
-    {
-        return (later - secondsPerSample * sample) * (1.0 / kept);
-    }
+    const LeakyIntegrator& integrator() const noexcept { return runningIntegral; }
 
     std::span<const Top> tops() const noexcept { return members; }
     std::span<const TopFeatures> features() noexcept;
@@ -44,12 +35,10 @@ private:
     void fit() noexcept;
 
     SampleRate rate;
-    double secondsPerSample, kept;
-    int slotSamples, marginSamples;
+    int slotSamples, marginSamples, nearSamples;
 
-    Ring<float> samples, integrals;
-    Buffer<float> nearSamples, nearIntegrals;
-    double latestIntegral = 0.0;
+    SlidingBuffer samples, integrals;
+    LeakyIntegrator runningIntegral;
     std::int64_t count = 0, slotEnd = 0, latestCoreEnd = 0, judgedAt = 0;
     bool hasChanged = false;
 

@@ -50,7 +50,7 @@ void Unwrapper::unwrap (Region::Channel& channel, Ring<Outcome>& outcomes, Sampl
     {
         const auto previous = observed[position - 1] - (over.isApplied ? over.offset : 0.0f);
         const auto isInteger = std::max (std::abs (previous), std::abs (observed[position])) <= 1.0f
-                               && ! channel.damage.is (position, Damage::missing | Damage::thinned);
+                               && ! channel.damage.is (position, absentKinds);
         if (isInteger && std::abs (observed[position] - previous) >= leastJump)
             weighJump (observed, position);
 

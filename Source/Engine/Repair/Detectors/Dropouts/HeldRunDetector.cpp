@@ -1,5 +1,8 @@
 #include "Engine/Repair/Detectors/Dropouts/HeldRunDetector.h"
 
+#include "Engine/Dsp/Search.h"
+#include "Engine/Dsp/Vectorised.h"
+
 #include <cmath>
 
 namespace sincere
@@ -38,6 +41,13 @@ float cutAt (const Scan& scan, std::int64_t position, int direction) noexcept
         cut = std::max (cut, std::abs (scan.audio[position + direction] - scan.audio[position]));
     return cut;
 }
+
+constexpr Vectorised hasThreeEqual = [] (std::span<const float> samples) noexcept -> bool
+{
+    const auto endsThree = [&] (std::ptrdiff_t n)
+    { return (samples[n] == samples[n + 1]) & (samples[n] == samples[n + 2]); };
+    return largestKey (std::ssize (samples) - 2, endsThree) > 0;
+};
 
 /// Clipping or other damage at a run's edge hides how the audio moved there.
 bool isHidden (const Activity& near) noexcept
@@ -83,7 +93,11 @@ void HeldRunDetector::detect (Scan& scan, const Settings& settings) noexcept
 void HeldRunDetector::findRuns (Scan& scan) noexcept
 {
     const auto& input = scan.audio;
-    const auto step = scan.newest;
+    auto step = scan.newest;
+
+    // Unless a run can get long enough, only the one at the end matters.
+    if (step.start - runStart + 2 < shortestRun && ! hasThreeEqual (scan.newestSamples()))
+        runStart = step.start = step.end - 2;
     for (auto position = step.start; position < step.end; ++position)
     {
         const auto isHeld = input[position] == input[position - 1] && scan.damage[position] == Damage::none;

@@ -71,7 +71,7 @@ std::optional<LullFinder::Lull> LullFinder::next (const Scan& scan) noexcept
         reset();
 
     std::array<float, blocksInStep> sums {}, energies {};
-    sumBlocks (&scan.audio[scan.newest.start], blockSamples, sums.data(), energies.data());
+    sumBlocks (scan.newestSamples().data(), blockSamples, sums.data(), energies.data());
     const auto firstBlock = scan.newest.start >> std::countr_zero (static_cast<unsigned> (blockSamples));
     for (int n = 0; n < blocksInStep; ++n)
     {

@@ -53,7 +53,7 @@ LullJudge::LullJudge (SampleRate sampleRate)
 std::optional<LullJudge::Suspect> LullJudge::examine (const Scan& scan, const LullFinder& finder,
                                                       const LullFinder::Lull& lull) noexcept
 {
-    if (scan.damage.has (lull.range, Damage::missing | Damage::thinned)
+    if (scan.damage.has (lull.range, absentKinds)
         || scan.damage.is (std::midpoint (lull.range.start, lull.range.end), Damage::dropout))
         return std::nullopt;
 

@@ -1,12 +1,14 @@
 #include "Engine/Repair/Detectors/Dropouts/RepeatDetector.h"
 
+#include "Engine/Dsp/Vectorised.h"
+
 #include <cmath>
 
 namespace sincere
 {
 namespace
 {
-constexpr int shortestRepeat = 16, programmeSamples = 256, seamOrder = 24;
+constexpr int shortestRepeat = 16, hashedSamples = 4, programmeSamples = 256, seamOrder = 24;
 
 /// How far back an original may lie, and for how long a repeat that was meant makes the audio a sequence.
 constexpr double longestLagMs = 1030.0, sequenceMs = 2000.0;
@@ -14,7 +16,8 @@ constexpr double longestLagMs = 1030.0, sequenceMs = 2000.0;
 /// Every position is looked up, and every few are entered. An entry may have been overwritten, so several must fit into
 /// the look-ahead.
 constexpr int longestEntryInterval = 8, leastEntries = 8;
-constexpr std::uint32_t positionBits = (1U << 20) - 1;
+constexpr int positionBitCount = 20;
+constexpr std::uint32_t positionBits = (1U << positionBitCount) - 1;
 constexpr double seamFloorDb = -70.0;
 
 /// A seam's error must be this many times the usual at the middle sensitivity, and these many times the original's
@@ -34,7 +37,8 @@ RepeatDetector::RepeatDetector (ScanFormat format)
                      std::clamp (format.lookAheadSamples / leastEntries, 1, longestEntryInterval))))
                  - 1),
       prior (format.rate, seamOrder, seamFloorDb), input (longestLag + 2 * programmeSamples + format.stepSamples),
-      latestByHash (std::bit_ceil (static_cast<std::size_t> (2 * longestLag / (entryMask + 1))))
+      latestByHash (std::bit_ceil (static_cast<std::size_t> (2 * longestLag / (entryMask + 1)))),
+      hashed (format.stepSamples + hashedSamples - 1), indices (format.stepSamples), entries (format.stepSamples)
 {
 }
 
@@ -54,8 +58,8 @@ void RepeatDetector::detect (Scan& scan, const Settings& settings) noexcept
         return;
     }
 
-    input.write (scan.newest.start,
-                 { &scan.audio[scan.newest.start], static_cast<std::size_t> (scan.newest.length()) });
+    hashNewest (scan);
+    input.write (scan.newest.start, scan.newestSamples());
     if (repeat)
         follow (scan);
     const auto wasFollowing = repeat.has_value();
@@ -64,32 +68,44 @@ void RepeatDetector::detect (Scan& scan, const Settings& settings) noexcept
         follow (scan);
 }
 
+void RepeatDetector::hashNewest (const Scan& scan) noexcept
+{
+    scan.audio.read (scan.end - std::ssize (hashed), hashed);
+    runVectorised (
+        [samples = hashed.data(), index = std::span (indices), entry = entries.data(),
+         first = static_cast<std::uint32_t> (scan.newest.start),
+         shift = 32 - std::countr_zero (latestByHash.size())]() noexcept
+        {
+#pragma omp simd
+            for (int n = 0; n < static_cast<int> (index.size()); ++n)
+            {
+                // Fibonacci hashing. The fold brings down the high bits, as the low ones of 16-bit audio are all zero.
+                std::uint32_t hash = 0;
+                for (int k = 0; k < hashedSamples; ++k)
+                {
+                    hash += std::bit_cast<std::uint32_t> (samples[n + k]);
+                    hash = (hash ^ (hash >> 16)) * 0x9e3779b1U;
+                }
+                index[n] = hash >> shift;
+                entry[n] = (hash << positionBitCount) | ((first + n) & positionBits);
+            }
+        });
+}
+
 void RepeatDetector::search (const Scan& scan, double sensitivity) noexcept
 {
-    const auto step = scan.newest;
-    const auto shift = 64 - std::countr_zero (latestByHash.size());
-
-    // Each sample is shifted out of the hash after four more.
-    const auto rolled = [this] (std::uint64_t hash, std::int64_t position)
-    { return (hash << 16) + std::bit_cast<std::uint32_t> (input[position]) * 0x9e3779b97f4a7c15U; };
-
-    std::uint64_t hash = 0;
-    for (auto position = step.start - 3; position < step.start; ++position)
-        hash = rolled (hash, position);
-
-    for (auto position = step.start; position < step.end; ++position)
+    const auto *index = indices.data(), *entry = entries.data();
+    auto* table = latestByHash.data();
+    const auto mask = entryMask;
+    for (int n = 0, count = static_cast<int> (indices.size()); n < count; ++n)
     {
-        hash = rolled (hash, position);
-        const auto mixed = hash * 0xbf58476d1ce4e5b9U;
-        const auto entry = (static_cast<std::uint32_t> (mixed >> 12) & ~positionBits)
-                           | (static_cast<std::uint32_t> (position) & positionBits);
-        auto& latest = latestByHash[mixed >> shift];
-        if ((entry ^ latest) <= positionBits && ! repeat && position >= followedEnd)
-            if (const auto lag = static_cast<int> ((entry - latest) & positionBits);
+        auto& latest = table[index[n]];
+        if ((entry[n] ^ latest) <= positionBits && ! repeat && scan.newest.start + n >= followedEnd) [[unlikely]]
+            if (const auto lag = static_cast<int> ((entry[n] - latest) & positionBits);
                 lag >= shortestRepeat && lag <= longestLag)
-                tryLag (scan, position, lag, sensitivity);
-        if ((position & entryMask) == 0)
-            latest = entry;
+                tryLag (scan, scan.newest.start + n, lag, sensitivity);
+        if ((n & mask) == 0)
+            latest = entry[n];
     }
 }
 

@@ -27,6 +27,7 @@ private:
         bool looksStale = false, isDropout = false;
     };
 
+    void hashNewest (const Scan&) noexcept;
     void search (const Scan&, double sensitivity) noexcept;
     void tryLag (const Scan&, std::int64_t position, int lag, double sensitivity) noexcept;
     bool hasSeam (std::int64_t start, int lag, double sensitivity) noexcept;
@@ -41,6 +42,10 @@ private:
     /// By the hash of four samples, the low bits of the latest position at which they were entered, under more bits of
     /// the hash.
     std::vector<std::uint32_t> latestByHash;
+
+    /// Of the newest step: its samples with the three before, and the index and the entry of each.
+    Buffer<float> hashed;
+    Buffer<std::uint32_t> indices, entries;
     std::optional<Repeat> repeat;
     std::int64_t followedEnd = 0, sequencedUntil = 0;
 };
