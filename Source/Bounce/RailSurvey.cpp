@@ -18,6 +18,11 @@ namespace
 {
 constexpr int surveyBlockFrames = 4 * bounceBlockFrames, surveyBlocksInFlight = 4;
 
+/// The two sides of a channel consult each other this often.
+constexpr std::size_t surveyStepSamples = 512;
+
+using SurveyedRails = std::vector<std::vector<ChannelRails>>;
+
 struct SurveyBlock
 {
     const Planes* audio;
@@ -31,27 +36,68 @@ constexpr Vectorised leadingAudio = [] (std::span<const float> samples) noexcept
         findFirst (0, std::ssize (samples), [&] (std::ptrdiff_t n) { return ! isAudio (samples[n]); }));
 };
 
-/// Follows one rail of one channel through the file.
-struct RailFollower
+/// Follows the rails of one channel through the file.
+class RailFollower
 {
-    void hear (const SurveyBlock& block, const Pieces& pieces, std::vector<std::vector<ChannelRails>>& rails)
+public:
+    RailFollower (SampleRate rate, int channelIndex, SurveyedRails& found)
+        : sides { { { { rate, 1.0f } }, { { rate, -1.0f } } } }, channel (channelIndex), rails (found)
+    {
+    }
+
+    void hear (const SurveyBlock& block, const Pieces& pieces)
     {
         for (; nextPiece < std::ssize (rails) && pieces.heard (nextPiece).start == block.range.start; ++nextPiece)
-            rails[nextPiece][channel][side] = finder.belief();
+            rails[nextPiece][channel] = { { sides[0].finder.belief(), sides[1].finder.belief() } };
 
         const FlushDenormals flushDenormals;
-        const std::span<const float> samples ((*block.audio)[channel], block.range.length());
-        mayWrap = mayWrap || hasWrapStep (samples);
-        for (auto rest = samples; ! rest.empty();)
+        std::span<const float> rest ((*block.audio)[channel], block.range.length());
+
+        // An engine hears wrapped overs restored, and may find a rail in those.
+        mayHaveRail = mayHaveRail || hasWrapStep (rest);
+        while (! rest.empty())
         {
-            const auto run = leadingAudio (rest);
-            finder.push (run);
+            const auto run = leadingAudio (rest.first (std::min (rest.size(), surveyStepSamples)));
+            push (run);
             rest = { std::find_if (rest.begin() + std::ssize (run), rest.end(), isAudio), rest.end() };
         }
+        for (std::size_t side = 0; side < sides.size(); ++side)
+            passBack (side);
+    }
 
-        // Those that began with no rail take the next that is found.
-        for (; finder.isKnown() && firstWithout < nextPiece; ++firstWithout)
-            if (auto& belief = rails[firstWithout][channel][side]; ! belief.isKnown())
+    void finish()
+    {
+        for (auto& piece : rails)
+            for (auto& belief : piece[channel])
+                belief.isRuledOut = ! mayHaveRail;
+    }
+
+private:
+    struct Side
+    {
+        RailFinder finder;
+
+        /// The first pieces that may have begun with no rail.
+        std::int64_t firstWithoutFlat = 0, firstWithoutRagged = 0;
+    };
+
+    void push (std::span<const float> samples)
+    {
+        for (std::size_t side = 0; side < sides.size(); ++side)
+        {
+            auto& finder = sides[side].finder;
+            finder.consult (sides[1 - side].finder);
+            finder.push (samples);
+            mayHaveRail = mayHaveRail || finder.isKnown() || finder.raggedRail().isKnown();
+        }
+    }
+
+    /// Pieces that began with no rail take the next that is found.
+    void passBack (std::size_t side)
+    {
+        auto& [finder, firstWithoutFlat, firstWithoutRagged] = sides[side];
+        for (; finder.isKnown() && firstWithoutFlat < nextPiece; ++firstWithoutFlat)
+            if (auto& belief = rails[firstWithoutFlat][channel][side]; ! belief.isKnown())
             {
                 const auto ragged = belief.ragged;
                 belief = finder.belief();
@@ -62,13 +108,11 @@ struct RailFollower
                 ragged = finder.raggedRail();
     }
 
-    /// An engine hears wrapped overs restored, and may find a rail in those.
-    bool rulesOutRail() const noexcept { return ! finder.hasKnownAnyRail() && ! mayWrap; }
-
-    RailFinder finder;
-    int channel, side;
-    bool mayWrap = false;
-    std::int64_t nextPiece = 0, firstWithout = 0, firstWithoutRagged = 0;
+    std::array<Side, 2> sides;
+    int channel;
+    SurveyedRails& rails;
+    std::int64_t nextPiece = 0;
+    bool mayHaveRail = false;
 };
 } // namespace
 
@@ -108,26 +152,21 @@ std::vector<std::vector<ChannelRails>> surveyRails (const BounceJob& job, const 
     constexpr auto inOrder = tbb::filter_mode::serial_in_order;
     std::deque<RailFollower> followers;
     auto stages = tbb::make_filter<void, SurveyBlock> (inOrder, read);
-    for (int index = 0; index < 2 * channels; ++index)
+    for (int channel = 0; channel < channels; ++channel)
     {
-        const auto side = index % 2;
-        auto* follower = &followers.emplace_back (
-            RailFollower { RailFinder ({ plan.nominalRateHz() }, side == 0 ? 1.0f : -1.0f), index / 2, side });
+        auto* follower = &followers.emplace_back (SampleRate { plan.nominalRateHz() }, channel, rails);
         stages = stages
                  & tbb::make_filter<SurveyBlock, SurveyBlock> (inOrder,
                                                                [&, follower] (const SurveyBlock& block)
                                                                {
-                                                                   follower->hear (block, pieces, rails);
+                                                                   follower->hear (block, pieces);
                                                                    return block;
                                                                });
     }
     const auto all = stages & tbb::make_filter<SurveyBlock, void> (inOrder, [] (const SurveyBlock&) {});
     tbb::task_arena (coresWithin (job.threads)).execute ([&] { tbb::parallel_pipeline (surveyBlocksInFlight, all); });
-
-    for (auto& piece : rails)
-        for (int channel = 0; channel < channels; ++channel)
-            for (auto& belief : piece[channel])
-                belief.isRuledOut = followers[2 * channel].rulesOutRail() && followers[2 * channel + 1].rulesOutRail();
+    for (auto& follower : followers)
+        follower.finish();
     return rails;
 }
 } // namespace sincere

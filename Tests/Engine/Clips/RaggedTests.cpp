@@ -124,6 +124,33 @@ TEST_CASE ("A ragged rail is kept through a pause, and given up when clean audio
     CHECK (raggedRailAfter (followedBy (scaled (take, 2.0))).level == Approx (2.0 * raggedTestRail).epsilon (0.05));
 }
 
+TEST_CASE ("A ragged rail is believed sooner opposite one at its level, and clean peaks there are not")
+{
+    const auto samplesToLearn = [] (const Signal& heard, float oppositeLevel)
+    {
+        RaggedRailFinder finder ({ 48000.0 });
+        finder.setOpposite ({ .level = oppositeLevel, .spread = 0.02f * oppositeLevel, .verdicts = 1 });
+        std::size_t count = 0;
+        while (count < heard.size() && ! finder.rail().isKnown())
+            finder.push ({ &heard[count++], 1 }, true);
+        return count;
+    };
+
+    std::size_t alone = 0, mirrored = 0, unequal = 0;
+    for (unsigned seed = 1; seed <= 8; ++seed)
+    {
+        const auto damaged = withCodingNoise (clippedSwell (1.0), 12.0, seed);
+        alone += samplesToLearn (damaged, 0.0f);
+        mirrored += samplesToLearn (damaged, raggedTestRail);
+        unequal += samplesToLearn (damaged, 1.5f * raggedTestRail);
+    }
+    CHECK (10 * mirrored < 9 * alone);
+    CHECK (unequal == alone);
+
+    const auto clean = withCodingNoise (swell (1.0), 25.0, 1);
+    CHECK (samplesToLearn (clean, 0.9f * std::ranges::max (clean)) == clean.size());
+}
+
 TEST_CASE ("Limited, saturated and synthesised audio has no ragged rail, with or without a codec or a filter")
 {
     constexpr int length = 72000;

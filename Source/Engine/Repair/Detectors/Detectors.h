@@ -21,6 +21,8 @@ public:
 
     void detect (Scan& scan, const Settings& settings) noexcept
     {
+        high.consult (low);
+        low.consult (high);
         forEach ([&] (auto& detector) { detector.detect (scan, settings); });
     }
 

@@ -15,6 +15,10 @@ constexpr double revisionMs = 300.0;
 /// A ragged rail's foot may move by this many spreads before earlier marks are revised.
 constexpr float idleSpreads = 0.5f;
 
+/// No solver has settled on this newest share of the look-ahead. Part of an older top cannot be put back without a
+/// click.
+constexpr double unsolvedShare = 0.2;
+
 /// No more samples than this lie on a rail as louder audio passes through its level.
 constexpr int longestPassingSamples = 2;
 
@@ -27,7 +31,9 @@ bool isAbsent (const Scan& scan, std::int64_t position) noexcept
 ClipDetector::ClipDetector (ScanFormat format, Damage side)
     : kind (side), sign (side == Damage::clippedHigh ? 1.0f : -1.0f),
       patienceSamples (format.lookAheadSamples - format.stepSamples),
-      revisionSamples (format.rate.samplesIn (revisionMs)), finder (format.rate, sign), stated (side)
+      revisionSamples (format.rate.samplesIn (revisionMs)),
+      unsolvedSamples (format.stepSamples + static_cast<int> (unsolvedShare * format.lookAheadSamples)),
+      finder (format.rate, sign), stated (side)
 {
 }
 
@@ -117,8 +123,11 @@ void ClipDetector::followRaggedRail (Scan& scan) noexcept
     {
         // A flat rail that is not exact comes and goes in a fade, and its marks are no better.
         if (std::exchange (revisedBy, {}).isKnown() && (! finder.isKnown() || finder.isExact()))
-            setMarks (scan, scan.pending.within ({ finder.isKnown() ? 0 : scan.end - revisionSamples, scan.end }),
-                      false);
+        {
+            auto recent = scan.pending.within ({ finder.isKnown() ? 0 : scan.end - revisionSamples, scan.end });
+            recent.start = scan.damage.extended ({ recent.start, recent.start }, kind, recent).end;
+            setMarks (scan, recent, false);
+        }
         return;
     }
 
@@ -153,7 +162,8 @@ void ClipDetector::markRagged (Scan& scan, std::int64_t start) const noexcept
 
         // Louder audio passes through the rail's level on its way up.
         setMarks (scan, { position + 1, runEnd }, highest <= rail.ceiling());
-        setMarks (scan, { position, position + 1 }, false);
+        if (position >= scan.end - unsolvedSamples)
+            setMarks (scan, { position, position + 1 }, false);
         if (position <= start)
             return;
         runEnd = position;

@@ -16,6 +16,7 @@ public:
     void detect (Scan&, const Settings&) noexcept;
     void reset() noexcept;
     void resume (const RailBelief&) noexcept;
+    void consult (const ClipDetector& opposite) noexcept { finder.consult (opposite.finder); }
 
 private:
     void markBlind (Scan&, const Settings&) noexcept;
@@ -31,7 +32,7 @@ private:
 
     Damage kind;
     float sign;
-    int patienceSamples, revisionSamples;
+    int patienceSamples, revisionSamples, unsolvedSamples;
     RailFinder finder;
     StatedRail stated;
 

@@ -17,6 +17,10 @@ constexpr float logOddsToLearn = 3.5f, logOddsToRefine = 0.0f, logOddsToDoubt = 
 /// That level is forgotten at 0.3 dB a second while verdicts come as fast as they can.
 constexpr float turnedDownShare = 0.8f, logOddsOfTurningDown = 4.0f, highestKeptOverVerdict = 0.999f;
 
+/// What a level gains by being that of the opposite rail. With one side left as it is, the other's peaks are rebuilt
+/// lopsided.
+constexpr float logOddsOfMirroring = 5.0f;
+
 /// Quiet audio says nothing of a rail. So it is given up only for this many tops that reach it, or that pass it.
 constexpr int topsOnRailToGiveUp = 12, topsBeyondRailToGiveUp = 3;
 
@@ -51,7 +55,7 @@ float RaggedRail::ceiling() const noexcept
 void RaggedRailFinder::reset() noexcept
 {
     set.reset();
-    belief = {};
+    belief = opposite = {};
     lastLogOdds = highestLevel = 0.0f;
 }
 
@@ -73,12 +77,14 @@ void RaggedRailFinder::judge() noexcept
     highestLevel = std::max (level, highestKeptOverVerdict * highestLevel);
     const auto needed =
         logOddsToLearn + (level < turnedDownShare * highestLevel && ! belief.isKnown() ? logOddsOfTurningDown : 0.0f);
-    const auto isSure = std::min (logOdds, std::exchange (lastLogOdds, logOdds)) > needed;
+    const auto isMirrored = opposite.isKnown() && std::abs (level - opposite.level) < opposite.level - opposite.foot();
+    const auto support = isMirrored ? logOddsOfMirroring : 0.0f;
+    const auto isSure = std::min (logOdds, std::exchange (lastLogOdds, logOdds)) + support > needed;
     const auto isSame = belief.isKnown() && level > belief.foot() && level < belief.ceiling();
     if (isSure || (isSame && logOdds > logOddsToRefine))
         belief = { level, set.level() * std::exp (logSpread), set.droop(),
                    std::min (belief.verdicts + 1, settlingVerdicts) };
-    else if (belief.isKnown() && logOdds < logOddsToDoubt && isContradicted())
+    else if (belief.isKnown() && logOdds + support < logOddsToDoubt && isContradicted())
         belief = {};
 }
 

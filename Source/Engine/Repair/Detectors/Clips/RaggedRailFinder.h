@@ -34,6 +34,9 @@ public:
     /// While it is not wanted it only follows the audio, which costs little.
     void push (std::span<const float> heights, bool isWanted) noexcept;
 
+    /// What is known of the other side, where audio is mostly clipped at the same level.
+    void setOpposite (const RaggedRail& known) noexcept { opposite = known; }
+
     const RaggedRail& rail() const noexcept { return belief; }
     void resume (const RaggedRail& known) noexcept { belief = known; }
     const TopSet& tops() const noexcept { return set; }
@@ -43,7 +46,7 @@ private:
     bool isContradicted() const noexcept;
 
     TopSet set;
-    RaggedRail belief;
+    RaggedRail belief, opposite;
     float lastLogOdds = 0.0f, highestLevel = 0.0f;
 };
 } // namespace sincere

@@ -106,7 +106,6 @@ void RailFinder::reset() noexcept
     proof = {};
     lastShortEvidence = cornerVotes = 0.0f;
     ragged.reset();
-    hasKnownRail = false;
 }
 
 void RailFinder::resume (const RailBelief& belief) noexcept
@@ -131,7 +130,6 @@ bool RailFinder::push (std::span<const float> samples) noexcept
         findHeights (samples.first (block.size()), sign, block.data());
         hasLearnt |= pushHeights (block);
         ragged.push (block, ! (isKnown() && isExact()));
-        hasKnownRail = hasKnownRail || isKnown() || ragged.rail().isKnown();
         samples = samples.subspan (block.size());
     }
     return hasLearnt;

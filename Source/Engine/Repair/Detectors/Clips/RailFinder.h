@@ -55,11 +55,11 @@ public:
 
     /// None is known while there is a flat rail that dither or a fade could have roughened.
     RaggedRail raggedRail() const noexcept;
+    void consult (const RailFinder& opposite) noexcept { ragged.setOpposite (opposite.raggedRail()); }
     const TopSet& tops() const noexcept { return ragged.tops(); }
 
     bool isKnown() const noexcept { return RailBelief::isKnown (rail); }
     bool isExact() const noexcept { return rail.isExact(); }
-    bool hasKnownAnyRail() const noexcept { return hasKnownRail; }
 
     /// Heights on the flat rail lie from the first of these to the second.
     float foot() const noexcept { return rail.lowest - rail.width(); }
@@ -85,6 +85,5 @@ private:
     SampleRange proof;
 
     RaggedRailFinder ragged;
-    bool hasKnownRail = false;
 };
 } // namespace sincere
