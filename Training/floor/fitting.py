@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from .examples import Examples
 from .network import UNITS, Network
+from .standardising import Standardiser
 
 FRAMES_PER_BATCH, LEARNING_RATE, WARM_UP_STEPS = 1200, 0.005, 50
 
@@ -67,8 +68,7 @@ def losses(network: Network, batch: Examples, lag: int) -> Tensor:
 
 def fit(groups: list[Examples], steps: int, network: Network) -> Network:
     random = np.random.default_rng(0)
-    sample = groups[0].features[:, :200].float().flatten(0, 2)
-    mean, spread = sample.mean(0), sample.std(0)
+    standardiser = Standardiser(groups[0].features[:, :200].float().flatten(0, 2))
 
     matrices = [weights for weights in network.parameters() if weights.dim() == 2 and len(weights) == UNITS]
     others = [weights for weights in network.parameters() if weights.dim() == 1 or len(weights) != UNITS]
@@ -82,7 +82,7 @@ def fit(groups: list[Examples], steps: int, network: Network) -> Network:
         group = groups[random.choice(len(groups), p=sizes / sizes.sum())]
         frames, scenes = group.ages.shape
         batch = group.chosen(torch.tensor(random.integers(scenes, size=FRAMES_PER_BATCH // frames)))
-        batch.features = (batch.features - mean) / spread
+        batch.features = standardiser(batch.features)
         loss = losses(network, batch, random.choice([0, 1, 1, 2, 2, 3])).mean(0)
         network.zero_grad()
         (loss @ kinds).backward()
@@ -95,8 +95,5 @@ def fit(groups: list[Examples], steps: int, network: Network) -> Network:
             print(f"step {step}: {(recent / 250).numpy().round(3)}", flush=True)
             recent.zero_()
 
-    # So that the engine can give it the features as they are.
-    with torch.no_grad():
-        network.first.weight /= spread
-        network.first.bias -= network.first.weight @ mean
+    standardiser.fold_into(network.first)
     return network

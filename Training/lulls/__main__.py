@@ -9,6 +9,7 @@ from torch import nn
 from torch.nn import functional
 
 from floor.export import listed
+from floor.standardising import Standardiser
 
 from .examples import WIDEST_MARGIN_MS, Examples, make_examples
 from .takes import make_takes
@@ -30,15 +31,15 @@ def fit(examples: Examples) -> tuple[nn.Linear, nn.Linear]:
     is_unchecked = torch.tensor(examples.kinds == "volunteers")
     harms = np.where(examples.kinds == "made up", MADE_UP_HARM, HARM)
     weights = torch.tensor(np.where(examples.kinds == "damaged", (2 * examples.loudness).clip(0.2, 2), harms))
-    mean, deviation = features.mean(0), features.std(0)
-    features = (features - mean) / deviation
+    standardiser = Standardiser(features)
+    features = standardiser(features)
 
     first, last = nn.Linear(features.shape[1], UNITS), nn.Linear(UNITS, 3)
     optimiser = torch.optim.AdamW([*first.parameters(), *last.parameters()], weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=STEPS)
     for _ in range(STEPS):
         batch = torch.randint(len(features), (BATCH,))
-        answers = last(first(features[batch] + 0.1 * torch.randn(BATCH, len(mean))).relu())
+        answers = last(first(features[batch] + 0.1 * torch.randn(BATCH, features.shape[1])).relu())
         truth = is_dropout[batch].float()
         losses = functional.binary_cross_entropy_with_logits(answers[:, 0], truth, reduction="none")
 
@@ -51,9 +52,7 @@ def fit(examples: Examples) -> tuple[nn.Linear, nn.Linear]:
         optimiser.step()
         schedule.step()
 
-    with torch.no_grad():
-        first.weight /= deviation
-        first.bias -= first.weight @ mean
+    standardiser.fold_into(first)
     return first, last
 
 

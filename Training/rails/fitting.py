@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from floor.export import listed
+from floor.standardising import Standardiser
 
 from .examples import FEATURES, MOST_TOPS, Examples
 
@@ -42,8 +43,7 @@ def losses(verdicts: Tensor, is_clipped: Tensor, rails: Tensor) -> Tensor:
 
 def fit(examples: Examples, steps: int) -> Network:
     network = Network()
-    sample = examples.features[::20][examples.present[::20]].float()
-    mean, spread = sample.mean(0), sample.std(0)
+    standardiser = Standardiser(examples.features[::20][examples.present[::20]].float())
 
     # The outputs are learnt in units of about their own spread.
     scale, offset = torch.tensor([3.0, 0.03, 0.5]), torch.tensor([0.0, 0.0, -3.5])
@@ -53,7 +53,7 @@ def fit(examples: Examples, steps: int) -> Network:
     recent = torch.zeros(2)
     for step in range(1, steps + 1):
         batch = torch.randint(len(examples.features), (BATCH,))
-        verdicts = network((examples.features[batch].float() - mean) / spread, pooling * examples.present[batch])
+        verdicts = network(standardiser(examples.features[batch].float()), pooling * examples.present[batch])
         loss = losses(verdicts * scale + offset, examples.is_clipped[batch], examples.rails[batch])
         optimiser.zero_grad()
         (loss @ torch.tensor([1.0, 0.5])).backward()
@@ -66,9 +66,8 @@ def fit(examples: Examples, steps: int) -> Network:
             recent.zero_()
 
     # So that the engine needs none of these scalings.
+    standardiser.fold_into(network.first)
     with torch.no_grad():
-        network.first.weight /= spread
-        network.first.bias -= network.first.weight @ mean
         network.third.weight *= pooling
         network.last.weight *= scale[:, None]
         network.last.bias.mul_(scale).add_(offset)
