@@ -9,7 +9,7 @@ namespace sincere
 {
 namespace
 {
-constexpr int fundamentalRow = 0, carrierRow = 1;
+constexpr int spareRow = 0, fundamentalRow = 1, carrierRow = 2;
 
 // These are multiples of a line's variance, which its power must pass. Chance alone gives it about 1.
 /// To be removed at all.
@@ -47,13 +47,27 @@ constexpr Vectorised raiseByOne = [] (FrameSeries carrier, FrameSeries fundament
         carrier.real[n] = real;
     }
 };
+
+/// The squared magnitude of the masked sum, once mixed down.
+constexpr Vectorised mixedDownPower = [] (FrameSeries observed, FrameSeries carrier,
+                                          const float* mask) noexcept -> float
+{
+    auto x = 0.0f, y = 0.0f;
+#pragma omp simd reduction(+ : x, y)
+    for (std::size_t n = 0; n < carrier.real.size(); ++n)
+    {
+        x += mask[n] * (observed.real[n] * carrier.real[n] + observed.imaginary[n] * carrier.imaginary[n]);
+        y += mask[n] * (observed.imaginary[n] * carrier.real[n] - observed.real[n] * carrier.imaginary[n]);
+    }
+    return x * x + y * y;
+};
 } // namespace
 
 HarmonicFit::HarmonicFit (const HumSpectrogram& source, int mostHarmonics, const NarrowBand* narrowBand)
     : spectrogram (source), band (narrowBand), frames (source.viewFrames), mains (frames, source.hopSeconds),
       meter (frames), screen (mostHarmonics), weighed (frames, source.hopSeconds),
-      rows (2 * frames * (carrierRow + 1 + mostHarmonics)), phasePrecisions (frames), weightedPhaseErrors (frames),
-      lines (mostHarmonics), amplitudes (mostHarmonics), lastSounding (mostHarmonics)
+      rows (2 * frames * (carrierRow + 1 + mostHarmonics)), frequenciesHz (frames), phasePrecisions (frames),
+      weightedPhaseErrors (frames), lines (mostHarmonics), amplitudes (mostHarmonics), lastSounding (mostHarmonics)
 {
 }
 
@@ -127,6 +141,7 @@ void HarmonicFit::beginRound() noexcept
             std::polar (1.0f, static_cast<float> (2.0 * std::numbers::pi * (cycles - std::floor (cycles))));
         carrier.real[index] = fundamental.real[index] = phasor.real();
         carrier.imaginary[index] = fundamental.imaginary[index] = phasor.imag();
+        frequenciesHz[index] = static_cast<float> (mains.frequencyHz (mains[index]));
         phasePrecisions[index] = weightedPhaseErrors[index] = 0.0f;
     }
     screen.beginRound();
@@ -145,30 +160,23 @@ FrameSeries HarmonicFit::row (int index) noexcept
 FrameSeries HarmonicFit::observe (int harmonic) noexcept
 {
     const auto observed = row (carrierRow + harmonic);
+    if (framesToObserve == 0)
+        return observed;
+
     for (const auto part : { observed.real, observed.imaginary })
         std::shift_left (part.begin(), part.end(), framesToObserve);
-
-    for (int index = frames - framesToObserve; index < frames; ++index)
-    {
-        const auto value =
-            spectrogram.amplitudeAt (index, static_cast<float> (harmonic * mains.frequencyHz (mains[index])));
-        observed.real[index] = value.real();
-        observed.imaginary[index] = value.imag();
-    }
+    spectrogram.measure (std::span (frequenciesHz).last (framesToObserve), harmonic, 0.0f,
+                         observed.last (framesToObserve));
     return observed;
 }
 
 bool HarmonicFit::isAlias (int harmonic) noexcept
 {
-    const auto carrier = row (carrierRow);
+    const auto count = static_cast<float> (std::max (usableFrames, 1));
     const auto steadyPowerAt = [&] (double offsetHz)
     {
-        const auto toneHz = static_cast<float> (harmonic * frequencyHz() + offsetHz);
-        std::complex<float> sum;
-        for (int index = 0; index < frames; ++index)
-            sum += meter.mask()[index] * spectrogram.amplitudeAt (index, toneHz)
-                   * std::complex (carrier.real[index], -carrier.imaginary[index]);
-        return std::norm (sum / static_cast<float> (std::max (usableFrames, 1)));
+        spectrogram.measure (frequenciesHz, harmonic, static_cast<float> (offsetHz), row (spareRow));
+        return mixedDownPower (row (spareRow), row (carrierRow), meter.mask().data()) / (count * count);
     };
 
     auto offsetHz = 0.0;

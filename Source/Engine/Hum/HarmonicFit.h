@@ -58,9 +58,9 @@ private:
     ToneScreen screen;
     HumEvidence weighed;
 
-    /// The fundamental's carrier, the current harmonic's, and then each harmonic's observations.
+    /// A spare row, the fundamental's carrier, the current harmonic's, and then each harmonic's observations.
     Buffer<float> rows;
-    Buffer<float> phasePrecisions, weightedPhaseErrors;
+    Buffer<float> frequenciesHz, phasePrecisions, weightedPhaseErrors;
     std::vector<LineMeter::Line> lines;
     std::vector<NarrowBand::Posterior> amplitudes;
     std::vector<float> lastSounding;

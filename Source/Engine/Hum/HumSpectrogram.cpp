@@ -1,5 +1,7 @@
 #include "Engine/Hum/HumSpectrogram.h"
 
+#include "Engine/Dsp/Vectorised.h"
+
 #include <numbers>
 
 namespace sincere
@@ -16,6 +18,26 @@ constexpr double highestHarmonicHz = 12000.0;
 
 /// The input is heard before its repair, so it may hold samples that are no number or would overflow.
 constexpr float loudestHeard = 1e10f;
+
+/// Tapers in place.
+constexpr Vectorised taperHeard = [] (const float* taper, std::span<float> samples) noexcept
+{
+#pragma omp simd
+    for (std::size_t n = 0; n < samples.size(); ++n)
+        samples[n] = taper[n] * (std::abs (samples[n]) <= loudestHeard ? samples[n] : 0.0f);
+};
+
+constexpr Vectorised peakPowerOf = [] (const float* parts, std::ptrdiff_t bins) noexcept -> float
+{
+    auto peak = 0.0f;
+#pragma omp simd reduction(max : peak)
+    for (std::ptrdiff_t bin = 0; bin < bins; ++bin)
+    {
+        const auto power = parts[2 * bin] * parts[2 * bin] + parts[2 * bin + 1] * parts[2 * bin + 1];
+        peak = power > peak ? power : peak;
+    }
+    return peak;
+};
 
 int humHopSamples (const Timing& timing) noexcept
 {
@@ -63,6 +85,7 @@ void HumSpectrogram::reset() noexcept
     silence.reset();
     position = silenceEnd = 0;
     newestFrame = -1;
+    oldestSlot = 0;
 }
 
 bool HumSpectrogram::push (std::span<const float> tick) noexcept
@@ -77,47 +100,74 @@ bool HumSpectrogram::push (std::span<const float> tick) noexcept
 void HumSpectrogram::analyse() noexcept
 {
     ++newestFrame;
-    oldestRow = (oldestRow + 1) % viewFrames;
     usable[newestFrame] = static_cast<char> (silenceEnd <= position - 2 * hopSamples);
 
     // The frame's centre goes to index 0.
     const auto earlier = std::span (frame).last (hopSamples), later = std::span (frame).first (hopSamples);
     input.read (position - 2 * hopSamples, earlier);
     input.read (position - hopSamples, later);
-    const auto tapered = [] (float sample, float weight)
-    { return std::abs (sample) <= loudestHeard ? sample * weight : 0.0f; };
-    std::transform (earlier.begin(), earlier.end(), taper.begin(), earlier.begin(), tapered);
-    std::transform (later.begin(), later.end(), taper.begin() + hopSamples, later.begin(), tapered);
-
+    taperHeard (taper.data(), earlier);
+    taperHeard (&taper[hopSamples], later);
     fft.forward (frame.data(), transform.data());
-    std::copy_n (transform.data(), bins, &spectra[rowOf (viewFrames - 1)]);
+    peakPowers[newestFrame] = peakPowerOf (reinterpret_cast<const float*> (transform.data()), bins);
 
-    auto peak = 0.0f;
-    for (const auto bin : spectrum (viewFrames - 1))
-        peak = std::max (peak, bin.real() * bin.real() + bin.imag() * bin.imag());
-    peakPowers[newestFrame] = peak;
+    for (int bin = 0; bin < bins; ++bin)
+        spectra[bin * viewFrames + oldestSlot] = transform[bin];
+    oldestSlot = slotOf (1);
 }
 
-std::size_t HumSpectrogram::rowOf (int index) const noexcept
+void HumSpectrogram::read (int bin, int firstIndex, std::span<std::complex<float>> values) const noexcept
 {
-    const auto row = oldestRow + index;
-    return static_cast<std::size_t> (row < viewFrames ? row : row - viewFrames) * bins;
+    const auto* row = &spectra[bin * viewFrames];
+    const auto slot = slotOf (firstIndex), beforeWrap = std::min (viewFrames - slot, static_cast<int> (values.size()));
+    std::copy_n (row, values.size() - beforeWrap, std::copy_n (row + slot, beforeWrap, values.begin()));
 }
 
-std::span<const std::complex<float>> HumSpectrogram::spectrum (int index) const noexcept
+void HumSpectrogram::measure (std::span<const float> frequenciesHz, int harmonic, float offsetHz,
+                              FrameSeries result) const noexcept
 {
-    return std::span (spectra).subspan (rowOf (index), bins);
-}
+    runVectorised (
+        [=, this]() noexcept
+        {
+            const auto count = static_cast<int> (frequenciesHz.size());
+            const auto scale = binsPerHz * static_cast<float> (harmonic), offset = binsPerHz * offsetHz;
+            const auto top = binsPerHz * topHz, linear = linearLoss, square = squareLoss;
+            auto lowest = top, highest = 0.0f;
+#pragma omp simd reduction(min : lowest) reduction(max : highest)
+            for (std::ptrdiff_t n = 0; n < count; ++n)
+            {
+                const auto place = scale * frequenciesHz[n] + offset;
+                lowest = place < lowest ? place : lowest;
+                highest = place > highest ? place : highest;
+                result.real[n] = result.imaginary[n] = 0.0f;
+            }
 
-std::complex<float> HumSpectrogram::amplitudeAt (int index, float frequencyHz) const noexcept
-{
-    if (! (frequencyHz > 0.0f && frequencyHz <= topHz) || ! isUsable (index))
-        return {};
+            const auto addBetween = [=, this] (int below, std::ptrdiff_t first, std::ptrdiff_t end, int slot)
+            {
+                const auto* lower = reinterpret_cast<const float*> (&spectra[below * viewFrames + slot]);
+                const auto* upper = lower + 2 * viewFrames;
+#pragma omp simd
+                for (std::ptrdiff_t n = 0; n < end - first; ++n)
+                {
+                    const auto place = scale * frequenciesHz[first + n] + offset;
+                    const auto u = place - static_cast<float> (below), spread = u * (1.0f - u);
+                    const auto isHere =
+                        (u >= 0.0f ? 1.0f : 0.0f) * (u < 1.0f ? 1.0f : 0.0f) * (place <= top ? 1.0f : 0.0f);
+                    const auto gain = isHere * (1.0f + spread * (linear + spread * square));
+                    result.real[first + n] += gain * (lower[2 * n] + u * (upper[2 * n] - lower[2 * n]));
+                    result.imaginary[first + n] +=
+                        gain * (lower[2 * n + 1] + u * (upper[2 * n + 1] - lower[2 * n + 1]));
+                }
+            };
 
-    const auto place = frequencyHz * binsPerHz;
-    const auto below = static_cast<int> (place);
-    const auto u = place - static_cast<float> (below), spread = u * (1.0f - u);
-    const auto* const pair = &spectra[rowOf (index) + below];
-    return ((1.0f - u) * pair[0] + u * pair[1]) * (1.0f + spread * (linearLoss + spread * squareLoss));
+            // The tone seldom crosses from one pair of bins to the next.
+            const auto slot = slotOf (viewFrames - count), beforeWrap = std::min (viewFrames - slot, count);
+            const auto last = static_cast<int> (std::min (highest, top));
+            for (auto below = static_cast<int> (std::max (lowest, 0.0f)); below <= last; ++below)
+            {
+                addBetween (below, 0, beforeWrap, slot);
+                addBetween (below, beforeWrap, count, 0);
+            }
+        });
 }
 } // namespace sincere

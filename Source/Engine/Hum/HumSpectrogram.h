@@ -1,7 +1,8 @@
 #pragma once
 
-#include "Engine/Dsp/RealFft.h"
+#include "Engine/Dsp/PackedFft.h"
 #include "Engine/Dsp/Ring.h"
+#include "Engine/Hum/FrameSeries.h"
 #include "Engine/Hum/Silence.h"
 
 namespace sincere
@@ -24,16 +25,18 @@ public:
     /// The number of the frame that is first in the view. It is negative at the start.
     std::int64_t oldestFrame() const noexcept { return newestFrame + 1 - viewFrames; }
 
-    /// False for a frame that touches silence or lies before the start.
+    /// False for a frame that touches silence or lies before the start. Its values are finite, and mean nothing.
     bool isUsable (int index) const noexcept { return usable[oldestFrame() + index] != 0; }
 
-    std::span<const std::complex<float>> spectrum (int index) const noexcept;
+    /// One bin's values from this index on.
+    void read (int bin, int firstIndex, std::span<std::complex<float>>) const noexcept;
 
     /// The power in its loudest bin.
     float peakPower (int index) const noexcept { return peakPowers[oldestFrame() + index]; }
 
-    /// The complex amplitude of a steady tone at this frequency, or zero above `topHz`.
-    std::complex<float> amplitudeAt (int index, float frequencyHz) const noexcept;
+    /// In the newest frames, the complex amplitude of a tone at `harmonic` times each one's frequency plus `offsetHz`.
+    /// It is zero above `topHz`.
+    void measure (std::span<const float> frequenciesHz, int harmonic, float offsetHz, FrameSeries) const noexcept;
 
     const int hopSamples;
     const double hopSeconds;
@@ -41,12 +44,15 @@ public:
     const float topHz, binsPerHz;
 
 private:
-    std::size_t rowOf (int index) const noexcept;
+    int slotOf (int index) const noexcept { return (oldestSlot + index) % viewFrames; }
 
-    RealFft<float> fft;
+    PackedFft fft;
     int bins;
     Buffer<float> taper, frame;
-    Buffer<std::complex<float>> transform, spectra;
+    Buffer<std::complex<float>> transform;
+
+    /// A row of frames for each bin. Each is a ring.
+    Buffer<std::complex<float>> spectra;
     Ring<float> input, peakPowers;
     Ring<char> usable;
     SilenceDetector silence;
@@ -55,6 +61,6 @@ private:
     float linearLoss = 0.0f, squareLoss = 0.0f;
 
     std::int64_t position = 0, silenceEnd = 0, newestFrame = -1;
-    int oldestRow = 0;
+    int oldestSlot = 0;
 };
 } // namespace sincere

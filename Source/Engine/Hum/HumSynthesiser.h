@@ -36,7 +36,7 @@ private:
 
     int hop, samplesPlayed = 0;
     const NarrowBand& band;
-    RealFft<float> fft;
+    PackedFft fft;
     Buffer<std::complex<float>> spectrum;
     /// Fading out, fading in, and in preparation.
     std::array<Cycle, 3> cycles;

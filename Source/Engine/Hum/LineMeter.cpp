@@ -1,5 +1,6 @@
 #include "Engine/Hum/LineMeter.h"
 
+#include "Engine/Denoise/FramePowers.h"
 #include "Engine/Denoise/RoughLog.h"
 #include "Engine/Dsp/Vectorised.h"
 
@@ -37,10 +38,17 @@ inline float withNeighbours (const float* value) noexcept
 }
 } // namespace
 
-LineMeter::LineMeter (int frames)
-    : padded (frames + 2 * margin), trusted (frames), normalisers (frames), squares (padded), real (frames),
-      imaginary (frames), levels (frames), precisions (frames), ratios (frames)
+LineMeter::LineMeter (int frameCount)
+    : frames (frameCount), real (paddedBinCount (frameCount)), imaginary (real), trusted (real), normalisers (real),
+      levels (real), precisions (real), ratios (real), padded (real.size() + 2 * margin), squares (padded),
+      blockShares (real.size() / colourBlockFrames + 2), blockReal (blockShares), blockImaginary (blockShares)
 {
+}
+
+NarrowBand::Observations LineMeter::observations() const noexcept
+{
+    return { std::span (real).first (frames), std::span (imaginary).first (frames),
+             std::span (precisions).first (frames) };
 }
 
 void LineMeter::prepare() noexcept
@@ -66,24 +74,37 @@ void LineMeter::measureLevels (std::complex<float> centre, std::span<float> resu
         });
 }
 
-float LineMeter::colourAround (std::complex<float> mean, float totalPrecision) const noexcept
+float LineMeter::colourAround (std::complex<float> mean, float totalPrecision) noexcept
 {
     const auto scale = 1.0f / totalPrecision;
-    auto scatter = 0.0f, squaredShares = 1e-9f, lastShare = 0.0f;
-    std::complex<float> lastError;
-    for (std::size_t start = 0; start < real.size() + colourBlockFrames; start += colourBlockFrames)
+    const auto *weights = precisions.data(), *re = real.data(), *im = imaginary.data();
+    auto *shares = blockShares.data(), *errorsRe = blockReal.data(), *errorsIm = blockImaginary.data();
+    const auto count = real.size() / colourBlockFrames;
+#pragma omp simd
+    for (std::size_t block = 0; block < count; ++block)
     {
-        auto share = 0.0f;
-        std::complex<float> error;
-        for (auto n = start; n < std::min (start + colourBlockFrames, real.size()); ++n)
+        auto share = 0.0f, errorRe = 0.0f, errorIm = 0.0f;
+#pragma GCC unroll 4
+        for (std::size_t member = 0; member < colourBlockFrames; ++member)
         {
-            share += scale * precisions[n];
-            error += scale * precisions[n] * (std::complex (real[n], imaginary[n]) - mean);
+            const auto n = block * colourBlockFrames + member;
+            share += weights[n];
+            errorRe += weights[n] * (re[n] - mean.real());
+            errorIm += weights[n] * (im[n] - mean.imag());
         }
-        scatter += 0.5f * Line { error + lastError }.power();
-        squaredShares += 0.5f * (share + lastShare) * (share + lastShare);
-        lastError = error;
-        lastShare = share;
+        shares[block + 1] = scale * share;
+        errorsRe[block + 1] = scale * errorRe;
+        errorsIm[block + 1] = scale * errorIm;
+    }
+
+    auto scatter = 0.0f, squaredShares = 1e-9f;
+#pragma omp simd reduction(+ : scatter, squaredShares)
+    for (std::size_t block = 0; block <= count; ++block)
+    {
+        const auto pairSquared = [block] (const float* sums)
+        { return 0.5f * (sums[block] + sums[block + 1]) * (sums[block] + sums[block + 1]); };
+        scatter += pairSquared (errorsRe) + pairSquared (errorsIm);
+        squaredShares += pairSquared (shares);
     }
 
     // One degree of freedom went to the mean.
@@ -97,7 +118,7 @@ LineMeter::Line LineMeter::measure (FrameSeries observed, FrameSeries carrier, s
         [=, this]() noexcept -> LineMeter::Line
         {
 #pragma omp simd
-            for (std::size_t n = 0; n < real.size(); ++n)
+            for (std::size_t n = 0; n < frames; ++n)
             {
                 real[n] = observed.real[n] * carrier.real[n] + observed.imaginary[n] * carrier.imaginary[n];
                 imaginary[n] = observed.imaginary[n] * carrier.real[n] - observed.real[n] * carrier.imaginary[n];
@@ -105,19 +126,23 @@ LineMeter::Line LineMeter::measure (FrameSeries observed, FrameSeries carrier, s
             levelFloor = closestFit * Line { guess }.power() + faintestLevel;
             measureLevels (guess, levels);
 
+            const auto *counts = &padded[margin], *trust = trusted.data(), *level = levels.data();
+            const auto *re = real.data(), *im = imaginary.data();
+            auto* weights = precisions.data();
             auto precision = 1e-30f, x = 0.0f, y = 0.0f;
 #pragma omp simd reduction(+ : precision, x, y)
             for (std::size_t n = 0; n < real.size(); ++n)
             {
-                precisions[n] = frameWorth * padded[margin + n] * trusted[n] / levels[n];
-                precision += precisions[n];
-                x += precisions[n] * real[n];
-                y += precisions[n] * imaginary[n];
+                const auto weight = frameWorth * counts[n] * trust[n] / level[n];
+                weights[n] = weight;
+                precision += weight;
+                x += weight * re[n];
+                y += weight * im[n];
             }
             const std::complex mean (x / precision, y / precision);
             const auto colour = colourAround (mean, precision);
-            for (auto& framePrecision : precisions)
-                framePrecision /= colour;
+            for (const auto scale = 1.0f / colour; auto& framePrecision : precisions)
+                framePrecision *= scale;
             return { mean, colour / precision };
         });
 }
@@ -127,15 +152,16 @@ LineMeter::Trend LineMeter::trend (const Line& line) const noexcept
     return runVectorised (
         [=, this, &line]() noexcept -> LineMeter::Trend
         {
-            const auto frames = static_cast<int> (real.size());
+            const auto count = static_cast<int> (real.size());
             auto centre = 0.0f;
 #pragma omp simd reduction(+ : centre)
-            for (int n = 0; n < frames; ++n)
-                centre += line.variance * precisions[n] * static_cast<float> (n);
+            for (int n = 0; n < count; ++n)
+                centre += precisions[n] * static_cast<float> (n);
+            centre *= line.variance;
 
             auto precision = 1e-30f, x = 0.0f, y = 0.0f;
 #pragma omp simd reduction(+ : precision, x, y)
-            for (int n = 0; n < frames; ++n)
+            for (int n = 0; n < count; ++n)
             {
                 const auto time = static_cast<float> (n) - centre, weight = precisions[n] * time;
                 precision += weight * time;
@@ -157,7 +183,7 @@ std::span<const float> LineMeter::logRatios() noexcept
             for (std::size_t n = 0; n < ratios.size(); ++n)
                 ratios[n] = frameWorth * std::numbers::ln2_v<float> * padded[margin + n]
                             * (roughLog2 (ratios[n]) - roughLog2 (levels[n]));
-            return ratios;
+            return std::span (ratios).first (frames);
         });
 }
 
@@ -165,17 +191,17 @@ float LineMeter::lastSounding (int frame) noexcept
 {
     // Page's cumulative sum.
     const auto forLine = logRatios();
-    const auto frames = static_cast<int> (forLine.size());
+    const auto count = static_cast<int> (frames);
     auto against = 0.0f;
     auto last = -1;
     auto isAbsent = false;
-    for (int n = 0; n < frames; ++n)
+    for (int n = 0; n < count; ++n)
     {
         against = std::clamp (against - forLine[n] - absenceAllowance, 0.0f, absentEvidence);
         isAbsent = against == absentEvidence || (isAbsent && against > 0.0f);
         if (against == 0.0f)
             last = n;
-        if (isAbsent && n >= std::min (frame, frames - 1))
+        if (isAbsent && n >= std::min (frame, count - 1))
             return static_cast<float> (last);
     }
     return std::numeric_limits<float>::max();
@@ -191,7 +217,7 @@ void LineMeter::addPhaseErrors (const Line& line, int harmonic, float weight, st
             const auto scaled = 2.0f * weight * order * line.mean;
             const auto curvature = 2.0f * weight * order * order * line.power();
 #pragma omp simd
-            for (std::size_t n = 0; n < real.size(); ++n)
+            for (std::size_t n = 0; n < frames; ++n)
             {
                 phasePrecisions[n] += precisions[n] * curvature;
                 weightedErrors[n] += precisions[n] * (scaled.real() * imaginary[n] - scaled.imag() * real[n]);

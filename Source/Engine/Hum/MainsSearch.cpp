@@ -1,5 +1,7 @@
 #include "Engine/Hum/MainsSearch.h"
 
+#include "Engine/Dsp/Vectorised.h"
+
 namespace sincere
 {
 namespace
@@ -33,33 +35,93 @@ float peakAround (double centreHz, double spread, double frequencyHz) noexcept
     const auto distance = (frequencyHz - centreHz) / (spread * frequencyHz);
     return static_cast<float> (1.0 / (1.0 + distance * distance));
 }
-} // namespace
 
-float mainsLogPrior (double frequencyHz, double lastHz) noexcept
+/// No less than mainsLogPrior, and much quicker.
+float logPriorForMains (double frequencyHz, double lastHz) noexcept
 {
     auto logPrior = rememberedLogPrior * peakAround (lastHz, rememberedSpread, frequencyHz);
     for (const auto nominalHz : nominalMainsHz)
         logPrior = std::max (logPrior, nominalLogPrior * peakAround (nominalHz, nominalSpread, frequencyHz));
+    return logPrior;
+}
 
+/// Each frame counts by the inverse of its power and its neighbours', so that pauses count most. `mask` and `powers`
+/// have a margin on each side. Returns the power that chance would give a line.
+constexpr Vectorised weighFrames = [] (float* values, const float* mask, float* powers) noexcept -> float
+{
+#pragma omp simd
+    for (std::ptrdiff_t n = 0; n < searchedFrames; ++n)
+        powers[n] = mask[n] * (values[2 * n] * values[2 * n] + values[2 * n + 1] * values[2 * n + 1]);
+
+    auto chancePower = 1e-30f;
+#pragma omp simd reduction(+ : chancePower)
+    for (std::ptrdiff_t n = 0; n < searchedFrames; ++n)
+    {
+        // A frame stands in for a neighbour that does not count.
+        const auto around = powers[n - 1] + (3.0f - mask[n - 1] - mask[n + 1]) * powers[n] + powers[n + 1];
+        const auto weight = mask[n] / (around + 1e-16f);
+        values[2 * n] *= weight;
+        values[2 * n + 1] *= weight;
+        chancePower += weight * (weight * powers[n]);
+    }
+    return chancePower;
+};
+
+constexpr Vectorised scoreLines = [] (const float* transform, float chancePower, float* scores) noexcept
+{
+    const auto scale = 1.0f / std::sqrt (chancePower);
+#pragma omp simd
+    for (std::ptrdiff_t line = 0; line < searchFftSize; ++line)
+    {
+        const auto x = scale * transform[2 * line], y = scale * transform[2 * line + 1];
+        const auto excess = x * x + y * y - chanceLineScore, score = excess > 0.0f ? excess : 0.0f;
+        const auto tempered = std::sqrt (score * strongLineScore);
+        scores[line] = score < tempered ? score : tempered;
+    }
+};
+
+using PieceScores = std::array<float, frequenciesInPiece>;
+
+/// The scores of the lines on the first harmonics, for a piece of evenly spaced fundamentals, given in lines.
+PieceScores combLines (const float* lines, float first, float step, int harmonics) noexcept
+{
+    PieceScores sums {};
+    for (int harmonic = 1; harmonic <= harmonics; ++harmonic)
+        for (int n = 0; n < frequenciesInPiece; ++n)
+        {
+            const auto place = static_cast<float> (harmonic) * (first + step * static_cast<float> (n));
+            const auto below = static_cast<int> (place);
+            sums[n] += lines[below] + (place - static_cast<float> (below)) * (lines[below + 1] - lines[below]);
+        }
+    return sums;
+}
+} // namespace
+
+float mainsLogPrior (double frequencyHz, double lastHz) noexcept
+{
     const auto temperedHz = 440.0 * std::exp2 (std::round (12.0 * std::log2 (frequencyHz / 440.0)) / 12.0);
-    return logPrior + temperedLogPrior * peakAround (temperedHz, temperedSpread, frequencyHz);
+    return logPriorForMains (frequencyHz, lastHz)
+           + temperedLogPrior * peakAround (temperedHz, temperedSpread, frequencyHz);
 }
 
 MainsSearch::MainsSearch (const HumSpectrogram& source)
     : spectrogram (source), fft (searchFftSize), lineHz (1.0 / (searchFftSize * source.hopSeconds)),
       bins (static_cast<int> (searchedHarmonics * nominalMainsHz.back() * (1.0 + mainsRange) * source.binsPerHz) + 2),
-      series (searchFftSize), transform (searchFftSize), powers (searchedFrames),
-      lines (static_cast<std::size_t> (bins / source.binsPerHz / lineHz) + 1)
+      series (searchFftSize), transform (searchFftSize), mask (searchedFrames + 2), powers (mask),
+      scores (searchFftSize), lines (static_cast<std::size_t> (bins / source.binsPerHz / lineHz) + 1)
 {
-    frames.reserve (searchedFrames);
 }
 
 void MainsSearch::begin (int firstFrame, double lastHz) noexcept
 {
-    frames.clear();
-    for (auto frame = spectrogram.viewFrames - 1; frame >= firstFrame; --frame)
-        if (spectrogram.isUsable (frame) && (frames.empty() || frames.front() - frame < searchedFrames))
-            frames.push_back (frame);
+    auto end = spectrogram.viewFrames;
+    while (end > firstFrame && ! spectrogram.isUsable (end - 1))
+        --end;
+    firstIndex = std::min (std::max (firstFrame, end - searchedFrames), end);
+    frameCount = end - firstIndex;
+
+    for (int n = 0; n < searchedFrames; ++n)
+        mask[n + 1] = n < frameCount && spectrogram.isUsable (firstIndex + n) ? 1.0f : 0.0f;
 
     best.fill ({ 0.0, leastProposalScore });
     rememberedHz = lastHz;
@@ -88,64 +150,44 @@ bool MainsSearch::step() noexcept
 
 void MainsSearch::measureLines (int bin) noexcept
 {
-    // Newest first, so that time runs backwards and the inverse transform is the one that finds the lines.
-    const auto count = static_cast<int> (frames.size());
-    std::fill (series.begin(), series.end(), 0.0f);
-    for (int n = 0; n < count; ++n)
-    {
-        const auto value = series[frames[0] - frames[n]] = spectrogram.spectrum (frames[n])[bin];
-        powers[n] = value.real() * value.real() + value.imag() * value.imag();
-    }
-
-    // Each frame counts by the inverse of its power, so that pauses count most.
-    auto chancePower = 1e-30f;
-    for (int n = 0; n < count; ++n)
-    {
-        const auto weight =
-            1.0f / (powers[std::max (n - 1, 0)] + powers[n] + powers[std::min (n + 1, count - 1)] + 1e-16f);
-        series[frames[0] - frames[n]] *= weight;
-        chancePower += weight * (weight * powers[n]);
-    }
-    fft.inverse (series.data(), transform.data());
+    spectrogram.read (bin, firstIndex, std::span (series).first (frameCount));
+    const auto chancePower = weighFrames (reinterpret_cast<float*> (series.data()), &mask[1], &powers[1]);
+    fft.forward (series.data(), transform.data());
+    scoreLines (reinterpret_cast<const float*> (transform.data()), chancePower, scores.data());
 
     const auto firstLineOf = [this] (int index)
     { return std::max (0, static_cast<int> (std::ceil ((index - 0.5) / spectrogram.binsPerHz / lineHz))); };
-    for (int line = firstLineOf (bin), end = firstLineOf (bin + 1); line < end; ++line)
+    for (int line = firstLineOf (bin), end = firstLineOf (bin + 1), count = 0; line < end; line += count)
     {
-        const auto value = transform[line % searchFftSize] / std::sqrt (chancePower);
-        const auto score = std::max (0.0f, value.real() * value.real() + value.imag() * value.imag() - chanceLineScore);
-        lines[line] = std::min (score, std::sqrt (score * strongLineScore));
+        count = std::min (end - line, searchFftSize - line % searchFftSize);
+        std::copy_n (&scores[line % searchFftSize], count, &lines[line]);
     }
 }
 
 void MainsSearch::scoreFrequencies (int mains, int piece) noexcept
 {
-    for (int n = piece * frequenciesInPiece; n < (piece + 1) * frequenciesInPiece; ++n)
+    const auto stepHz = 2.0 * mainsRange * nominalMainsHz[mains] / (piecesOfRange * frequenciesInPiece);
+    const auto firstHz = nominalMainsHz[mains] * (1.0 - mainsRange) + stepHz * piece * frequenciesInPiece;
+    const auto comb = [&] (int harmonics)
     {
-        const auto offset = 2.0 * n / (piecesOfRange * frequenciesInPiece) - 1.0;
-        const auto frequencyHz = nominalMainsHz[mains] * (1.0 + mainsRange * offset), spacing = frequencyHz / lineHz;
+        return combLines (lines.data(), static_cast<float> (firstHz / lineHz), static_cast<float> (stepHz / lineHz),
+                          harmonics);
+    };
+    const auto byAll = comb (searchedHarmonics), byFundamental = comb (1);
 
-        const auto lineOf = [&] (int harmonic)
-        {
-            const auto place = harmonic * spacing;
-            const auto below = static_cast<std::size_t> (place);
-            return lines[below]
-                   + static_cast<float> (place - static_cast<double> (below)) * (lines[below + 1] - lines[below]);
-        };
-        auto comb = 0.0f;
-        for (int harmonic = 1; harmonic <= searchedHarmonics; ++harmonic)
-            comb += lineOf (harmonic);
-        if (comb <= 0.0f)
-            continue;
-
+    auto &bestByAll = best[2 * mains], &bestByFundamental = best[2 * mains + 1];
+    for (int n = 0; n < frequenciesInPiece; ++n)
+    {
+        const auto frequencyHz = firstHz + stepHz * n;
         const auto propose = [frequencyHz] (Proposal& proposal, float score)
         {
             if (score > proposal.score)
                 proposal = { frequencyHz, score };
         };
-        if (comb + priorWeight * rememberedLogPrior > best[2 * mains].score)
-            propose (best[2 * mains], comb + priorWeight * mainsLogPrior (frequencyHz, rememberedHz));
-        propose (best[2 * mains + 1], lineOf (1));
+        const auto couldWin = [&] (float logPrior) { return byAll[n] + priorWeight * logPrior > bestByAll.score; };
+        if (byAll[n] > 0.0f && couldWin (rememberedLogPrior) && couldWin (logPriorForMains (frequencyHz, rememberedHz)))
+            propose (bestByAll, byAll[n] + priorWeight * mainsLogPrior (frequencyHz, rememberedHz));
+        propose (bestByFundamental, byFundamental[n]);
     }
 }
 } // namespace sincere

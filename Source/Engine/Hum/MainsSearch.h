@@ -51,8 +51,10 @@ private:
     double lineHz;
     int bins;
     Buffer<std::complex<float>> series, transform;
-    Buffer<float> powers, lines;
-    std::vector<int> frames;
+    /// By frame from `firstIndex` on, after one of margin: 1 if it counts, and its power if so.
+    Buffer<float> mask, powers;
+    Buffer<float> scores, lines;
+    int firstIndex = 0, frameCount = 0;
 
     std::array<Proposal, proposals> best;
     double rememberedHz = 0.0;

@@ -109,7 +109,8 @@ TEST_CASE ("The spectrogram gives a tone's amplitude and phase between its bins"
             spectrogram.analyse();
 
     const auto expected = std::polar (0.5, 1.0 + std::numbers::pi * (4.0 * frequencyHz * spectrogram.hopSeconds - 0.5));
-    const std::complex<double> found =
-        spectrogram.amplitudeAt (spectrogram.viewFrames - 1, static_cast<float> (frequencyHz));
-    CHECK (std::abs (found - expected) < 5e-4);
+    const std::array asked { static_cast<float> (frequencyHz) };
+    std::array<float, 1> real {}, imaginary {};
+    spectrogram.measure (asked, 1, 0.0f, { real, imaginary });
+    CHECK (std::abs (std::complex<double> (real[0], imaginary[0]) - expected) < 5e-4);
 }

@@ -67,12 +67,12 @@ std::span<const float> ClipVariance::measure (const DamageMap& damage, Damage ki
 #pragma omp simd reduction(+ : movement, bridgeSum, roughness, unknown)
     for (auto n = first; n < count; ++n)
     {
-        const auto moved = bridges[n] > 0.0f ? now[n] - before[n] : 0.0f;
+        const auto isUnknown = bridges[n] > 0.0f ? 1.0f : 0.0f, moved = isUnknown * (now[n] - before[n]);
         const auto bend = now[n - lag] - 2.0f * now[n] + now[n + lag];
         movement += moved * moved;
         bridgeSum += bridges[n];
         roughness += bend * bend;
-        unknown += bridges[n] > 0.0f ? 1.0f : 0.0f;
+        unknown += isUnknown;
     }
 
     // The fewer undamaged samples there are, the more an estimate can agree with itself and still be wrong.
