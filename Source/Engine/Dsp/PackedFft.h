@@ -10,6 +10,7 @@ namespace sincere
 class PackedFft
 {
 public:
+    /// The size is a multiple of 4.
     explicit PackedFft (int size);
 
     int size() const noexcept { return 2 * half; }
@@ -22,6 +23,9 @@ public:
 private:
     int half;
     ComplexFft fft;
-    Buffer<std::complex<float>> twiddles, packed, reversed;
+
+    /// The real parts, then the imaginary ones.
+    Buffer<float> twiddles;
+    Buffer<std::complex<float>> packed, mirrors;
 };
 } // namespace sincere
