@@ -20,7 +20,10 @@ struct Pieces
 
     /// The indices of those that have a part in this range.
     SampleRange covering (SampleRange) const noexcept;
-    int longestHeard() const noexcept { return leadInFrames + pieceFrames + fadeFrames + latencyFrames; }
+    int longestHeard() const noexcept
+    {
+        return (pieceFrames < fileFrames ? leadInFrames : 0) + pieceFrames + fadeFrames + latencyFrames;
+    }
 
     std::int64_t fileFrames;
     int leadInFrames, pieceFrames;

@@ -18,8 +18,8 @@ Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
       deviation (widestChannelCount (format), timing.tickSamples),
       alignedInput (format.outputChannels, timing.tickSamples), repairs (timing, format.inputChannels, format.pace),
       hum (timing, format, settings), bandStage (timing, format, settings),
-      reductionMeters (format.inputChannels, ReductionMeter (timing)), plan (settings, timing),
-      mixer (timing, format.outputChannels), inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
+      reductionMeters (format.inputChannels, ReductionMeter (timing)), mixer (timing, format.outputChannels),
+      inputDelays (format.inputChannels, Ring<float> (timing.latencySamples())),
       timelineOffsets (timing.latencySamples() / timing.tickSamples + 2), solvedNoises (format.inputChannels),
       standIns (format.inputChannels, timing.tickSamples), noiseProfile (format.inputChannels),
       tickShift (std::countr_zero (static_cast<unsigned> (timing.tickSamples)))
@@ -27,7 +27,7 @@ Chain::Chain (const StreamFormat& streamFormat, const Settings& settings)
     if (format.pace == Pace::realTime)
         errorBars.emplace (timing, format);
     if (timing.stages.denoise)
-        denoiser.emplace (timing, format.inputChannels);
+        denoiser.emplace (timing, format.inputChannels, format.pace);
     setSettings (settings);
 }
 
@@ -52,7 +52,7 @@ void Chain::reset() noexcept
 
 void Chain::setSettings (const Settings& settings) noexcept
 {
-    plan = BandPlan (settings, timing);
+    const BandPlan plan (settings, timing);
     model.settings = settings;
     if (! timing.stages.repair)
     {
@@ -61,6 +61,7 @@ void Chain::setSettings (const Settings& settings) noexcept
     }
     model.band = plan.input;
     model.channelsLinked = settings.link == Link::on || (settings.link == Link::automatic && format.inputChannels == 2);
+    bandStage.setSettings (settings, plan);
     mixer.setSettings (settings);
 }
 
@@ -104,13 +105,13 @@ void Chain::processTick (std::int64_t timelinePosition, Wanted wanted)
     mixer.advance (timing.tickSamples);
 
     repair (timelinePosition, wanted.deviation);
-    removeHum (wanted.deviation);
+    if (hum.isActive())
+        removeHum (wanted.deviation);
     denoise (wanted.deviation);
 
     const auto beforeBand = timing.repairSamples + timing.denoiseSamples;
     bandStage.process (
-        output, model.settings, plan,
-        { timelinePositionAfter (beforeBand), timelinePositionAfter (beforeBand + timing.bandSamples()) });
+        output, { timelinePositionAfter (beforeBand), timelinePositionAfter (beforeBand + timing.bandSamples()) });
     if (wanted.deviation)
         errorBars->afterBand (output, bandStage, mixer.resultGain(), deviation);
 
@@ -171,7 +172,7 @@ void Chain::removeHum (bool wantsDeviation) noexcept
     }
 }
 
-void Chain::denoise (bool wantsDeviation) noexcept
+void Chain::denoise (bool wantsDeviation)
 {
     const auto isMetered = model.settings.noise != NoiseSource::off && isMetering (wantsDeviation);
     const auto meteredChannels = isMetered ? format.inputChannels : 0;
@@ -186,7 +187,7 @@ void Chain::denoise (bool wantsDeviation) noexcept
 
     for (int channel = 0; channel < format.inputChannels; ++channel)
         errorBars->beforeBand (channel, output[channel], denoiser ? denoiser->residualVariance (channel) : 0.0f,
-                               plan.input);
+                               model.band);
 }
 
 void Chain::readAlignedInput() noexcept

@@ -50,14 +50,13 @@ private:
     void repair (std::int64_t timelinePosition, bool wantsDeviation);
     void restoreProtected (int channel, bool wantsDeviation) noexcept;
     void removeHum (bool wantsDeviation) noexcept;
-    void denoise (bool wantsDeviation) noexcept;
+    void denoise (bool wantsDeviation);
     bool isMetering (bool wantsDeviation) const noexcept { return wantsDeviation || format.pace == Pace::offline; }
     void readAlignedInput() noexcept;
 
     /// Where the tick that entered `delaySamples` ago lay on the timeline.
     std::int64_t timelinePositionAfter (int delaySamples) const noexcept;
 
-    BandPlan plan;
     std::optional<ErrorBars> errorBars;
     OutputMixer mixer;
 

@@ -76,7 +76,7 @@ void Engine::limitRepairsTo (SampleRange range) noexcept
         chain->denoiser->wantFrom (range.start + chain->timing.repairSamples);
 }
 
-void Engine::setRails (std::span<const ChannelRails> rails) noexcept
+void Engine::setRails (std::span<const ChannelRails> rails)
 {
     chain->repairs.resume (rails);
 }

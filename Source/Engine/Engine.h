@@ -66,7 +66,7 @@ public:
     void limitRepairsTo (SampleRange) noexcept;
 
     /// After a reset: what a survey found of each input channel's rails.
-    void setRails (std::span<const ChannelRails>) noexcept;
+    void setRails (std::span<const ChannelRails>);
 
     /// After a reset: the mean square of each input channel's loudest recent moment, which `noise auto` would remember.
     void setRecentPeaks (std::span<const float>) noexcept;

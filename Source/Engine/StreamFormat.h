@@ -7,7 +7,7 @@ inline constexpr int maximumChannels = 64;
 enum class Pace
 {
     realTime,
-    /// The same output, but processing may allocate: the solvers and the error bars are made when first needed,
+    /// The same output, but processing may allocate: detectors, solvers and the like are made when first needed,
     /// which a short, clean file never pays for.
     offline
 };

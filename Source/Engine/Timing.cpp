@@ -34,8 +34,7 @@ Stages stagesInUse (const Settings& settings, double sampleRateHz)
         return {};
 
     const BandPlan band (settings, Timing (settings.window, sampleRateHz));
-    return { .repair = settings.repairClips || settings.repairDropouts || settings.repairClicks
-                       || settings.keepPercent < 100.0 || settings.mode == Mode::reconstruct
+    return { .repair = settings.findsDamage() || settings.keepPercent < 100.0 || settings.mode == Mode::reconstruct
                        || (settings.hum != Hum::off && settings.mode != Mode::demodulate),
              .denoise = settings.noise != NoiseSource::off,
              .linearBand = band.edges == Edges::linear && ! band.filtered.isFull (sampleRateHz) };

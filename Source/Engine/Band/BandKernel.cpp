@@ -10,15 +10,14 @@ namespace sincere
 {
 namespace
 {
-/// By its series, because libc++ lacks std::cyl_bessel_i.
+/// By its series, because libc++ lacks std::cyl_bessel_i. This many terms are exact to 1e-15 up to x = 14.
 double besselI0 (double x)
 {
-    double sum = 1.0, term = 1.0;
-    for (int k = 1; term > 1e-12 * sum; ++k)
-    {
-        term *= x * x / (4.0 * k * k);
-        sum += term;
-    }
+    constexpr int terms = 28;
+    double sum = 1.0;
+#pragma GCC unroll 28
+    for (int k = terms; k > 0; --k)
+        sum = 1.0 + sum * x * x * (0.25 / (k * k));
     return sum;
 }
 } // namespace

@@ -1,5 +1,7 @@
 #include "Engine/Band/BandStage.h"
 
+#include <utility>
+
 namespace sincere
 {
 namespace
@@ -26,7 +28,8 @@ BandStage::BandStage (const Timing& timing, const StreamFormat& streamFormat, co
       modem (timing), leaving (timing.fadeSamples), inputEntering (timing.fadeSamples),
       outputEntering (timing.fadeSamples)
 {
-    designer.advance (BandShape::of (settings, BandPlan (settings, timing), format.sampleRateHz), true);
+    setSettings (settings, BandPlan (settings, timing));
+    designer.advance (wanted.shape, true);
     designer.reset();
 }
 
@@ -38,19 +41,24 @@ void BandStage::reset() noexcept
     leaving.finish();
     inputEntering.finish();
     outputEntering.finish();
-    hasRoute = isLeaving = false;
+    hasRoute = isLeaving = isCurrent = false;
 }
 
-void BandStage::process (const Ticks& ticks, const Settings& settings, const BandPlan& plan, Clock clock)
+void BandStage::setSettings (const Settings& settings, const BandPlan& plan) noexcept
 {
-    followRoute (RadioRoute::of (settings));
-    if (! isLeaving)
-    {
-        shape = BandShape::of (settings, plan, format.sampleRateHz);
-        tuning = { plan.carrierHz, settings.phaseDegrees / 360.0 };
-    }
+    wanted = { RadioRoute::of (settings),
+               BandShape::of (settings, plan, format.sampleRateHz),
+               { plan.carrierHz, settings.phaseDegrees / 360.0 } };
+    emphasis = settings.emphasis;
+    isCurrent = false;
+}
 
-    const auto isRadio = activeRoute.direction != RadioRoute::Direction::none;
+void BandStage::process (const Ticks& ticks, Clock clock)
+{
+    if (! isCurrent)
+        followChoices();
+
+    const auto isRadio = active.route.direction != RadioRoute::Direction::none;
     const auto laneCount = isRadio ? 2 : format.inputChannels;
     if (isRadio && format.inputChannels == 1)
         ticks.copy (0, 1);
@@ -59,11 +67,11 @@ void BandStage::process (const Ticks& ticks, const Settings& settings, const Ban
 
     // The modem would return at once, but passing its arguments is a measurable part of a tick.
     if (isRadio)
-        modem.beforeFilter ({ ticks[0], ticks[1], clock.entering }, activeRoute, tuning);
-    designer.advance (shape, filter.isReadyAfter (designer.taps()));
+        modem.beforeFilter ({ ticks[0], ticks[1], clock.entering }, active.route, active.tuning);
+    designer.advance (active.shape, filter.isReadyAfter (designer.taps()));
     filter.process (ticks.first (laneCount), designer.taps());
     if (isRadio)
-        modem.afterFilter ({ ticks[0], ticks[1], clock.leaving }, activeRoute, tuning, settings.emphasis);
+        modem.afterFilter ({ ticks[0], ticks[1], clock.leaving }, active.route, active.tuning, emphasis);
     applyFade (outputEntering, FadeDirection::in, ticks, laneCount);
     applyFade (leaving, FadeDirection::out, ticks, laneCount);
 
@@ -72,10 +80,10 @@ void BandStage::process (const Ticks& ticks, const Settings& settings, const Ban
 
 float BandStage::receiverVarianceGain() const noexcept
 {
-    return modem.varianceGain (shape.band ? shape.band->highHz : format.sampleRateHz / 2.0);
+    return modem.varianceGain (active.shape.band ? active.shape.band->highHz : format.sampleRateHz / 2.0);
 }
 
-void BandStage::followRoute (RadioRoute wanted) noexcept
+void BandStage::followChoices() noexcept
 {
     if (isLeaving && ! leaving.isRunning())
     {
@@ -84,21 +92,16 @@ void BandStage::followRoute (RadioRoute wanted) noexcept
         outputEntering.start();
     }
 
-    if (! hasRoute)
-    {
-        activeRoute = wanted;
-        hasRoute = true;
-    }
-    else if (wanted != activeRoute && ! isLeaving)
-    {
+    if (std::exchange (hasRoute, true) && wanted.route != active.route && ! std::exchange (isLeaving, true))
         leaving.start();
-        isLeaving = true;
-    }
+    if (! isLeaving)
+        active = wanted;
+    isCurrent = ! isLeaving;
 }
 
 void BandStage::spreadOverOutputs (const Ticks& ticks, int laneCount) const noexcept
 {
-    const auto isPair = activeRoute.direction == RadioRoute::Direction::receive || activeRoute.iq;
+    const auto isPair = active.route.direction == RadioRoute::Direction::receive || active.route.iq;
     for (int channel = laneCount; channel < format.outputChannels; ++channel)
     {
         if (isPair)

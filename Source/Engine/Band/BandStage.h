@@ -21,12 +21,13 @@ public:
     /// The settings' band is designed here, which spares the first tick.
     BandStage (const Timing&, const StreamFormat&, const Settings&);
     void reset() noexcept;
+    void setSettings (const Settings&, const BandPlan&) noexcept;
 
     /// In place, on ticks for the input or the output channels, whichever are more, and at least two.
     /// It allocates only at Pace::offline.
-    void process (const Ticks&, const Settings&, const BandPlan&, Clock);
+    void process (const Ticks&, Clock);
 
-    const RadioRoute& route() const noexcept { return activeRoute; }
+    const RadioRoute& route() const noexcept { return active.route; }
     const BandTaps& taps() const noexcept { return designer.taps(); }
 
     /// With `cquam`, from the variance of I or Q to that of left or right.
@@ -34,17 +35,25 @@ public:
     RadioStatus radioStatus() const noexcept { return modem.status(); }
 
 private:
-    void followRoute (RadioRoute wanted) noexcept;
+    struct Choices
+    {
+        RadioRoute route;
+        BandShape shape;
+        Carrier::Tuning tuning;
+    };
+
+    void followChoices() noexcept;
     void spreadOverOutputs (const Ticks&, int laneCount) const noexcept;
 
     StreamFormat format;
     BandDesigner designer;
     BandFilter filter;
     Modem modem;
-    RadioRoute activeRoute;
-    BandShape shape;
-    Carrier::Tuning tuning;
+
+    /// They differ while the output fades out.
+    Choices wanted, active;
+    Emphasis emphasis = Emphasis::none;
     Fade leaving, inputEntering, outputEntering;
-    bool hasRoute = false, isLeaving = false;
+    bool hasRoute = false, isLeaving = false, isCurrent = false;
 };
 } // namespace sincere

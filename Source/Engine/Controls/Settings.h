@@ -61,6 +61,7 @@ struct Settings
     bool bypass = false;
 
     bool isRadio() const noexcept { return mode == Mode::demodulate || mode == Mode::modulate; }
+    bool findsDamage() const noexcept { return repairClips || repairDropouts || repairClicks; }
     bool hasClipLevel() const noexcept { return clipLevelDb < automaticClipLevelDb; }
 
     bool operator== (const Settings&) const = default;

@@ -26,21 +26,33 @@ float levelBetween (std::span<const float> levels, float fromBin, float toBin) n
 }
 } // namespace
 
-Denoiser::Denoiser (const Timing& streamTiming, int channels)
-    : timing (streamTiming), tracker (timing, channels), link (timing), voicePass (timing, channels),
-      dryShares (channels)
+Denoiser::Denoiser (const Timing& streamTiming, int channels, Pace pace)
+    : timing (streamTiming), tracker (timing, channels), link (timing), dryShares (channels)
 {
+    // The tracker's frames are the longest but for the first pass's.
+    const auto history = std::max ({ timing.denoiseSamples + 2 * timing.tickSamples,
+                                     denoisingShapes (timing).front().size, 3 * tracker.frameSamples() / 2 });
+    inputs.assign (channels, Ring<float> (history));
+    passInputs = inputs;
+    solvedNoises.assign (channels, Ring<SolvedNoise> (history / timing.tickSamples + 1));
+    if (pace == Pace::realTime)
+        for (const auto forVoice : { false, true })
+            equip (forVoice);
+}
+
+void Denoiser::equip (bool forVoice)
+{
+    const auto channels = static_cast<int> (inputs.size());
+    if (forVoice && ! voicePass)
+        voicePass.emplace (timing, channels);
+    if (forVoice || ! passes.empty())
+        return;
+
     const auto shapes = denoisingShapes (timing);
     passes.reserve (shapes.size());
     for (std::size_t index = 0; index < shapes.size(); ++index)
         passes.emplace_back (timing, shapes[index], channels, fittedRegressions (timing.window)[index],
                              index > 0 ? &passes.back() : nullptr, index + 1 == shapes.size());
-
-    const auto history = std::max ({ timing.denoiseSamples + 2 * timing.tickSamples, shapes.front().size,
-                                     3 * tracker.frameSamples() / 2, link.frameSamples(), voicePass.historySamples() });
-    inputs.assign (channels, Ring<float> (history));
-    passInputs = inputs;
-    solvedNoises.assign (channels, Ring<SolvedNoise> (history / timing.tickSamples + 1));
 }
 
 void Denoiser::reset() noexcept
@@ -54,10 +66,12 @@ void Denoiser::reset() noexcept
 void Denoiser::wantFrom (std::int64_t start) noexcept
 {
     constexpr double passesSettleMs = 1000.0;
-    passesStart = start - timing.samplesIn (passesSettleMs);
+
+    // Until the repairs have filled, there is only silence.
+    passesStart = std::max<std::int64_t> (start - timing.samplesIn (passesSettleMs), timing.repairSamples);
 }
 
-void Denoiser::process (std::span<float* const> ticks, Solved solved, const Model& model, bool wantsVariance) noexcept
+void Denoiser::process (std::span<float* const> ticks, Solved solved, const Model& model, bool wantsVariance)
 {
     const auto tick = static_cast<std::size_t> (timing.tickSamples);
     const auto channels = static_cast<int> (ticks.size());
@@ -87,7 +101,7 @@ void Denoiser::process (std::span<float* const> ticks, Solved solved, const Mode
 
     const auto isLinked = followLink (solved, model);
     if (isVoice)
-        voicePass.advance ({ inputs, model, wantsVariance, isLinked }, position);
+        voicePass->advance ({ inputs, model, wantsVariance, isLinked }, position);
     else
         for (auto& pass : passes)
             pass.advance ({ passInputs, model, tracker, wantsVariance, solvedNoises, isLinked }, position);
@@ -95,7 +109,7 @@ void Denoiser::process (std::span<float* const> ticks, Solved solved, const Mode
         putOut (channel, { ticks[channel], tick });
 }
 
-void Denoiser::followSwitch (const Model& model) noexcept
+void Denoiser::followSwitch (const Model& model)
 {
     const auto source = model.settings.noise;
     if (! isRunning)
@@ -106,9 +120,11 @@ void Denoiser::followSwitch (const Model& model) noexcept
                           && isVoice == (source == NoiseSource::voice);
     if (isWanted && ! isRunning)
     {
+        equip (isVoice);
         for (auto& pass : passes)
             pass.reset();
-        voicePass.reset();
+        if (voicePass)
+            voicePass->reset();
         link.reset();
         for (auto& noises : solvedNoises)
             noises.clear();
@@ -142,7 +158,7 @@ bool Denoiser::followLink (Solved solved, const Model& model) noexcept
 
 std::span<const float> Denoiser::noiseLevels (int channel) const noexcept
 {
-    return isVoice ? voicePass.noiseLevels (channel) : passes.front().noiseLevels (channel);
+    return isVoice ? voicePass->noiseLevels (channel) : passes.front().noiseLevels (channel);
 }
 
 SolvedNoise Denoiser::solvedNoiseOfOutput (int channel) const noexcept
@@ -153,7 +169,7 @@ SolvedNoise Denoiser::solvedNoiseOfOutput (int channel) const noexcept
 void Denoiser::putOut (int channel, std::span<float> tick) noexcept
 {
     const auto start = position - timing.tickSamples - timing.denoiseSamples;
-    (isVoice ? voicePass.estimate (channel) : passes.back().estimate (channel)).read (start, tick);
+    (isVoice ? voicePass->estimate (channel) : passes.back().estimate (channel)).read (start, tick);
 
     const auto x = static_cast<float> (std::max (0, engagedSamples)) / static_cast<float> (timing.fadeSamples);
     const auto to = 1.0f - x * x * (3.0f - 2.0f * x) * (1.0f - solvedNoiseOfOutput (channel).finalShare);
@@ -173,7 +189,7 @@ float Denoiser::residualVariance (int channel) const noexcept
     if (! isRunning || solvedNoiseOfOutput (channel).isRemoved)
         return 0.0f;
     const auto middle = position - timing.denoiseSamples - timing.tickSamples / 2;
-    return isVoice ? voicePass.varianceAt (channel, middle) : passes.back().varianceAt (channel, middle);
+    return isVoice ? voicePass->varianceAt (channel, middle) : passes.back().varianceAt (channel, middle);
 }
 
 bool Denoiser::describe (std::span<const float> frequenciesHz, std::span<float> signal,
@@ -182,7 +198,7 @@ bool Denoiser::describe (std::span<const float> frequenciesHz, std::span<float> 
     if (! isRunning || engagedSamples <= 0)
         return false;
 
-    const auto signalLevels = isVoice ? voicePass.signalLevels() : passes.front().signalLevels();
+    const auto signalLevels = isVoice ? voicePass->signalLevels() : passes.front().signalLevels();
     const auto binsPerHz =
         static_cast<float> (2.0 * static_cast<double> (signalLevels.size() - 1) / timing.sampleRateHz);
     for (std::size_t point = 0; point < frequenciesHz.size(); ++point)

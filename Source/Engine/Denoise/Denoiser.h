@@ -3,6 +3,7 @@
 #include "Engine/Denoise/DenoisingPass.h"
 #include "Engine/Denoise/StereoLink.h"
 #include "Engine/Dsp/Ticks.h"
+#include "Engine/StreamFormat.h"
 #include "Engine/Voice/VoicePass.h"
 
 namespace sincere
@@ -18,7 +19,7 @@ public:
         const Ticks& standIns;
     };
 
-    Denoiser (const Timing&, int channels);
+    Denoiser (const Timing&, int channels, Pace = Pace::realTime);
 
     /// Its passes point to one another.
     Denoiser (const Denoiser&) = delete;
@@ -35,7 +36,8 @@ public:
 
     /// One tick of each channel, in place.
     /// The residual variances are kept up to date only while `wantsVariance` is set, which must not alter the audio.
-    void process (std::span<float* const> ticks, Solved, const Model&, bool wantsVariance) noexcept;
+    /// At Pace::offline it makes its passes when they are first wanted.
+    void process (std::span<float* const> ticks, Solved, const Model&, bool wantsVariance);
 
     /// The posterior variance that the noise leaves inside the model's band, for the tick just put out.
     /// It is zero where a solver has accounted for it.
@@ -46,7 +48,8 @@ public:
                    std::span<float> noise) const noexcept;
 
 private:
-    void followSwitch (const Model&) noexcept;
+    void equip (bool forVoice);
+    void followSwitch (const Model&);
     bool followLink (Solved, const Model&) noexcept;
     std::span<const float> noiseLevels (int channel) const noexcept;
     SolvedNoise solvedNoiseOfOutput (int channel) const noexcept;
@@ -56,7 +59,7 @@ private:
     NoiseTracker tracker;
     StereoLink link;
     std::vector<DenoisingPass> passes;
-    VoicePass voicePass;
+    std::optional<VoicePass> voicePass;
 
     /// The passes see the inputs with any stand-ins in their place. `solvedNoises` goes by the number of the tick.
     std::vector<Ring<float>> inputs, passInputs;

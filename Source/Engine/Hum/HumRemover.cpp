@@ -36,7 +36,7 @@ void HumRemover::reset() noexcept
     removed = {};
 }
 
-void HumRemover::listen (std::span<const float> input, Hum mode) noexcept
+bool HumRemover::listen (std::span<const float> input, Hum mode) noexcept
 {
     removed = {};
     if (! isRunning && mode != Hum::off)
@@ -51,12 +51,15 @@ void HumRemover::listen (std::span<const float> input, Hum mode) noexcept
         isWorking = false;
     }
     if (! isRunning)
-        return;
+        return false;
 
     if (synthesiser.isSounding())
         removed = { hum, synthesiser.play (hum), synthesiser.frequencyHz() };
     if (! spectrogram.push (input))
-        return work();
+    {
+        work();
+        return true;
+    }
 
     synthesiser.beginHop();
     spectrogram.analyse();
@@ -68,6 +71,7 @@ void HumRemover::listen (std::span<const float> input, Hum mode) noexcept
 
     // When switched off, it runs on until the hum has faded back in.
     isRunning = isWorking || synthesiser.isSounding();
+    return true;
 }
 
 void HumRemover::work() noexcept

@@ -19,7 +19,8 @@ public:
 
     void reset() noexcept;
 
-    void listen (std::span<const float> input, Hum) noexcept;
+    /// False while it is off, and has nothing left to fade.
+    bool listen (std::span<const float> input, Hum) noexcept;
 
     /// From the tick that lies the look-ahead before the one just heard.
     HumStage::Removed subtract (std::span<float> delayed) noexcept;

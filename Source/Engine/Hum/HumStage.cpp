@@ -2,6 +2,8 @@
 
 #include "Engine/Hum/HumRemover.h"
 
+#include <utility>
+
 namespace sincere
 {
 namespace
@@ -53,8 +55,9 @@ bool HumStage::listen (const Ticks& input, const Settings& settings)
     const auto hum = humInEffect (settings);
     if (hum != Hum::off)
         makeRemovers();
-    for (int channel = 0; channel < std::ssize (removers); ++channel)
-        removers[channel]->listen (input[channel], hum);
+    if (std::exchange (isRunning, false) || hum != Hum::off)
+        for (int channel = 0; channel < channels; ++channel)
+            isRunning = removers[channel]->listen (input[channel], hum) || isRunning;
     for (int channel = 0; channel < std::ssize (held); ++channel)
         held[channel].delay (position, input[channel], holdSamples);
 
@@ -64,7 +67,7 @@ bool HumStage::listen (const Ticks& input, const Settings& settings)
 
 HumStage::Removed HumStage::subtract (int channel, std::span<float> repaired) noexcept
 {
-    return removers.empty() ? Removed {} : removers[channel]->subtract (repaired);
+    return removers[channel]->subtract (repaired);
 }
 
 double HumStage::frequencyHz() const noexcept

@@ -33,9 +33,12 @@ public:
     static int holdSamplesFor (const Timing&, const Settings&) noexcept;
     const int holdSamples;
 
-    /// Hears a tick of input, and swaps it for the one held longest. False until there is such a tick; if true,
-    /// `subtract` must follow for each channel. Only at Pace::offline does it allocate, when first switched on.
+    /// Hears a tick of input, and swaps it for the one held longest. False until there is such a tick; if true and the
+    /// stage is active, `subtract` must follow for each channel. Only at Pace::offline does it allocate, when first
+    /// switched on.
     bool listen (const Ticks& input, const Settings&);
+
+    bool isActive() const noexcept { return isRunning; }
 
     Removed subtract (int channel, std::span<float> repaired) noexcept;
 
@@ -50,5 +53,6 @@ private:
     std::vector<std::unique_ptr<HumRemover>> removers;
     std::vector<Ring<float>> held;
     std::int64_t position = 0;
+    bool isRunning = false;
 };
 } // namespace sincere

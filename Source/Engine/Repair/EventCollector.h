@@ -13,6 +13,7 @@ public:
     EventCollector (SampleRate, int channel) noexcept;
 
     void reset() noexcept { damagedSamples = 0; }
+    bool isOpen() const noexcept { return damagedSamples > 0; }
 
     /// `timelineOffset` is what to add to a position in the region to place it on the timeline. Unwrapped samples
     /// bear no mark, so they are looked for only before `unwrappedEnd`.

@@ -11,12 +11,19 @@ namespace sincere
 {
 namespace
 {
-/// NaN if any sample is: without their signs, floats are in the order of their bits, and NaN comes last.
-constexpr Vectorised largestMagnitude = [] (std::span<const float> samples) noexcept -> float
+/// Returns the largest magnitude, or NaN if any sample is: without their signs, floats are in the order of their bits,
+/// and NaN comes last.
+constexpr Vectorised copyTwice = [] (std::span<const float> samples, float* first, float* second) noexcept -> float
 {
     std::int32_t largest = 0;
-    for (const auto sample : samples)
-        largest = std::max (largest, std::bit_cast<std::int32_t> (sample) & 0x7fffffff);
+#pragma omp simd reduction(max : largest)
+    for (std::size_t n = 0; n < samples.size(); ++n)
+    {
+        const auto sample = samples[n];
+        const auto magnitude = std::bit_cast<std::int32_t> (sample) & 0x7fffffff;
+        first[n] = second[n] = sample;
+        largest = magnitude > largest ? magnitude : largest;
+    }
     return std::bit_cast<float> (largest);
 };
 
@@ -31,7 +38,8 @@ double lotteryPercent (std::int64_t timelinePosition) noexcept
 } // namespace
 
 RepairStage::RepairStage (const Timing& timing, int channels, Pace pace)
-    : plan (timing, channels), tickShift (std::countr_zero (static_cast<unsigned> (plan.tickSamples))),
+    : plan (timing, channels), hasLookAhead (timing.stages.repair),
+      tickShift (std::countr_zero (static_cast<unsigned> (plan.tickSamples))),
       region (plan.rate, channels,
               plan.historySamples + plan.lookAheadSamples + 2 * plan.tickSamples + DamageMap::cellSamples),
       scheduler (plan, channels, pace)
@@ -39,17 +47,27 @@ RepairStage::RepairStage (const Timing& timing, int channels, Pace pace)
     const auto capacity = region.channels.front().mean.capacity();
     lanes.reserve (channels);
     for (int channel = 0; channel < channels; ++channel)
-    {
         lanes.push_back ({ Unwrapper (plan.rate), std::nullopt, std::nullopt, Ring<Outcome> (capacity),
                            Ring<TickNotes> (capacity >> tickShift), EventCollector (plan.rate, channel),
                            RoomTone (plan.rate, channel, plan.longestGapSamples, plan.lookAheadSamples) });
-        if (! timing.stages.repair)
-            continue;
-        lanes.back().detectors.emplace (plan.scanFormat(), plan.edges);
-        lanes.back().declicker.emplace (plan.scanFormat(), channel);
-    }
+    if (pace == Pace::realTime)
+        equip (true);
     for (int channel = 0; channel + 1 < channels; channel += 2)
         images.emplace_back (plan.rate, channel);
+}
+
+void RepairStage::equip (bool forClicks)
+{
+    if (! hasLookAhead)
+        return;
+    for (int channel = 0; auto& lane : lanes)
+    {
+        if (! lane.detectors)
+            lane.detectors.emplace (plan.scanFormat(), plan.edges);
+        if (forClicks && ! lane.declicker)
+            lane.declicker.emplace (plan.scanFormat(), channel);
+        ++channel;
+    }
 }
 
 void RepairStage::reset() noexcept
@@ -79,16 +97,12 @@ void RepairStage::reset() noexcept
     scheduler.reset();
 }
 
-void RepairStage::resume (std::span<const ChannelRails> rails) noexcept
+void RepairStage::resume (std::span<const ChannelRails> rails)
 {
+    equip (false);
     for (std::size_t channel = 0; channel < std::min (rails.size(), lanes.size()); ++channel)
         if (auto& detectors = lanes[channel].detectors)
             detectors->resume (rails[channel]);
-}
-
-SampleRange RepairStage::pending() const noexcept
-{
-    return { region.extent.end - plan.lookAheadSamples - plan.tickSamples, region.extent.end };
 }
 
 void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, std::span<const SampleRange> marked,
@@ -100,22 +114,16 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
     region.extent.start = region.extent.end - region.channels.front().mean.capacity()
                           + std::max (plan.tickSamples, DamageMap::cellSamples);
 
+    // The detectors rest while they are off. A tick with them off goes before and after, so that none is left half-way.
+    static constexpr Settings off;
+    const auto wereOn = std::exchange (detectorsAreOn, model.settings.findsDamage());
+    const auto& settings = wereOn || region.extent.end == plan.tickSamples ? model.settings : off;
+    const auto areAwake = wereOn || detectorsAreOn;
     for (int channel = 0; channel < channels; ++channel)
     {
         receive (channel, input[channel], timelinePosition, marked, model.settings.keepPercent);
-        auto& data = region.channels[channel];
-        Scan scan (data.observed, data.mean, data.damage, plan.scanFormat(), region.extent.end);
-        if (auto& detectors = lanes[channel].detectors)
-        {
-            if (model.settings.repairClips)
-                lanes[channel].unwrapper.unwrap (data, lanes[channel].outcomes, scan.newest, scan.pending);
-            if (model.settings.link != Link::off)
-                scan.channels = region.channels;
-            detectors->detect (scan, model.settings);
-        }
-        restoreUndamaged (channel, scan.takenBack);
-        if (! scan.markedLate.isEmpty())
-            admitLate (channel, scan.markedLate);
+        if (areAwake || hasRecentDamage (channel))
+            detect (channel, settings);
         lanes[channel].roomTone.listen (region);
     }
 
@@ -123,10 +131,9 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
     auto isDamaged = false;
     for (int channel = 0; channel < channels; ++channel)
     {
-        if (auto& declicker = lanes[channel].declicker)
-            declicker->process (region, model.settings, *this);
-        const auto lastMarked = region.channels[channel].damage.lastMarked (Damage::any);
-        isDamaged = isDamaged || lastMarked > pending().start - plan.historySamples;
+        if (auto& declicker = lanes[channel].declicker; areAwake && declicker)
+            declicker->process (region, settings, *this);
+        isDamaged = isDamaged || hasRecentDamage (channel);
     }
 
     if (isDamaged)
@@ -145,6 +152,32 @@ void RepairStage::process (const Ticks& input, std::int64_t timelinePosition, st
         region.channels[channel].mean.read (released().start, output[channel]);
 }
 
+bool RepairStage::hasRecentDamage (int channel) const noexcept
+{
+    return region.channels[channel].damage.lastMarked (Damage::any) > pending().start - plan.historySamples;
+}
+
+void RepairStage::detect (int channel, const Settings& settings)
+{
+    auto& detectors = lanes[channel].detectors;
+    if (! detectors || (settings.repairClicks && ! lanes[channel].declicker))
+        equip (settings.repairClicks);
+    if (! detectors)
+        return;
+
+    auto& data = region.channels[channel];
+    Scan scan (data.observed, data.mean, data.damage, plan.scanFormat(), region.extent.end);
+    if (settings.repairClips)
+        lanes[channel].unwrapper.unwrap (data, lanes[channel].outcomes, scan.newest, scan.pending);
+    if (settings.link != Link::off)
+        scan.channels = region.channels;
+    detectors->detect (scan, settings);
+
+    restoreUndamaged (channel, scan.takenBack);
+    if (! scan.markedLate.isEmpty())
+        admitLate (channel, scan.markedLate);
+}
+
 void RepairStage::receive (int index, std::span<float> tick, std::int64_t timelinePosition,
                            std::span<const SampleRange> marked, double keepPercent) noexcept
 {
@@ -158,13 +191,12 @@ void RepairStage::receive (int index, std::span<float> tick, std::int64_t timeli
         std::fill_n (&lanes[index].outcomes[start], plan.tickSamples, Outcome::unsolved);
     }
     channel.damage.admit ({ start, region.extent.end });
-    channel.observed.write (start, tick);
-    channel.mean.write (start, tick);
+    const auto largest = copyTwice (tick, &channel.observed[start], &channel.mean[start]);
 
     auto mark = std::partition_point (marked.begin(), marked.end(),
                                       [&] (const SampleRange& range) { return range.end <= timelinePosition; });
     const auto hasMarks = mark != marked.end() && mark->start < timelinePosition + plan.tickSamples;
-    if (! hasMarks && keepPercent >= 100.0 && isAudio (largestMagnitude (tick)))
+    if (! hasMarks && keepPercent >= 100.0 && isAudio (largest))
         return;
 
     for (int n = 0; n < plan.tickSamples; ++n)
@@ -277,11 +309,6 @@ void RepairStage::readVariance (int channel, std::span<float> tick) const noexce
     region.channels[channel].variance.read (released().start, tick);
 }
 
-SolvedNoise RepairStage::solvedNoise (int channel) const noexcept
-{
-    return lanes[channel].notes[released().start >> tickShift].noise;
-}
-
 void RepairStage::readStandIn (int index, std::span<float> tick) const noexcept
 {
     const auto& channel = region.channels[index];
@@ -298,9 +325,14 @@ void RepairStage::readStandIn (int index, std::span<float> tick) const noexcept
 
 void RepairStage::reportEvents (std::int64_t timelineOffset, RepairListener& listener) noexcept
 {
-    for (std::size_t channel = 0; channel < lanes.size(); ++channel)
-        lanes[channel].events.collect (region.channels[channel], lanes[channel].outcomes, released(),
-                                       lanes[channel].unwrapper.lastUnwrapped(), timelineOffset, listener);
+    for (int channel = 0; channel < std::ssize (lanes); ++channel)
+    {
+        auto& lane = lanes[channel];
+        const auto unwrappedEnd = lane.unwrapper.lastUnwrapped();
+        if (lane.events.isOpen() || hasRecentDamage (channel) || unwrappedEnd > released().start)
+            lane.events.collect (region.channels[channel], lane.outcomes, released(), unwrappedEnd, timelineOffset,
+                                 listener);
+    }
 }
 
 void RepairStage::finishEvents (RepairListener& listener) noexcept

@@ -25,7 +25,7 @@ public:
     void limitTo (SampleRange range) noexcept { scheduler.wanted = range; }
 
     /// For each channel, after a reset.
-    void resume (std::span<const ChannelRails>) noexcept;
+    void resume (std::span<const ChannelRails>);
 
     /// Takes a tick that starts at `timelinePosition`, and zeroes in it the samples that are not numbers. Puts out the
     /// oldest pending tick. `marked` is sorted, does not overlap, and is on the timeline.
@@ -34,7 +34,10 @@ public:
 
     // These describe the tick that was just put out.
     void readVariance (int channel, std::span<float> tick) const noexcept;
-    SolvedNoise solvedNoise (int channel) const noexcept;
+    const SolvedNoise& solvedNoise (int channel) const noexcept
+    {
+        return lanes[channel].notes[released().start >> tickShift].noise;
+    }
     void readStandIn (int channelIndex, std::span<float> tick) const noexcept;
     void reportEvents (std::int64_t timelineOffset, RepairListener&) noexcept;
 
@@ -54,7 +57,7 @@ private:
     struct Lane
     {
         Unwrapper unwrapper;
-        /// Empty with no look-ahead, when only what arrives as missing is filled.
+        /// Empty until needed, and with no look-ahead, when only what arrives as missing is filled.
         std::optional<Detectors> detectors;
         std::optional<Declicker> declicker;
         Ring<Outcome> outcomes;
@@ -63,21 +66,29 @@ private:
         RoomTone roomTone;
     };
 
-    SampleRange pending() const noexcept;
+    SampleRange pending() const noexcept
+    {
+        return { region.extent.end - plan.lookAheadSamples - plan.tickSamples, region.extent.end };
+    }
     SampleRange released() const noexcept { return { pending().start, pending().start + plan.tickSamples }; }
 
+    void equip (bool forClicks);
     void receive (int channelIndex, std::span<float> tick, std::int64_t timelinePosition,
                   std::span<const SampleRange> marked, double keepPercent) noexcept;
+    bool hasRecentDamage (int channel) const noexcept;
+    void detect (int channel, const Settings&);
     void take (int channelIndex, const Posterior&) noexcept override;
     void restoreUndamaged (int channelIndex, SampleRange) noexcept;
     void admitLate (int channelIndex, SampleRange) noexcept;
     void settleUntrusted (int channelIndex) noexcept;
 
     const RepairPlan plan;
+    bool hasLookAhead;
     int tickShift;
     Region region;
     Scheduler scheduler;
     std::vector<Lane> lanes;
     std::vector<StereoImage> images;
+    bool detectorsAreOn = false;
 };
 } // namespace sincere

@@ -44,12 +44,11 @@ void RoomTone::reset() noexcept
     filledFrom.reset();
 }
 
-void RoomTone::listen (const Region& region) noexcept
+void RoomTone::weighStretch (const Region& region) noexcept
 {
     const auto& data = region.channels[channel];
     const SampleRange range { region.extent.end - fft.size(), region.extent.end };
-    if ((range.end & (fft.size() - 1)) != 0
-        || data.damage.has (range, Damage::missing | Damage::dropout | Damage::thinned))
+    if (data.damage.has (range, Damage::missing | Damage::dropout | Damage::thinned))
         return;
 
     auto energy = 0.0f;

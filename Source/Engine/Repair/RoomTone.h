@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Dsp/RealFft.h"
+#include "Engine/Dsp/PackedFft.h"
 #include "Engine/Repair/Region.h"
 
 #include <optional>
@@ -16,7 +16,11 @@ public:
     void reset() noexcept;
 
     /// Once a tick.
-    void listen (const Region&) noexcept;
+    void listen (const Region& region) noexcept
+    {
+        if ((region.extent.end & (fft.size() - 1)) == 0)
+            weighStretch (region);
+    }
 
     /// Adds the noise to the mean, and its power to the variance. Ranges must follow one another. An edited mute or a
     /// dropout gets none: only samples that are known to be missing do.
@@ -29,11 +33,12 @@ private:
         float energy = 0.0f;
     };
 
+    void weighStretch (const Region&) noexcept;
     void learnFloor() noexcept;
     void draw (std::int64_t hopIndex) noexcept;
 
     int channel, longestSamples, fadeSamples;
-    RealFft<float> fft;
+    PackedFft fft;
 
     /// The quietest of the present and of the last few seconds.
     Stretch present, earlier;

@@ -14,15 +14,13 @@ class VoicePass
 public:
     struct Inputs
     {
-        /// They hold at least historySamples().
+        /// They hold at least the latency and a tick, and a long frame.
         std::span<const Ring<float>> noisy;
         const Model& model;
         bool wantsVariance = false, isLinked = false;
     };
 
     VoicePass (const Timing&, int channelCount);
-
-    int historySamples() const noexcept { return lagSamples + longShape.size; }
 
     void reset() noexcept;
 

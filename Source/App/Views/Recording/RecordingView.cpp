@@ -30,9 +30,7 @@ void RecordingView::refresh()
     layOutSide();
     // Until there can be repairs to review, the picture has their room.
     const auto settings = bench.document().controls().parameters().settings();
-    if (const auto reviews =
-            settings.repairClips || settings.repairDropouts || settings.repairClicks || ! bench.repairs().empty();
-        reviews != table.isVisible())
+    if (const auto reviews = settings.findsDamage() || ! bench.repairs().empty(); reviews != table.isVisible())
     {
         table.setVisible (reviews);
         detail.setVisible (reviews);
