@@ -17,8 +17,9 @@ constexpr float cascadeCalibration = 0.9f;
 DenoisingPass::DenoisingPass (const Timing& streamTiming, FrameShape frameShape, int channelCount,
                               const PriorRegression& fitted, const DenoisingPass* earlier, bool isLastPass)
     : timing (streamTiming), shape (frameShape), regression (&fitted), pilotPass (earlier), isLast (isLastPass),
-      startLag (earlier != nullptr ? earlier->latencySamples() : 0), stft (shape), evidence (shape.bins()),
-      stationary (shape.bins(), timing.sampleRateHz), powers (shape.bins()), weights (shape.bins()),
+      startLag (earlier != nullptr ? earlier->latencySamples() : 0), stft (shape),
+      groups (shape.bins(), timing.sampleRateHz), evidence (groups), stationary (shape.bins(), timing.sampleRateHz),
+      powers (shape.bins()), groupPowers (groups.count()), weights (shape.bins()), groupWeights (groups.count()),
       signal (powers.noisy), scratch (signal)
 {
     // The estimate must stay readable for one frame of the next pass, which is shorter, or for the spare latency.
@@ -30,7 +31,7 @@ DenoisingPass::DenoisingPass (const Timing& streamTiming, FrameShape frameShape,
                     .pilot = spectrum,
                     .extrapolator = earlier == nullptr ? std::optional (Extrapolator (shape)) : std::nullopt,
                     .noise = signal,
-                    .belief = { Evidence::Memory (shape.bins()), signal, weights },
+                    .belief = { Evidence::Memory (groups.count()), signal, weights },
                     .variances = Ring<float> ((shape.synthesis + keptSamples) / shape.hop + 3) });
 }
 
@@ -55,9 +56,9 @@ void DenoisingPass::advance (const Inputs& inputs, std::int64_t end) noexcept
         return;
 
     followControls (inputs);
-    const auto channelCount = static_cast<int> (lanes.size()), groupSize = choices->linked ? channelCount : 1;
-    for (int first = 0; first < channelCount; first += groupSize)
-        estimateFrame (inputs, first, groupSize, end);
+    const auto channelCount = static_cast<int> (lanes.size()), linkedCount = choices->linked ? channelCount : 1;
+    for (int first = 0; first < channelCount; first += linkedCount)
+        estimateFrame (inputs, first, linkedCount, end);
     glidingSamples = std::max (0, glidingSamples - shape.hop);
 }
 
@@ -108,12 +109,12 @@ void DenoisingPass::followControls (const Inputs& inputs) noexcept
 void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int channelCount, std::int64_t end) noexcept
 {
     const auto frameEnd = end - startLag;
-    const auto group = std::span (lanes).subspan (firstChannel, channelCount);
+    const auto linked = std::span (lanes).subspan (firstChannel, channelCount);
     const auto share = 1.0f / static_cast<float> (channelCount);
     auto meanStandInGain = 0.0f;
     for (int member = 0; member < channelCount; ++member)
     {
-        auto& lane = group[member];
+        auto& lane = linked[member];
         stft.analyse (inputs.noisy[firstChannel + member], frameEnd, lane.noisy);
         if (lane.extrapolator)
             lane.extrapolator->extrapolate (lane.noisy, lane.pilot);
@@ -125,22 +126,34 @@ void DenoisingPass::estimateFrame (const Inputs& inputs, int firstChannel, int c
         meanStandInGain += share * standInGain;
     }
 
-    auto& belief = group.front().belief;
+    if (pilotPass == nullptr)
+        shareTurns (linked);
+
+    auto& belief = linked.front().belief;
     weigh (inputs.model, belief, firstChannel == 0);
 
     if (isLast && inputs.wantsVariance)
-        noteVariances (inputs.model, group, end);
+        noteVariances (inputs.model, linked, end);
     if (isLast && choices->prior == Prior::adaptive)
         dropChancePeaks (powers, leastGain, weights);
     if (isLast)
         limitReduction (powers, leastGain / meanStandInGain, weights);
     glideTowardsWeights (belief);
 
-    for (auto& lane : group)
+    for (auto& lane : linked)
     {
         applyWeights (belief.weights, lane.pilot, lane.noisy);
         stft.synthesise (lane.noisy, frameEnd, lane.estimate);
     }
+}
+
+void DenoisingPass::shareTurns (std::span<Lane> linked) noexcept
+{
+    const auto mean = linked.front().extrapolator->turns();
+    for (std::size_t member = 1; member < linked.size(); ++member)
+        blendInto (linked[member].extrapolator->turns(), 1.0f / static_cast<float> (member + 1), mean);
+    for (auto& lane : linked.subspan (1))
+        std::ranges::copy (mean, lane.extrapolator->turns().begin());
 }
 
 float DenoisingPass::standInGainOf (const Inputs& inputs, int channel, std::int64_t frameEnd) const noexcept
@@ -156,12 +169,12 @@ float DenoisingPass::standInGainOf (const Inputs& inputs, int channel, std::int6
     return sum / static_cast<float> (ticks);
 }
 
-void DenoisingPass::noteVariances (const Model& model, std::span<Lane> group, std::int64_t end) noexcept
+void DenoisingPass::noteVariances (const Model& model, std::span<Lane> linked, std::int64_t end) noexcept
 {
     const BinRange band (model.band, timing.sampleRateHz, shape.bins());
     const auto calibration = pilotPass != nullptr && choices->prior == Prior::adaptive ? cascadeCalibration : 1.0f;
     const auto bandShare = static_cast<float> (2.0 * model.band.widthHz() / timing.sampleRateHz);
-    for (auto& lane : group)
+    for (auto& lane : linked)
     {
         posteriorVariances (powers, weights, lane.noise, leastGain, scratch);
         lane.variances[end / shape.hop] = calibration * bandShare * band.meanOf (scratch);
@@ -194,8 +207,10 @@ void DenoisingPass::weigh (const Model& model, Belief& belief, bool isShown) noe
 
     if (model.settings.prior == Prior::adaptive)
     {
-        evidence.gather (powers, belief.memory);
-        weighAdaptively (*regression, evidence, powers, weights);
+        groups.pool (powers, groupPowers);
+        evidence.gather (groupPowers, belief.memory);
+        weighAdaptively (*regression, evidence, groupPowers, groupWeights);
+        groups.spread (groupWeights, weights);
         if (isShown && pilotPass == nullptr)
             multiplyEach (weights.noisy, belief.meanPower, signal);
     }

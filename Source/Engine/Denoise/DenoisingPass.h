@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Denoise/AdaptivePrior.h"
+#include "Engine/Denoise/BinGroups.h"
 #include "Engine/Denoise/Extrapolator.h"
 #include "Engine/Denoise/NoiseTracker.h"
 #include "Engine/Denoise/StationaryPriors.h"
@@ -89,9 +90,10 @@ private:
 
     void followControls (const Inputs&) noexcept;
     void estimateFrame (const Inputs&, int firstChannel, int channelCount, std::int64_t end) noexcept;
+    static void shareTurns (std::span<Lane> linked) noexcept;
     float standInGainOf (const Inputs&, int channel, std::int64_t frameEnd) const noexcept;
     void weigh (const Model&, Belief&, bool isShown) noexcept;
-    void noteVariances (const Model&, std::span<Lane> group, std::int64_t end) noexcept;
+    void noteVariances (const Model&, std::span<Lane> linked, std::int64_t end) noexcept;
     void glideTowardsWeights (Belief&) noexcept;
 
     Timing timing;
@@ -102,10 +104,11 @@ private:
     int startLag;
 
     Stft stft;
+    BinGroups groups;
     Evidence evidence;
     StationaryPriors stationary;
-    FramePowers powers;
-    BinWeights weights;
+    FramePowers powers, groupPowers;
+    BinWeights weights, groupWeights;
     Buffer<float> signal, scratch;
     std::vector<Lane> lanes;
 

@@ -142,10 +142,11 @@ void Evidence::Memory::reset() noexcept
     std::fill (estimates, rows.end(), 0.0f);
 }
 
-Evidence::Evidence (int binCount)
-    : bins (binCount), width (paddedBinCount (bins)), ratioRows (ratioRowCount * (width + ratioMargins)),
+Evidence::Evidence (const BinGroups& groups)
+    : bins (groups.count()), width (paddedBinCount (bins)), ratioRows (ratioRowCount * (width + ratioMargins)),
       logs (featureCount * width)
 {
+    std::fill_n (logs.begin() + shared * width + groups.loneBins, groups.sharedGroups, 1.0f);
 }
 
 void Evidence::gather (const FramePowers& powers, Memory& memory) noexcept

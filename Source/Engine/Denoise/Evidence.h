@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Denoise/FramePowers.h"
+#include "Engine/Denoise/BinGroups.h"
 
 namespace sincere
 {
@@ -12,6 +12,7 @@ class Evidence
 public:
     /// `now` is the bin, `beside` its two neighbours, `nearby` 9 bins and `region` 27. `recent`, `sustained` and
     /// `lasting` remember 3, 20 and 100 frames. `unexplained` is |Y - Z|^2, and `agreement` Re (Y* Z) / |Z|^2.
+    /// `shared` is 1 where a bin is a group of several, whose ratios scatter less.
     enum Feature
     {
         now,
@@ -31,6 +32,7 @@ public:
         unexplainedNearby,
         agreementNearby,
         agreementInRegion,
+        shared,
         featureCount
     };
 
@@ -43,7 +45,7 @@ public:
         Buffer<float> rows;
     };
 
-    explicit Evidence (int binCount);
+    explicit Evidence (const BinGroups&);
 
     void gather (const FramePowers&, Memory&) noexcept;
 

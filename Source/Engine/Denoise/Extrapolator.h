@@ -16,6 +16,9 @@ public:
     /// What the earlier frames expect of this one, which it then takes in. Both rows are padded.
     void extrapolate (const Stft::Spectrum& noisy, Stft::Spectrum& pilot) noexcept;
 
+    /// How far each bin turns in a hop, as a running sum. A faint channel cannot tell, so linked ones share theirs.
+    std::span<float> turns() noexcept { return std::span (rows).last (rows.size() / 3); }
+
 private:
     float newShare, retainedTurn;
     Buffer<float> rows;

@@ -12,25 +12,25 @@ namespace sincere
 {
 namespace
 {
-constexpr int floorUnits = FloorNetwork::units;
+constexpr int floorUnits = FloorNetwork::units, outputsAtOnce = 8;
 
-/// A dense map on every band, four outputs at a time so that their sums overlap in the processor.
+/// A dense map on every band, several outputs at a time so that their sums overlap in the processor.
 /// Returns the weights that follow its own.
 constexpr Vectorised mapBands = [] (const float* weights, const float* from, int inputs, float* to, int outputs,
                                     std::ptrdiff_t width) noexcept -> const float*
 {
     const auto* biases = weights + inputs * outputs;
     for (std::ptrdiff_t first = 0; first < width; first += binsPerVector)
-        for (int output = 0; output < outputs; output += 4)
+        for (int output = 0; output < outputs; output += outputsAtOnce)
         {
             // Past the last output, the last is worked out again.
             const auto rowOf = [&] (int member) { return std::min (output + member, outputs - 1); };
-            std::array<std::array<float, binsPerVector>, 4> sums {};
+            std::array<std::array<float, binsPerVector>, outputsAtOnce> sums {};
             for (int input = 0; input < inputs; ++input)
             {
                 const auto* values = from + input * width + first;
-#pragma GCC unroll 4
-                for (int member = 0; member < 4; ++member)
+#pragma GCC unroll 8
+                for (int member = 0; member < outputsAtOnce; ++member)
                 {
                     const auto weight = weights[rowOf (member) * inputs + input];
                     SINCERE_LANES (binsPerVector)
@@ -38,8 +38,8 @@ constexpr Vectorised mapBands = [] (const float* weights, const float* from, int
                         sums[member][lane] += weight * values[lane];
                 }
             }
-#pragma GCC unroll 4
-            for (int member = 0; member < 4; ++member)
+#pragma GCC unroll 8
+            for (int member = 0; member < outputsAtOnce; ++member)
             {
                 const auto bias = biases[rowOf (member)];
                 SINCERE_LANES (binsPerVector)

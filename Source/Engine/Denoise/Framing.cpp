@@ -20,7 +20,7 @@ std::vector<FrameShape> denoisingShapes (const Timing& timing)
     else if (timing.window == Window::mix)
         shapes = { { 4 * unit, 0, 3 * unit / 2 }, shortest };
     else
-        shapes = { { 20 * unit, 0, 4 * unit }, { 4 * unit, 4 * unit, unit }, shortest };
+        shapes = { { 16 * unit, 0, 6 * unit }, { 4 * unit, 4 * unit, 2 * unit }, shortest };
 
     // The first pass has whatever latency the others leave.
     shapes.front().synthesis = timing.denoiseSamples + tick;

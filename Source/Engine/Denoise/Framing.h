@@ -5,6 +5,6 @@
 
 namespace sincere
 {
-/// A window's passes, from the longest frames to the shortest. Their latencies add up to Timing::denoiseSamples.
+/// A window's passes, from the longest frames to the shortest. Their latencies fit within Timing::denoiseSamples.
 std::vector<FrameShape> denoisingShapes (const Timing&);
 } // namespace sincere

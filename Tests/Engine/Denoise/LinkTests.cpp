@@ -111,7 +111,7 @@ TEST_CASE ("Link auto parts and joins without a click, whatever the block size")
 {
     // The stated noise buries the faint tone, so it is heard only while it has the gains of the loud one beside it.
     const auto length = 3 * linkLength;
-    const auto faint = tone (length, 4100.0, linkRate, 0.001);
+    const auto faint = tone (length, 4100.0, linkRate, 0.0007);
     const auto tune = scaled (melody (9.0, linkRate), 0.2), code = timecode();
     auto right = sumOf (tune, tone (length, 4100.0, linkRate, 0.02));
     std::copy (code.begin(), code.end(), right.begin() + linkLength);

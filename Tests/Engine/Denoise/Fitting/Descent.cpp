@@ -11,7 +11,7 @@ namespace
 {
 
 constexpr int columns = Evidence::featureCount + 1, unitCount = PriorRegression::unitCount;
-constexpr int batchSize = 1024, stepCount = 7000;
+constexpr int batchSize = 1024, stepCount = 24000;
 constexpr float peakStepSize = 0.02f;
 
 using Row = std::array<float, columns>;

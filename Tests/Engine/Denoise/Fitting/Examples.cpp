@@ -60,8 +60,9 @@ public:
     LessonSampler (const Lesson& lesson, const Timing& timing, std::size_t passIndex,
                    std::span<const PriorRegression> fitted)
         : pass (passIndex), regression (pass < fitted.size() ? &fitted[pass] : nullptr),
-          shape (denoisingShapes (timing)[pass]), length (std::ssize (lesson.noisy)),
-          noisyStream (wholeStream (lesson.noisy)), cleanStream (wholeStream (lesson.clean))
+          shape (denoisingShapes (timing)[pass]), groups (shape.bins(), timing.sampleRateHz),
+          length (std::ssize (lesson.noisy)), noisyStream (wholeStream (lesson.noisy)),
+          cleanStream (wholeStream (lesson.clean))
     {
         const Model model { .settings = { .noise = NoiseSource::learnt }, .noiseProfile = { &lesson.profile, 1 } };
         estimates = estimatesOf (lesson, timing, model, fitted);
@@ -118,12 +119,14 @@ private:
         else
             stft.analyse (estimates[pass - 1], end, pilot);
         powers.include (noisy, pilot, { noise }, 1.0f, true);
-        evidence.gather (powers, memory);
+        groups.pool (powers, groupPowers);
+        evidence.gather (groupPowers, memory);
 
         if (regression != nullptr)
         {
             stft.analyse (estimates[pass], end, output);
-            weighAdaptively (*regression, evidence, powers, weights);
+            weighAdaptively (*regression, evidence, groupPowers, groupWeights);
+            groups.spread (groupWeights, weights);
         }
     }
 
@@ -139,7 +142,8 @@ private:
             .noisy = scale * noisy[bin], .pilot = scale * pilot[bin], .target = scale * target, .weight = weight
         };
         for (int feature = 0; feature < Evidence::featureCount; ++feature)
-            example.features[feature] = evidence.logarithms()[feature * noise.size() + bin];
+            example.features[feature] =
+                evidence.logarithms()[feature * groupPowers.noise.size() + groups.groupOf (bin)];
         example.features.back() = 1.0f;
         return example;
     }
@@ -147,16 +151,17 @@ private:
     std::size_t pass;
     const PriorRegression* regression;
     FrameShape shape;
+    BinGroups groups;
     std::int64_t length;
     Ring<float> noisyStream, cleanStream;
     std::vector<Ring<float>> estimates;
 
     Stft stft { shape };
     Extrapolator extrapolator { shape };
-    Evidence evidence { shape.bins() };
-    Evidence::Memory memory { shape.bins() };
-    FramePowers powers { shape.bins() };
-    BinWeights weights { shape.bins() };
+    Evidence evidence { groups };
+    Evidence::Memory memory { groups.count() };
+    FramePowers powers { shape.bins() }, groupPowers { groups.count() };
+    BinWeights weights { shape.bins() }, groupWeights { groups.count() };
     Buffer<float> noise = powers.noise;
     Stft::Spectrum noisy = Stft::Spectrum (noise.size()), pilot = noisy, clean = noisy, output = noisy;
 };
