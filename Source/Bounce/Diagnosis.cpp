@@ -44,9 +44,15 @@ constexpr double offsetCutHz = 10.0;
 /// A dead channel's loudest moment is under both: full scale, and the loudest of any channel.
 constexpr double deadUnderFullScaleDb = -60.0, deadUnderLoudestDb = -40.0;
 
+/// Never minus zero, which would be printed.
+double toTenths (double value)
+{
+    return std::round (10.0 * value) / 10.0 + 0.0;
+}
+
 double tenthsOfDb (double power)
 {
-    return std::round (100.0 * std::log10 (power)) / 10.0 + 0.0;
+    return toTenths (dbFromPower (power));
 }
 
 class Diagnosis
@@ -61,7 +67,7 @@ public:
     void measureLevels()
     {
         const auto rounded = [] (std::optional<double> db)
-        { return db ? std::optional (std::round (10.0 * *db) / 10.0 + 0.0) : std::nullopt; };
+        { return db ? std::optional (toTenths (*db)) : std::nullopt; };
         if (meter.peak() > 0.0f)
             result.peakDb = tenthsOfDb (std::pow (meter.peak(), 2.0));
         result.loudnessLufs = rounded (meter.loudnessLufs());
@@ -200,8 +206,8 @@ public:
         if (! isOffset)
             return;
 
-        add (Problem::Kind::dc, textOf ("The waveform is off centre by ", std::round (1000.0 * result.dcOffset) / 10.0,
-                                        "% of full scale."));
+        add (Problem::Kind::dc,
+             textOf ("The waveform is off centre by ", toTenths (100.0 * result.dcOffset), "% of full scale."));
         result.options.insert (result.options.end(), { "--band", textOf (offsetCutHz, ':') });
         result.suggestion.bandwidthHz = controlWithId ("carrier").maximum - offsetCutHz;
         result.suggestion.carrierHz = offsetCutHz + result.suggestion.bandwidthHz / 2.0;

@@ -4,6 +4,10 @@ namespace sincere
 {
 namespace
 {
+/// Runs are dense if enough of them start within the longer of these.
+constexpr double denseWithinMs = 40.0;
+constexpr int leastDenseWithinSamples = 2048;
+
 void markMissingAsThinned (Scan& scan, SampleRange range) noexcept
 {
     for (auto run = scan.damage.findRun (range, Damage::missing); ! run.isEmpty();
@@ -13,7 +17,7 @@ void markMissingAsThinned (Scan& scan, SampleRange range) noexcept
 } // namespace
 
 ThinningDetector::ThinningDetector (ScanFormat format) noexcept
-    : denseWithinSamples (std::max (2048, format.rate.samplesIn (40.0)))
+    : denseWithinSamples (std::max (leastDenseWithinSamples, format.rate.samplesIn (denseWithinMs)))
 {
     reset();
 }

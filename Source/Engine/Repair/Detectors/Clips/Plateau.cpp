@@ -21,6 +21,33 @@ constexpr float kneeSlopeShare = 0.5f;
 /// A top whose sides would carry it this many times its height further is a square wave's, whatever made it.
 constexpr float largestOvershoot = 4.0f;
 
+/// A first step this many times the next two is a jump.
+constexpr float jumpOverSlope = 4.0f;
+
+/// Rounding cannot flatten a top this long whose sides fall by this share of its height, if their steps lie on no grid,
+/// nor any of the second length.
+constexpr int shortestOffGridTop = 6, shortestUnroundedTop = 16;
+constexpr float steadyFallShare = 0.1f;
+
+/// How far a step may miss a grid, as a share of its unit: a coarse one, of over this share of the height, and a fine
+/// one. Two 16-bit steps are always allowed.
+constexpr float coarseGridShare = 0.125f, coarseGridTolerance = 0.02f, fineGridTolerance = 0.2f,
+                leastGridTolerance = 0x1p-14f;
+
+/// As shares of the height: the coarsest quantum once rounding is ruled out, a float's own, and the least width of a
+/// faded rail.
+constexpr float unroundedQuantum = 0x1p-10f, floatQuantum = 0x1p-22f, leastFadedWidth = 0x1p-8f;
+
+/// As shares of a top's unevenness: the mean second difference of dither, and the tilt of a fade over half the top.
+constexpr float leastDitherBend = 0.2f, leastFadeTilt = 0.3f;
+
+/// A dip is deeper than this many quanta. A short top needs this many samples to show its shape.
+constexpr float leastDipQuanta = 1.5f;
+constexpr std::size_t shortestShapedTop = 4;
+
+/// The samples of a top are not independent, so no more than this many add evidence.
+constexpr int mostCountedSamples = 12;
+
 /// The audio beyond one end of a flat top.
 struct Side
 {
@@ -49,16 +76,21 @@ struct Side
     }
 
     /// Square waves and held buffers end in a jump, and clipped audio in a slope.
-    bool isJump() const noexcept { return steps[0] > 4.0f * std::max (std::abs (steps[1]), std::abs (steps[2])); }
+    bool isJump() const noexcept
+    {
+        return steps[0] > jumpOverSlope * std::max (std::abs (steps[1]), std::abs (steps[2]));
+    }
 
     /// Whether it falls too steadily, or by steps too uneven, for a top of this length to be flat from rounding.
     bool rulesOutRounding (const Plateau& top) const noexcept
     {
         const auto unit = *std::min_element (steps.begin(), steps.end());
-        const auto tolerance = std::max (0x1p-14f, (unit > top.highest / 8.0f ? 0.02f : 0.2f) * unit);
+        const auto tolerance =
+            std::max (leastGridTolerance,
+                      (unit > coarseGridShare * top.highest ? coarseGridTolerance : fineGridTolerance) * unit);
         const auto isOffGrid = [&] (float step) { return std::abs (std::remainder (step, unit)) > tolerance; };
-        return top.lengthSamples >= 6 && unit > 0.0f && fall > 0.1f * top.highest
-               && (top.lengthSamples >= 16 || std::any_of (steps.begin(), steps.end(), isOffGrid));
+        return top.lengthSamples >= shortestOffGridTop && unit > 0.0f && fall > steadyFallShare * top.highest
+               && (top.lengthSamples >= shortestUnroundedTop || std::any_of (steps.begin(), steps.end(), isOffGrid));
     }
 
     std::array<float, Peak::flankSamples> steps {};
@@ -90,14 +122,14 @@ bool isDithered (std::span<const float> top, float unevenness) noexcept
         bends += std::abs (top[n] - 2.0f * top[n - 1] + top[n - 2]);
         moves += top[n] != top[n - 1] ? 1 : 0;
     }
-    return 4 * moves >= top.size() && bends >= 0.2f * unevenness * static_cast<float> (top.size());
+    return 4 * moves >= top.size() && bends >= leastDitherBend * unevenness * static_cast<float> (top.size());
 }
 
 /// Whether the top is really exact, with an undamaged sample or two among the clipped ones.
 bool hasShallowDip (std::span<const float> top, const Plateau& plateau, float quantum) noexcept
 {
     const auto ties = std::count (top.begin(), top.end(), plateau.highest);
-    return 2 * ties > std::ssize (top) && plateau.width() > 1.5f * quantum;
+    return 2 * ties > std::ssize (top) && plateau.width() > leastDipQuanta * quantum;
 }
 
 /// How many times its unevenness the sides of such a top may fall in clean audio; zero if there is no saying.
@@ -106,8 +138,8 @@ float naturalFallOf (std::span<const float> top, float unevenness, bool isLong) 
     if (unevenness == 0.0f || (isLong && isDithered (top, unevenness)))
         return naturalFall;
 
-    const auto isFaded = std::abs (top[top.size() / 4] - top[3 * top.size() / 4]) >= 0.3f * unevenness;
-    return (isLong ? isFaded : top.size() >= 4) ? naturalFallOfSmoothTop : 0.0f;
+    const auto isFaded = std::abs (top[top.size() / 4] - top[3 * top.size() / 4]) >= leastFadeTilt * unevenness;
+    return (isLong ? isFaded : top.size() >= shortestShapedTop) ? naturalFallOfSmoothTop : 0.0f;
 }
 
 /// Judges the samples from `first` to `last` inclusive as a flat top.
@@ -137,8 +169,8 @@ Plateau judge (const Peak& peak, int first, int last) noexcept
 
     // A steady tone offers few steps to learn the quantum from, so its sides may overrule a coarse one.
     const auto isFine = rising.rulesOutRounding (plateau) && falling.rulesOutRounding (plateau);
-    const auto quantum = isFine ? std::min (peak.quantum, plateau.highest / 1024.0f) : peak.quantum;
-    const auto unevenness = std::max ({ plateau.width(), quantum, plateau.highest * 0x1p-22f });
+    const auto quantum = isFine ? std::min (peak.quantum, unroundedQuantum * plateau.highest) : peak.quantum;
+    const auto unevenness = std::max ({ plateau.width(), quantum, floatQuantum * plateau.highest });
 
     plateau.sides = sidesOf (rising, falling, plateau.isExact(), unevenness);
 
@@ -146,12 +178,13 @@ Plateau judge (const Peak& peak, int first, int last) noexcept
     const auto fall =
         length <= 2 ? std::abs (rising.steps[0] - falling.steps[0]) : std::min (rising.fall, falling.fall);
     if (natural > 0.0f && fall > natural * unevenness)
-        plateau.evidence =
-            static_cast<float> (std::clamp (length - 2, 1, 12)) * std::log (fall / (natural * unevenness)) - 1.0f;
+        plateau.evidence = static_cast<float> (std::clamp (length - 2, 1, mostCountedSamples))
+                               * std::log (fall / (natural * unevenness))
+                           - 1.0f;
 
     // A fade will have moved on by the next top.
     if (plateau.isLong() && natural == naturalFallOfSmoothTop)
-        plateau.lowest = std::min (plateau.lowest, plateau.highest * (1.0f - 0x1p-8f));
+        plateau.lowest = std::min (plateau.lowest, plateau.highest * (1.0f - leastFadedWidth));
     return plateau;
 }
 } // namespace

@@ -10,6 +10,9 @@ struct Plateau
     /// The most that its samples may differ, as a share of its height.
     static constexpr float widestShare = 0x1p-6f;
 
+    /// A long top shows by its shape whether it is dithered, faded or exact. A short one may seem so by chance.
+    static constexpr int longSamples = 10;
+
     /// The range of its samples: one value, unless it was dithered or faded after clipping.
     float lowest = 0.0f, highest = 0.0f;
 
@@ -31,8 +34,7 @@ struct Plateau
     /// Whether the audio around it has shown that it is not the programme's own shape.
     bool isCredible = false;
 
-    /// A long top shows by its shape whether it is dithered, faded or exact. A short one may seem so by chance.
-    bool isLong() const noexcept { return lengthSamples >= 10; }
+    bool isLong() const noexcept { return lengthSamples >= longSamples; }
     bool hasCorners() const noexcept { return sides <= Sides::faintCorners; }
     float width() const noexcept { return highest - lowest; }
     bool isExact() const noexcept { return lowest == highest; }

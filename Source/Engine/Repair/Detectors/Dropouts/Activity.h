@@ -25,6 +25,8 @@ struct Activity
         return steps > 0 ? static_cast<float> (held) / static_cast<float> (steps) : 1.0f;
     }
 
+    bool isMostlyHeld() const noexcept { return 2 * held >= steps; }
+
     int steps = 0, held = 0;
     float stepSum = 0.0f, largestStep = 0.0f;
 

@@ -14,6 +14,9 @@ constexpr double lullFloorDb = -70.0;
 /// An edge is sought from this far inside the lull to this far outside. The offset follows the samples this quickly.
 constexpr double edgeFromMs = 1.0, edgeReachMs = 5.0, offsetMemoryMs = 0.5;
 
+/// However quiet the lull, its edges are as noisy as this share of the level that ended it.
+constexpr float leastLevelOverThreshold = 1.0f / 16.0f;
+
 /// A sample that strays from the offset counts against this many that keep to it. This long a stray ends the search.
 constexpr int strayWeight = 2;
 constexpr double longestStrayMs = 0.5;
@@ -127,7 +130,8 @@ LullJudge::Edge LullJudge::findEdge (const Scan& scan, const LullFinder::Lull& l
     for (int n = 1; n <= from / 2; ++n)
         offset += (scan.audio[position - n * outwards] - offset) / static_cast<float> (n);
 
-    const auto tolerance = std::sqrt (std::max (lull.level, lull.threshold / 16.0f)) * std::sqrt (programme);
+    const auto tolerance =
+        std::sqrt (std::max (lull.level, leastLevelOverThreshold * lull.threshold)) * std::sqrt (programme);
     const auto offsetShare = 1.0f / static_cast<float> (rate.samplesIn (offsetMemoryMs));
     Edge edge { position, outwards, offset };
     for (int left = from + rate.samplesIn (edgeReachMs), deficit = 0; left > 0 && deficit < giveUp; --left)

@@ -10,6 +10,9 @@ namespace
 {
 constexpr int shortestRepeat = 16, hashedSamples = 4, programmeSamples = 256, seamOrder = 24;
 
+/// A copy is traced back this far for its seam.
+constexpr int longestTracedSamples = 256;
+
 /// How far back an original may lie, and for how long a repeat that was meant makes the audio a sequence.
 constexpr double longestLagMs = 1030.0, sequenceMs = 2000.0;
 
@@ -26,7 +29,7 @@ constexpr double seamOverUsual = 20.0, seamOverOriginal = 4.0, seamOverProgramme
 
 bool isProgramme (const Activity& activity) noexcept
 {
-    return activity.heldShare() < 0.5f && activity.meanStep() > 2.0f * activity.resolution;
+    return ! activity.isMostlyHeld() && activity.meanStep() > 2.0f * activity.resolution;
 }
 } // namespace
 
@@ -111,7 +114,7 @@ void RepeatDetector::search (const Scan& scan, double sensitivity) noexcept
 
 void RepeatDetector::tryLag (const Scan& scan, std::int64_t position, int lag, double sensitivity) noexcept
 {
-    const auto earliest = std::max (scan.pending.start, position - 16 * shortestRepeat);
+    const auto earliest = std::max (scan.pending.start, position - longestTracedSamples);
     auto start = position + 1;
     while (start > earliest && input[start - 1] == input[start - 1 - lag])
         --start;
@@ -122,7 +125,7 @@ void RepeatDetector::tryLag (const Scan& scan, std::int64_t position, int lag, d
     for (auto before = start - lag - shortestRepeat; before < start - lag; ++before)
         heldBeforeOriginal += input[before] == input[before - 1] ? 1 : 0;
     const auto looksStale = start > earliest && ! scan.damage.has ({ start - 2, position + 1 }, Damage::any)
-                            && Activity (scan, { start, position + 1 }).heldShare() < 0.5f
+                            && ! Activity (scan, { start, position + 1 }).isMostlyHeld()
                             && 2 * heldBeforeOriginal < shortestRepeat && hasSeam (start, lag, sensitivity)
                             && isProgramme (Activity (scan, { start - programmeSamples, start + 1 }));
     repeat =
