@@ -22,7 +22,7 @@ namespace
 constexpr double excerptSeconds = 10.0, secondsBetweenExcerpts = 60.0, fewestExcerpts = 4.0;
 
 /// The tracker is sure after this long, and is then read once a block, which must fit in a pause between phrases.
-constexpr double trackerSettlingSeconds = 0.5, floorReadingMs = 150.0;
+constexpr double trackerSettlingMs = 500.0, floorReadingMs = 150.0;
 
 /// A DC offset shows in this many.
 constexpr int binsOfOffset = 2;
@@ -59,7 +59,7 @@ class FloorMeter
 {
 public:
     FloorMeter (const Timing& timing, int channels)
-        : tickSamples (timing.tickSamples), settlingFrames (timing.samplesIn (1000.0 * trackerSettlingSeconds)),
+        : tickSamples (timing.tickSamples), settlingFrames (timing.samplesIn (trackerSettlingMs)),
           tracker (timing, channels), inputs (channels, Ring<float> (bounceBlockFrames + 2 * tracker.frameSamples())),
           levels (tracker.frameSamples() / 2 + 1)
     {

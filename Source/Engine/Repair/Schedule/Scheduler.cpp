@@ -17,6 +17,11 @@ constexpr double usableShareOfBudget = 0.8;
 /// A paced job aims to finish a little early, as its last ticks may be among those.
 constexpr double pacedShareOfTime = 0.95;
 
+bool onlyRefines (const Route& route) noexcept
+{
+    return route.method == Method::toeplitz || route.method == Method::censored;
+}
+
 Damage kindsOn (const Route& route, const Assumptions& assumptions, SampleRate rate) noexcept
 {
     if (assumptions.prior != Prior::adaptive)
@@ -99,7 +104,7 @@ void Scheduler::advance (const Region& region, const Assumptions& assumptions, P
     {
         slot.kinds = kindsOn (*slot.route, assumptions, plan.rate);
         const auto lastMarked = region.channels[slot.channel].damage.lastMarked (slot.kinds);
-        if (! slot.solver && lastMarked > 0)
+        if (! slot.solver && lastMarked > 0 && ! (wanted.isEmpty() && onlyRefines (*slot.route)))
             equip (slot);
         busyWeight += lastMarked > pending.start ? slot.route->weight : 0.0;
     }
