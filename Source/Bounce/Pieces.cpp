@@ -21,7 +21,7 @@ double settlingMs (const Settings& settings)
 /// What is heard and not kept is work lost, so pieces are this many times as long as that, if they then fit in this
 /// many samples. The heavy solvers skip most of it, so with them shorter pieces lose little and share out better.
 constexpr int keptOverLost = 8, leastKeptOverLost = 2;
-constexpr int mostPieceSamples = 1 << 22;
+constexpr int mostPieceSamples = 1 << 24;
 
 /// The solvers learn from about this much of what they have just repaired.
 constexpr double solverMemoryMs = 200.0;
