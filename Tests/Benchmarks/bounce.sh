@@ -76,8 +76,11 @@ derive long.wav 30 clicks.wav "$(ticks 5)"
 
 if [[ $parts == *race* ]]; then
     derive long.wav 2 brief.wav
+    derive long.wav 30 grazed.wav "$(clipping 0.001)"
     derive long.wav 30 clipped.wav "$(clipping 0.02)"
     derive long.wav 3 crushed.wav "$(clipping 0.2)"
+    derive clicks.wav 2 brief-clicks.wav
+    ffmpeg -v error -i long.wav -ac 1 -c:a pcm_f32le long-mono.wav
     printf '%-28s %8s %8s %8s %8s\n' Seconds clock ffmpeg CPU "1 thread"
 
     # Its filter is as sharp as that of the mix window, which is seven times blunter than the default's.
@@ -86,9 +89,12 @@ if [[ $parts == *race* ]]; then
     race "Filter, 5 min" long.wav "$fir" --band 300:3400
     race "Denoise, auto, 2 s" brief.wav afftdn=tn=1 --noise auto
     race "Denoise, auto, 5 min" long.wav afftdn=tn=1 --noise auto
+    race "Denoise, auto, 5 min, mono" long-mono.wav afftdn=tn=1 --noise auto
     race "Denoise, a level, 5 min" long.wav afftdn --noise -50
+    race "Declip, 0.1%, 30 s" grazed.wav adeclip --repair clips
     race "Declip, 2%, 30 s" clipped.wav adeclip --repair clips
     race "Declip, 20%, 3 s" crushed.wav adeclip --repair clips
+    race "Declick, 2 s" brief-clicks.wav adeclick --repair clicks
     race "Declick, 30 s" clicks.wav adeclick --repair clicks
 fi
 

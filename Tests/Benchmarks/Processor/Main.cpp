@@ -93,21 +93,24 @@ Recording badlyDamaged (const Recording& clean)
 void compareFilters (const Recording& recording)
 {
     std::puts ("\nBand filter, stereo at 48 kHz. Nanoseconds per sample, and our blocks in microseconds");
-    std::puts ("window block   taps    ours  zita  zita+latency  overlap-save    mean  99.9%  slowest");
+    std::puts ("window block   taps plug-in filter  zita  zita+latency  overlap-save    mean  99.9%  slowest");
     const auto input = repeated (recording, 30.0).channels[0];
     for (const auto window : { Window::live, Window::mix, Window::master })
     {
-        const BandKernel kernel (Timing (window, 48000.0));
+        const Timing timing (window, 48000.0);
+        const BandKernel kernel (timing);
         std::vector<float> taps (kernel.taps());
         kernel.design ({ 300.0, 3400.0 }, taps);
         const auto overlapSave = overlapSaveNanoseconds (input, taps);
+        const auto filterAlone = bandFilterNanoseconds (input, taps, timing);
 
         for (const auto block : { 64, 512 })
         {
             const auto ours = bestOfThree ({ .settings = telephoneBand (window), .blockSamples = block }, input);
             const auto excerpt = std::span (input).first (input.size() / 4);
-            std::printf ("%-6s %5d %6d %7.2f %5.2f %13.2f %13.2f %7.2f %6.1f %8.1f\n", nameOf (window), block,
-                         kernel.taps(), ours.nanosecondsPerSample, zitaNanoseconds (excerpt, taps, block, block),
+            std::printf ("%-6s %5d %6d %7.2f %6.2f %5.2f %13.2f %13.2f %7.2f %6.1f %8.1f\n", nameOf (window), block,
+                         kernel.taps(), ours.nanosecondsPerSample, filterAlone,
+                         zitaNanoseconds (excerpt, taps, block, block),
                          zitaNanoseconds (excerpt, taps, block, 16 * block), overlapSave, ours.meanUs,
                          ours.nearlySlowestUs, ours.slowestUs);
         }

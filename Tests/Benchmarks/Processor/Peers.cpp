@@ -1,7 +1,8 @@
 #include "Benchmarks/Processor/Peers.h"
 
-#include "Engine/Dsp/Buffer.h"
+#include "Engine/Band/BandFilter.h"
 #include "Engine/Dsp/Oscillator.h"
+#include "Engine/Dsp/Ticks.h"
 
 #include <algorithm>
 #include <bit>
@@ -102,6 +103,26 @@ double overlapSaveNanoseconds (std::span<const float> input, std::span<const flo
     auto best = neverFinished;
     for (const auto factor : { 2, 4, 8 })
         best = std::min (best, overlapSaveWith (input, taps, factor * static_cast<int> (std::bit_ceil (taps.size()))));
+    return best;
+}
+
+double bandFilterNanoseconds (std::span<const float> input, std::span<const float> taps, const Timing& timing)
+{
+    BandFilter filter (timing, peerChannels);
+    const Ticks ticks (peerChannels, timing.tickSamples);
+    std::vector<float> output (timing.tickSamples);
+    const auto filterTick = [&] (std::span<const float> tick)
+    {
+        for (int channel = 0; channel < peerChannels; ++channel)
+            std::ranges::copy (tick, ticks[channel].begin());
+        filter.process (ticks.first (peerChannels), { taps });
+        for (int channel = 0; channel < peerChannels; ++channel)
+            std::ranges::copy (ticks[channel], output.begin());
+    };
+
+    auto best = neverFinished;
+    for (int run = 0; run < 3; ++run)
+        best = std::min (best, nanosecondsPerSample (input, timing.tickSamples, filterTick));
     return best;
 }
 } // namespace sincere::benchmark

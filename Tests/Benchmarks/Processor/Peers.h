@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Engine/Timing.h"
+
 #include <ctime>
 #include <span>
 
@@ -22,4 +24,7 @@ double zitaNanoseconds (std::span<const float> input, std::span<const float> tap
 
 /// Plain overlap-save with measured FFTW plans, at the best of several transform sizes.
 double overlapSaveNanoseconds (std::span<const float> input, std::span<const float> taps);
+
+/// Our filter by itself, as the peers are: outside the plug-in, and with no other stage around it.
+double bandFilterNanoseconds (std::span<const float> input, std::span<const float> taps, const Timing&);
 } // namespace sincere::benchmark
