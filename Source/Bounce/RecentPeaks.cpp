@@ -2,7 +2,7 @@
 
 #include "Engine/Denoise/FloorFeatures.h"
 #include "Engine/Dsp/Decibels.h"
-#include "Engine/Prior/Tapers.h"
+#include "Engine/Dsp/VectorOps.h"
 
 #include <cmath>
 

@@ -1,5 +1,6 @@
 #include "Editor/Display/Analyser.h"
 
+#include "Engine/Dsp/VectorOps.h"
 #include "Engine/Prior/Tapers.h"
 #include "Plots/Spectrum.h"
 

@@ -1,7 +1,7 @@
 #include "Engine/Denoise/DenoisingPass.h"
 
 #include "Engine/Dsp/Decibels.h"
-#include "Engine/Prior/Periodogram.h"
+#include "Engine/Dsp/VectorOps.h"
 
 namespace sincere
 {

@@ -3,8 +3,8 @@
 #include "Engine/Denoise/FramePowers.h"
 #include "Engine/Denoise/RoughLog.h"
 #include "Engine/Dsp/Lanes.h"
+#include "Engine/Dsp/VectorOps.h"
 #include "Engine/Dsp/Vectorised.h"
-#include "Engine/Prior/Periodogram.h"
 
 #include <numbers>
 

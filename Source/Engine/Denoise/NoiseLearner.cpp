@@ -1,5 +1,6 @@
 #include "Engine/Denoise/NoiseLearner.h"
 
+#include "Engine/Dsp/VectorOps.h"
 #include "Engine/Prior/Rebin.h"
 #include "Engine/Prior/Tapers.h"
 

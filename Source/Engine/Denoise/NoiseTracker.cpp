@@ -1,8 +1,8 @@
 #include "Engine/Denoise/NoiseTracker.h"
 
 #include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/VectorOps.h"
 #include "Engine/Dsp/Vectorised.h"
-#include "Engine/Prior/Periodogram.h"
 #include "Engine/Prior/Rebin.h"
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "Engine/Dsp/Stft.h"
 
-#include "Engine/Prior/Periodogram.h"
+#include "Engine/Dsp/VectorOps.h"
 #include "Engine/Prior/Tapers.h"
 
 #include <cmath>

@@ -1,7 +1,8 @@
 #include "Engine/Output/ErrorBars.h"
 
+#include "Engine/Dsp/VectorOps.h"
+
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace sincere
@@ -11,10 +12,8 @@ namespace
 constexpr int mostLoneErrorsInTick = 2;
 constexpr double shareMemoryMs = 300.0;
 
-float tickEnergy (std::span<const float> tick) noexcept
-{
-    return std::transform_reduce (tick.begin(), tick.end(), tick.begin(), 0.0f);
-}
+/// Keeps a standard deviation finite.
+constexpr float largestOutputVariance = 1e30f;
 } // namespace
 
 ErrorBars::ErrorBars (const Timing& streamTiming, const StreamFormat& streamFormat)
@@ -43,7 +42,7 @@ void ErrorBars::beforeBand (int channel, std::span<const float> denoised, float 
 {
     const auto inBand = lanes[inBandLane (channel)], coloured = lanes[colouredLane (channel)];
     channels[channel].varianceDelay.delay (position, coloured, timing.denoiseSamples);
-    channels[channel].tickEnergies[position / timing.tickSamples] = tickEnergy (denoised);
+    channels[channel].tickEnergies[position / timing.tickSamples] = energyOf (denoised);
     std::fill (inBand.begin(), inBand.end(), residualVariance);
 
     if (std::count_if (coloured.begin(), coloured.end(), [] (float variance) { return variance > 0.0f; })
@@ -77,7 +76,7 @@ void ErrorBars::afterBand (const Ticks& filtered, const BandStage& stage, float 
 
     for (int channel = 0; channel < format.outputChannels; ++channel)
         for (auto& value : deviation[channel])
-            value = std::abs (gain) * std::sqrt (std::max (0.0f, std::min (value, 1e30f)));
+            value = std::abs (gain) * std::sqrt (std::max (0.0f, std::min (value, largestOutputVariance)));
 }
 
 float ErrorBars::passedShare (Channel& channel, std::span<const float> filtered) const noexcept
@@ -85,7 +84,7 @@ float ErrorBars::passedShare (Channel& channel, std::span<const float> filtered)
     const auto retained = 1.0 - timing.tickSamples * 1000.0 / (shareMemoryMs * timing.sampleRateHz);
     const auto alignedTick = position / timing.tickSamples - timing.bandSamples() / timing.tickSamples;
     channel.energyIn = retained * channel.energyIn + channel.tickEnergies[alignedTick];
-    channel.energyOut = retained * channel.energyOut + tickEnergy (filtered);
+    channel.energyOut = retained * channel.energyOut + energyOf (filtered);
     return channel.energyOut < channel.energyIn ? static_cast<float> (channel.energyOut / channel.energyIn) : 1.0f;
 }
 

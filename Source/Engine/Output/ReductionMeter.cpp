@@ -1,7 +1,7 @@
 #include "Engine/Output/ReductionMeter.h"
 
 #include "Engine/Dsp/Decibels.h"
-#include "Engine/Prior/Tapers.h"
+#include "Engine/Dsp/VectorOps.h"
 
 #include <utility>
 

@@ -7,26 +7,6 @@
 
 namespace sincere
 {
-// The last argument of each says how many values there are, and must not overlap the others.
-
-/// power = scale * |spectrum|^2
-void setPower (std::span<const std::complex<float>> spectrum, float scale, std::span<float> power) noexcept;
-
-/// sum += scale * |spectrum|^2
-void addPower (std::span<const std::complex<float>> spectrum, float scale, std::span<float> sum) noexcept;
-
-/// sum += weight * values: a weighted average over frames, one frame at a time.
-void addScaled (std::span<const float> values, float weight, std::span<float> sum) noexcept;
-
-/// mean += share * (values - mean): a running average over frames.
-void blendInto (std::span<const float> values, float share, std::span<float> mean) noexcept;
-
-/// product = first * second
-void multiplyEach (std::span<const float> first, std::span<const float> second, std::span<float> product) noexcept;
-
-/// sum += first * second
-void addProduct (std::span<const float> first, std::span<const float> second, std::span<float> sum) noexcept;
-
 /// The spectrum of a tapered frame, padded with zeros to a fixed size. Only the constructor allocates.
 class Periodogram
 {

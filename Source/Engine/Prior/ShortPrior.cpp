@@ -1,6 +1,7 @@
 #include "Engine/Prior/ShortPrior.h"
 
 #include "Engine/Dsp/Decibels.h"
+#include "Engine/Dsp/VectorOps.h"
 #include "Engine/Dsp/Vectorised.h"
 #include "Engine/Prior/Tapers.h"
 

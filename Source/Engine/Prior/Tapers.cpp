@@ -1,7 +1,5 @@
 #include "Engine/Prior/Tapers.h"
 
-#include "Engine/Dsp/Vectorised.h"
-
 #include <complex>
 #include <numbers>
 
@@ -55,19 +53,5 @@ Buffer<float> hannTaper (int length)
     Buffer<float> taper (length);
     fillHannTaper (taper);
     return taper;
-}
-
-float energyOf (std::span<const float> values) noexcept
-{
-    return runVectorised (
-        [=]() noexcept -> float
-        {
-            float sum = 0.0f;
-            const auto* data = values.data();
-#pragma omp simd reduction(+ : sum)
-            for (std::size_t n = 0; n < values.size(); ++n)
-                sum += data[n] * data[n];
-            return sum;
-        });
 }
 } // namespace sincere

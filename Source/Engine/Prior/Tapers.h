@@ -16,7 +16,4 @@ void fillHannTaper (std::span<float>) noexcept;
 void fillAsymmetricTaper (std::span<float>, int fallSamples) noexcept;
 
 Buffer<float> hannTaper (int length);
-
-/// The sum of squares. Dividing a squared spectrum by it gives spectral levels (see FlatLevels).
-float energyOf (std::span<const float>) noexcept;
 } // namespace sincere

@@ -1,6 +1,7 @@
 #include "Recording/Picture/Tile.h"
 
 #include "Engine/Dsp/Decibels.h"
+#include "Engine/Dsp/VectorOps.h"
 #include "Engine/Prior/Periodogram.h"
 #include "Engine/Prior/Tapers.h"
 #include "Recording/Picture/FrequencyAxis.h"

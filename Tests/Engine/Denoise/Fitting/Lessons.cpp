@@ -2,7 +2,7 @@
 
 #include "Engine/Denoise/NoiseLearner.h"
 #include "Engine/Dsp/Decibels.h"
-#include "Engine/Prior/Tapers.h"
+#include "Engine/Dsp/VectorOps.h"
 #include "Files/Audio/AudioReader.h"
 
 #include <numbers>

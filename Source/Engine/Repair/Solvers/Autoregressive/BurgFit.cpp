@@ -1,7 +1,7 @@
 #include "Engine/Repair/Solvers/Autoregressive/BurgFit.h"
 
+#include "Engine/Dsp/VectorOps.h"
 #include "Engine/Dsp/Vectorised.h"
-#include "Engine/Prior/Periodogram.h"
 
 #include <array>
 #include <cmath>

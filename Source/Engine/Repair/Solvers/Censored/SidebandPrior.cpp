@@ -1,7 +1,7 @@
 #include "Engine/Repair/Solvers/Censored/SidebandPrior.h"
 
 #include "Engine/Dsp/Oscillator.h"
-#include "Engine/Prior/Periodogram.h"
+#include "Engine/Dsp/VectorOps.h"
 
 namespace sincere
 {

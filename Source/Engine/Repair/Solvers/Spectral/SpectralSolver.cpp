@@ -1,7 +1,7 @@
 #include "Engine/Repair/Solvers/Spectral/SpectralSolver.h"
 
 #include "Engine/Dsp/RealFft.h"
-#include "Engine/Prior/Tapers.h"
+#include "Engine/Dsp/VectorOps.h"
 
 #include <cmath>
 #include <numbers>
