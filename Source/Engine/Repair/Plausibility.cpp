@@ -67,7 +67,7 @@ bool Plausibility::admits (SampleRange run) noexcept
 float Plausibility::varianceOfWithdrawn (std::int64_t position) const noexcept
 {
     // Deep in a gap there is nothing around, and only the solver remembers how loud it was.
-    const auto variance = around.peak > 0.0f ? around.peak * around.peak / 2.0f : posterior.variance (position);
+    const auto variance = isAmidSilence() ? posterior.variance (position) : around.peak * around.peak / 2.0f;
     return std::isfinite (variance) ? variance : 1.0f;
 }
 } // namespace sincere

@@ -19,6 +19,9 @@ public:
     /// For a run of solved samples. Runs are quickest to judge in order.
     bool admits (SampleRange run) noexcept;
 
+    /// Whether the run that was just judged has only digital silence around it. Nothing but silence is admitted there.
+    bool isAmidSilence() const noexcept { return around.peak == 0.0f; }
+
     /// For a sample of the run that was just refused: as unsure as the audio around is loud.
     float varianceOfWithdrawn (std::int64_t position) const noexcept;
 

@@ -223,7 +223,9 @@ void RepairStage::take (int index, const Posterior& posterior) noexcept
 
     for (auto run = posterior.findRun (open.start); ! run.isEmpty(); run = posterior.findRun (run.end))
     {
+        // A solver's frames leak a little into digital silence. Keeping that out undoes no repair.
         const auto isPlausible = plausibility.admits (run);
+        const auto isWithdrawn = ! isPlausible && ! plausibility.isAmidSilence();
         for (auto position = run.start; position < run.end; ++position)
         {
             auto& outcome = lane.outcomes[position];
@@ -232,7 +234,7 @@ void RepairStage::take (int index, const Posterior& posterior) noexcept
 
             // A gap stays too long, though its ends are solved.
             const auto isTooLong = outcome == Outcome::tooLong || posterior.outcome (position) == Outcome::tooLong;
-            outcome = isTooLong ? Outcome::tooLong : isPlausible ? posterior.outcome (position) : Outcome::withdrawn;
+            outcome = isTooLong ? Outcome::tooLong : isWithdrawn ? Outcome::withdrawn : posterior.outcome (position);
             lane.notes[position >> tickShift].hasAnswers = true;
             if (isPlausible)
             {

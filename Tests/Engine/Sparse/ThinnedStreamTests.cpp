@@ -45,6 +45,19 @@ TEST_CASE ("Scattered missing samples are one thinned event, and lone ones and g
     CHECK (kinds == std::vector { Kind::missing, Kind::missing, Kind::thinned, Kind::missing });
 }
 
+TEST_CASE ("Digital silence in thinned audio stays silent, and does not count as a withdrawn repair")
+{
+    auto input = lowTones (16000);
+    std::fill (input.begin() + 8000, input.end(), 0.0f);
+    const auto result =
+        render ({ input }, { .window = GENERATE (Window::mix, Window::master), .keepPercent = 50.0 }, atStreamRate);
+
+    // The check looks up to 200 ms around a sample, so only beyond that is all that it sees silent.
+    CHECK (std::ranges::count (std::span (result.output[0]).last (4500), 0.0f) == 4500);
+    REQUIRE (result.events.size() == 1);
+    CHECK_FALSE (result.events.front().withdrawn);
+}
+
 TEST_CASE ("A band with samples to spare is rebuilt exactly, also around a burst that takes them all")
 {
     const auto truth = lowTones (48000);
