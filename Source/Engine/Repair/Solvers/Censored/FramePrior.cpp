@@ -1,10 +1,9 @@
 #include "Engine/Repair/Solvers/Censored/FramePrior.h"
 
-#include "Engine/Dsp/VectorOps.h"
+#include "Engine/Denoise/RoughLog.h"
 #include "Engine/Dsp/Vectorised.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -25,16 +24,35 @@ struct AdjacentRows
     float *before, *own, *after;
 };
 
-/// A frame's power enters its neighbours' spectra too, so their shares enter its gain.
+/// Rows are padded with empty bins to whole cache lines, so that each is aligned and no loop has a remainder.
+constexpr int binsInCacheLine = 16;
+
+inline float powerInBin (const float* spectrum, std::ptrdiff_t bin) noexcept
+{
+    return spectrum[2 * bin] * spectrum[2 * bin] + spectrum[2 * bin + 1] * spectrum[2 * bin + 1];
+}
+
+constexpr Vectorised setWeightedPower =
+    [] (const float* spectrum, std::span<const float> binWeights, float* power) noexcept
+{
+#pragma omp simd
+    for (std::ptrdiff_t bin = 0; bin < std::ssize (binWeights); ++bin)
+        power[bin] = binWeights[bin] * powerInBin (spectrum, bin);
+};
+
+/// Sets the frame's power on the way. That enters its neighbours' spectra too, so their shares enter its gain.
 constexpr Vectorised keepNoisePart = [] (AdjacentRows powers, AdjacentRows shares, float lean,
-                                         FramePrior::Weighting weighting, int bins, float* spectrum) noexcept
+                                         FramePrior::Weighting weighting, std::span<const float> binWeights,
+                                         float* spectrum) noexcept
 {
     const auto noise = 3.0f * weighting.noiseVariance, weight = weighting.weight, offset = weighting.offset;
+    const auto bins = std::ssize (binWeights);
 #pragma omp simd
     for (std::ptrdiff_t bin = 0; bin < bins; ++bin)
     {
+        const auto own = powers.own[bin] = binWeights[bin] * powerInBin (spectrum, bin);
         const auto neighbours = (1.0f - lean) * powers.before[bin] + (1.0f + lean) * powers.after[bin];
-        const auto share = noise / (noise + powers.own[bin] + neighbours);
+        const auto share = noise / (noise + own + neighbours);
         shares.own[bin] = share;
         const auto gain = weight * (0.25f * (shares.before[bin] + 2.0f * share + shares.after[bin]) - offset);
         spectrum[2 * bin] *= gain;
@@ -42,16 +60,14 @@ constexpr Vectorised keepNoisePart = [] (AdjacentRows powers, AdjacentRows share
     }
 };
 
-/// The bits of a float are its logarithm, to within a constant and 0.09.
+/// Of 1 + power / floor.
 constexpr Vectorised sumOfRoughLog2 = [] (std::span<const float> powers, float floor) noexcept -> float
 {
     const auto count = powers.size();
     auto sum = 0.0f;
 #pragma omp simd reduction(+ : sum)
     for (std::size_t bin = 0; bin < count; ++bin)
-        sum += 0x1p-23f
-               * static_cast<float> (std::bit_cast<std::int32_t> (powers[bin] + floor)
-                                     - std::bit_cast<std::int32_t> (floor));
+        sum += roughLog2 (powers[bin] + floor) - roughLog2 (floor);
     return sum;
 };
 
@@ -62,9 +78,11 @@ float* partsOf (Buffer<std::complex<float>>& values) noexcept
 } // namespace
 
 FramePrior::FramePrior (int frameSamples, int stretchSamples)
-    : hopSamples (frameSamples / 2), bins (hopSamples + 1), frameCount (stretchSamples / hopSamples - 1),
-      stft ({ frameSamples, frameSamples, hopSamples }), binWeights (bins, 1.0f), powers (frameCount * bins),
-      noiseShares (powers), spectrum (bins), hopHasUnknown (frameCount + 1)
+    : hopSamples (frameSamples / 2), bins (hopSamples + 1),
+      rowStride ((bins + binsInCacheLine - 1) / binsInCacheLine * binsInCacheLine),
+      frameCount (stretchSamples / hopSamples - 1), stft ({ frameSamples, frameSamples, hopSamples }),
+      binWeights (rowStride, 1.0f), powers (frameCount * rowStride), noiseShares (powers), spectrum (rowStride),
+      hopHasUnknown (frameCount + 1)
 {
 }
 
@@ -105,7 +123,7 @@ Cost FramePrior::cost() const noexcept
 float FramePrior::meanGainAt (std::int64_t n) const noexcept
 {
     const auto frame = std::clamp<std::int64_t> ((n - hopSamples / 2) / hopSamples, 0, frameCount - 1);
-    const auto shares = std::span (noiseShares).subspan (frame * bins, bins);
+    const auto shares = std::span (noiseShares).subspan (frame * rowStride, bins);
     return std::max (0.0f, 1.0f - std::reduce (shares.begin(), shares.end()) / static_cast<float> (bins));
 }
 
@@ -118,7 +136,7 @@ float FramePrior::meanLogPower (std::span<const float> samples, SampleRange rang
             range.within ({ frame * hopSamples + hopSamples / 2, frame * hopSamples + 3 * hopSamples / 2 });
         if (middle.isEmpty())
             continue;
-        analyse (samples, frame);
+        measurePower (samples, frame);
         sum +=
             static_cast<float> (middle.length()) * sumOfRoughLog2 ({ powerOf (frame), spectrum.size() }, noiseVariance);
     }
@@ -130,7 +148,7 @@ void FramePrior::start (std::span<const float> samples, float leanAhead) noexcep
     lean = leanAhead;
     for (int frame = 0; frame < frameCount; ++frame)
         if (holdsUnknown (frame - 1) || (holdsUnknown (frame + 1) && ! holdsUnknown (frame)))
-            analyse (samples, frame);
+            measurePower (samples, frame);
     hasShares = false;
 }
 
@@ -141,12 +159,12 @@ void FramePrior::addPart (std::span<const float> samples, Weighting weighting, s
         if (! holdsUnknown (frame))
             continue;
 
-        analyse (samples, frame);
-        auto* share = &noiseShares[frame * bins];
+        stft.analyse (samples.subspan (frame * hopSamples), spectrum);
+        auto* share = &noiseShares[frame * rowStride];
         keepNoisePart ({ powerOf (frame - 1), powerOf (frame), powerOf (frame + 1) },
-                       { holdsUnknown (frame - 1) ? share - bins : share, share,
-                         hasShares && holdsUnknown (frame + 1) ? share + bins : share },
-                       lean, weighting, bins, partsOf (spectrum));
+                       { holdsUnknown (frame - 1) ? share - rowStride : share, share,
+                         hasShares && holdsUnknown (frame + 1) ? share + rowStride : share },
+                       lean, weighting, binWeights, partsOf (spectrum));
         stft.synthesise (spectrum, sum.subspan (frame * hopSamples));
     }
     hasShares = true;
@@ -157,17 +175,14 @@ bool FramePrior::holdsUnknown (int frame) const noexcept
     return frame >= 0 && frame < frameCount && (hopHasUnknown[frame] || hopHasUnknown[frame + 1]);
 }
 
-void FramePrior::analyse (std::span<const float> samples, int frame) noexcept
+void FramePrior::measurePower (std::span<const float> samples, int frame) noexcept
 {
     stft.analyse (samples.subspan (frame * hopSamples), spectrum);
-    const std::span power (powerOf (frame), spectrum.size());
-    setPower (spectrum, 1.0f, power);
-    if (support != Support {})
-        std::transform (power.begin(), power.end(), binWeights.begin(), power.begin(), std::multiplies {});
+    setWeightedPower (partsOf (spectrum), binWeights, powerOf (frame));
 }
 
 float* FramePrior::powerOf (int frame) noexcept
 {
-    return &powers[std::clamp (frame, 0, frameCount - 1) * bins];
+    return &powers[std::clamp (frame, 0, frameCount - 1) * rowStride];
 }
 } // namespace sincere

@@ -73,10 +73,10 @@ public:
 private:
     void addPart (std::span<const float> samples, Weighting, std::span<float> sum) noexcept;
     bool holdsUnknown (int frame) const noexcept;
-    void analyse (std::span<const float> samples, int frame) noexcept;
+    void measurePower (std::span<const float> samples, int frame) noexcept;
     float* powerOf (int frame) noexcept;
 
-    int hopSamples, bins, frameCount;
+    int hopSamples, bins, rowStride, frameCount;
     float lean = 0.0f;
     Stft stft;
 
