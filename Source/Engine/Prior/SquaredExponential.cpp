@@ -12,6 +12,10 @@ namespace
 {
 constexpr int candidateLengths = 28;
 
+/// Against underflow, the logarithm of zero and division by it.
+constexpr double negligibleHeight = 1e-16;
+constexpr float leastFittedVariance = 1e-25f, leastShapeLevel = 1e-11f, leastCostCurvature = 1e-9f;
+
 /// From a quarter of a sample, which is nearly white, upwards in half octaves.
 float candidateLength (float index) noexcept
 {
@@ -27,7 +31,7 @@ void SquaredExponential::fillLevels (std::span<float> levels) const noexcept
     const auto curvature = std::exp (-step * step);
     double height = 1.0, ratio = std::sqrt (curvature), area = -0.5;
     std::size_t bin = 0;
-    for (; bin < levels.size() && height > 1e-16; ++bin)
+    for (; bin < levels.size() && height > negligibleHeight; ++bin)
     {
         levels[bin] = static_cast<float> (height);
         area += height;
@@ -76,7 +80,7 @@ SquaredExponential SquaredExponentialFit::fit (std::span<const float> observed,
     const auto power = meanInBands (observed), noisePower = meanInBands (noise);
     const auto total = std::inner_product (power.begin(), power.end(), shareOfBins.begin(), 0.0f);
     const auto variance = total - std::inner_product (noisePower.begin(), noisePower.end(), shareOfBins.begin(), 0.0f);
-    if (! (variance > 1e-25f))
+    if (! (variance > leastFittedVariance))
         return {};
 
     std::array<float, candidateLengths> costs {};
@@ -84,7 +88,7 @@ SquaredExponential SquaredExponentialFit::fit (std::span<const float> observed,
     const auto arrayOf = [] (const Bands& bands) { return BandArray::Map (bands.data()); };
     for (int index = 0; index < candidateLengths; ++index)
     {
-        const BandArray expected = variance * (arrayOf (shapes[index]) + 1e-11f) + arrayOf (noisePower);
+        const BandArray expected = variance * (arrayOf (shapes[index]) + leastShapeLevel) + arrayOf (noisePower);
         costs[index] = (arrayOf (shareOfBins) * ((expected / total).log() + arrayOf (power) / expected)).sum();
     }
 
@@ -93,7 +97,7 @@ SquaredExponential SquaredExponentialFit::fit (std::span<const float> observed,
     auto index = static_cast<float> (best);
     if (best > 0 && best + 1 < candidateLengths)
         index += 0.5f * (costs[best - 1] - costs[best + 1])
-                 / (costs[best - 1] - 2.0f * costs[best] + costs[best + 1] + 1e-9f);
+                 / (costs[best - 1] - 2.0f * costs[best] + costs[best + 1] + leastCostCurvature);
     return { variance, candidateLength (index) };
 }
 } // namespace sincere

@@ -28,7 +28,7 @@ constexpr Vectorised copyTwice = [] (std::span<const float> samples, float* firs
 };
 
 /// Uniform in 0 to 100 and fixed by the position: SplitMix64's output function.
-double lotteryPercent (std::int64_t timelinePosition) noexcept
+double uniformPercentAt (std::int64_t timelinePosition) noexcept
 {
     auto bits = (static_cast<std::uint64_t> (timelinePosition) + 1) * 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -207,7 +207,7 @@ void RepairStage::receive (int index, std::span<float> tick, std::int64_t timeli
 
         const auto isMissing = ! isAudio (tick[n]) || (mark != marked.end() && mark->start <= onTimeline);
         tick[n] = isAudio (tick[n]) ? tick[n] : 0.0f;
-        if (! isMissing && lotteryPercent (onTimeline) < keepPercent)
+        if (! isMissing && uniformPercentAt (onTimeline) < keepPercent)
             continue;
         channel.observed[position] = channel.mean[position] = 0.0f;
         channel.damage.mark ({ position, position + 1 }, isMissing ? Damage::missing : Damage::thinned);

@@ -9,11 +9,11 @@ namespace sincere
 {
 namespace
 {
-/// A stretch fits in a pause between words. The quietest is kept for one to two times this many, about 4 s.
-constexpr double longestStretchMs = 100.0;
-constexpr int stretchesInMemory = 48;
+/// An excerpt fits in a pause between words. The quietest is kept for one to two times this many, about 4 s.
+constexpr double longestExcerptMs = 100.0;
+constexpr int excerptsInMemory = 48;
 
-/// Every eighth sample is enough to rank the stretches.
+/// Every eighth sample is enough to rank the excerpts.
 constexpr int energyStride = 8;
 
 /// The floor is a band's median, which passes over partials as long as they take less than half of it.
@@ -21,16 +21,17 @@ constexpr int narrowestFloorBins = 16, floorBandsPerOctave = 4;
 
 /// Where they take more, the valleys between them are deeper than those of any noise.
 constexpr float mostFloorOverValley = 50.0f;
+constexpr int binsPerValleyBin = 12;
 
 constexpr double roomFadeMs = 3.0;
-constexpr float unheard = std::numeric_limits<float>::max();
+constexpr float noExcerpt = std::numeric_limits<float>::max();
 } // namespace
 
 RoomTone::RoomTone (SampleRate rate, int channelIndex, int longestGapSamples, int lookAheadSamples)
     : channel (channelIndex), longestSamples (longestGapSamples),
       fadeSamples (std::clamp (lookAheadSamples, 1, rate.samplesIn (roomFadeMs))),
-      fft (static_cast<int> (std::bit_floor (static_cast<unsigned> (rate.samplesIn (longestStretchMs))))),
-      present { Buffer<float> (fft.size()), unheard }, earlier (present), taper (fft.size()), frame (fft.size()),
+      fft (static_cast<int> (std::bit_floor (static_cast<unsigned> (rate.samplesIn (longestExcerptMs))))),
+      present { Buffer<float> (fft.size()), noExcerpt }, earlier (present), taper (fft.size()), frame (fft.size()),
       hop (fft.size() / 2), floor (fft.bins()), spectrum (fft.bins())
 {
     fillSineTaper (taper);
@@ -38,13 +39,13 @@ RoomTone::RoomTone (SampleRate rate, int channelIndex, int longestGapSamples, in
 
 void RoomTone::reset() noexcept
 {
-    present.energy = earlier.energy = unheard;
-    stretchesHeard = 0;
+    present.energy = earlier.energy = noExcerpt;
+    excerptsSeen = 0;
     gap = {};
     filledFrom.reset();
 }
 
-void RoomTone::weighStretch (const Region& region) noexcept
+void RoomTone::considerExcerpt (const Region& region) noexcept
 {
     const auto& data = region.channels[channel];
     const SampleRange range { region.extent.end - fft.size(), region.extent.end };
@@ -62,10 +63,10 @@ void RoomTone::weighStretch (const Region& region) noexcept
         data.observed.read (range.start, present.samples);
         present.energy = energy;
     }
-    if (++stretchesHeard % stretchesInMemory == 0)
+    if (++excerptsSeen % excerptsInMemory == 0)
     {
         std::swap (present, earlier);
-        present.energy = unheard;
+        present.energy = noExcerpt;
     }
 }
 
@@ -101,14 +102,14 @@ void RoomTone::fill (Region& region, SampleRange range, std::int64_t timelineOff
     }
 }
 
-/// Each bin keeps the stretch's phase, so channels that were alike get like noise, and others do not.
+/// Each bin keeps the excerpt's phase, so channels that were alike get like noise, and others do not.
 void RoomTone::learnFloor() noexcept
 {
     const auto& quietest = present.energy < earlier.energy ? present : earlier;
     drawnHop.reset();
     floorPower = 0.0f;
     std::ranges::fill (floor, 0.0f);
-    if (quietest.energy == unheard)
+    if (quietest.energy == noExcerpt)
         return;
 
     // The cube of the sine leaks little from a partial into the floor.
@@ -125,7 +126,7 @@ void RoomTone::learnFloor() noexcept
         std::transform (&spectrum[first], &spectrum[end], powers.begin(), [] (auto bin) { return std::norm (bin); });
         std::ranges::sort (powers);
         const auto level = std::min (powers[powers.size() / 2] / std::numbers::ln2_v<float>,
-                                     mostFloorOverValley * powers[powers.size() / 12]);
+                                     mostFloorOverValley * powers[powers.size() / binsPerValleyBin]);
         const auto binPower = level / (meanSquareOfTaper * size * size);
         floorPower += 2.0f * binPower * static_cast<float> (powers.size());
         for (auto bin = first; bin < end; ++bin)

@@ -8,7 +8,7 @@
 namespace sincere
 {
 /// Fills the gaps of one channel that are too long to infer with the room's noise: a draw from the floor of the
-/// quietest recent stretch. The draw is fixed by the position on the timeline. Only the constructor allocates.
+/// quietest recent excerpt. The draw is fixed by the position on the timeline. Only the constructor allocates.
 class RoomTone
 {
 public:
@@ -19,7 +19,7 @@ public:
     void listen (const Region& region) noexcept
     {
         if ((region.extent.end & (fft.size() - 1)) == 0)
-            weighStretch (region);
+            considerExcerpt (region);
     }
 
     /// Adds the noise to the mean, and its power to the variance. Ranges must follow one another. An edited mute or a
@@ -27,13 +27,13 @@ public:
     void fill (Region&, SampleRange, std::int64_t timelineOffset) noexcept;
 
 private:
-    struct Stretch
+    struct Excerpt
     {
         Buffer<float> samples;
         float energy = 0.0f;
     };
 
-    void weighStretch (const Region&) noexcept;
+    void considerExcerpt (const Region&) noexcept;
     void learnFloor() noexcept;
     void draw (std::int64_t hopIndex) noexcept;
 
@@ -41,8 +41,8 @@ private:
     PackedFft fft;
 
     /// The quietest of the present and of the last few seconds.
-    Stretch present, earlier;
-    int stretchesHeard = 0;
+    Excerpt present, earlier;
+    int excerptsSeen = 0;
 
     Buffer<float> taper, frame, hop;
     Buffer<std::complex<float>> floor, spectrum;

@@ -81,13 +81,13 @@ void StereoImage::hold (Region& region, SampleRange range) noexcept
 
         // The side grows with the level. Each channel gives way as far as it is unsure.
         const auto usual = usualSidePeakOverPower * sidePower * std::max (1.0f, a * a / firstPower);
-        const auto doubt = [&] (const Region::Channel& channel)
+        const auto varianceIn = [&] (const Region::Channel& channel)
         { return channel.damage[position] == Damage::none ? 0.0f : channel.variance[position]; };
-        const auto leftDoubt = gain * gain * doubt (left), bothDoubt = leftDoubt + doubt (right);
-        if (sideEnvelope <= usual || bothDoubt == 0.0f)
+        const auto leftVariance = gain * gain * varianceIn (left), totalVariance = leftVariance + varianceIn (right);
+        if (sideEnvelope <= usual || totalVariance == 0.0f)
             continue;
 
-        const auto excess = side * (1.0f - usual / sideEnvelope), leftShare = leftDoubt / bothDoubt;
+        const auto excess = side * (1.0f - usual / sideEnvelope), leftShare = leftVariance / totalVariance;
         a = left.beyondRail (position, a + leftShare * excess / gain);
         b = right.beyondRail (position, b - (1.0f - leftShare) * excess);
     }

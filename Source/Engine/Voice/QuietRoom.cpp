@@ -30,7 +30,7 @@ constexpr float rumbleOverFloor = 4.0f;
 constexpr float leastRoomLevel = 1e-30f;
 
 /// From 0 to 1 as the level rises beyond `startDb` above the reference.
-float clearanceOf (float level, float reference, float startDb) noexcept
+float rampAbove (float level, float reference, float startDb) noexcept
 {
     const auto aboveDb = 10.0f * (std::log10 (level + leastRoomLevel) - std::log10 (reference + leastRoomLevel));
     return std::clamp ((aboveDb - startDb) / correctionRampDb, 0.0f, 1.0f);
@@ -78,7 +78,7 @@ void QuietRoom::correct (std::span<const float> levels, std::span<float> shares)
     meanVoice += voiceRate * (voiceHeight - meanVoice);
     meanNoise += noiseRate * (std::max (upper - voiceHeight, 0.0f) - meanNoise);
 
-    const auto cleanness = clearanceOf (meanVoice, wholeFloor.least, overWholeFloorDb);
+    const auto cleanness = rampAbove (meanVoice, wholeFloor.least, overWholeFloorDb);
 
     // Bayes' rule, with prior odds that favour the voice.
     const auto odds = std::pow (cleanVoiceOdds, cleanness);
@@ -86,8 +86,8 @@ void QuietRoom::correct (std::span<const float> levels, std::span<float> shares)
     all = odds * all / (odds * all + (1.0f - all));
 
     // Bass that comes and goes with a voice, and with no other noise, is its breath on the microphone.
-    const auto breathShare = clearanceOf (meanVoice, bassFloor.least, overBassFloorDb)
-                             * clearanceOf (meanVoice, meanNoise, overNoiseDb)
+    const auto breathShare = rampAbove (meanVoice, bassFloor.least, overBassFloorDb)
+                             * rampAbove (meanVoice, meanNoise, overNoiseDb)
                              * std::max (1.0f - rumbleOverFloor * bassFloor.least / (bass + leastRoomLevel), 0.0f);
     const auto top = bassRectangles - 1;
     all.head (top) += breathShare * (1.0f - all.head (top));

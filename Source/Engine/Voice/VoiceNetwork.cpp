@@ -31,9 +31,9 @@ VoiceNetwork::VoiceNetwork (Window chosenWindow)
                 .encoded = Buffer<float> (activationCount),
                 .activations = Buffer<float> (activationCount),
                 .summary = Buffer<float> (voice::bands * narrowStride) }),
-      memories (voice::blocks, { voice::bands, voice::channels }), scratch (activationCount),
+      lstmStates (voice::blocks, { voice::bands, voice::channels }), scratch (activationCount),
       gates (LstmLayer::gateCount * activationCount), terms (voice::bands * narrowStride),
-      liveMemory (1, voice::liveChannels), liveFloors (voice::liveRectangles),
+      liveState (1, voice::liveChannels), liveFloors (voice::liveRectangles),
       liveInput (voice::liveRectangles + voice::bands * voice::liveContext)
 {
 }
@@ -41,9 +41,9 @@ VoiceNetwork::VoiceNetwork (Window chosenWindow)
 void VoiceNetwork::reset() noexcept
 {
     features.reset();
-    for (auto& memory : memories)
-        memory.clear();
-    liveMemory.clear();
+    for (auto& state : lstmStates)
+        state.clear();
+    liveState.clear();
     writableArray (terms).setZero();
     writableArray (liveFloors).setZero();
 }
@@ -53,7 +53,7 @@ VoiceNetwork::Frame& VoiceNetwork::frameAgo (int count) noexcept
     return frames[(newest + frames.size() - count) % frames.size()];
 }
 
-void VoiceNetwork::hear (std::span<const std::complex<float>> longSpectrum) noexcept
+void VoiceNetwork::encode (std::span<const std::complex<float>> longSpectrum) noexcept
 {
     newest = (newest + 1) % static_cast<int> (frames.size());
     auto& frame = frameAgo (0);
@@ -70,7 +70,7 @@ void VoiceNetwork::hear (std::span<const std::complex<float>> longSpectrum) noex
     weights->embedding.apply (scratch.data(), frame.activations);
 }
 
-void VoiceNetwork::think (int step) noexcept
+void VoiceNetwork::runStep (int step) noexcept
 {
     if (step < voice::blocks)
     {
@@ -96,7 +96,7 @@ void VoiceNetwork::think (int step) noexcept
     }
     else
     {
-        foresee();
+        addLookAhead();
         decode (weights->masterDecoder);
     }
 }
@@ -111,8 +111,8 @@ void VoiceNetwork::runBlock (int index) noexcept
         band /= std::sqrt (band.square().mean() + layerNormEpsilon);
     }
 
-    weights->blocks[index].recurrence.advance (scratch.data(), memories[index], gates);
-    writableArray (activations) += readOnlyArray (memories[index].output);
+    weights->blocks[index].recurrence.advance (scratch.data(), lstmStates[index], gates);
+    writableArray (activations) += readOnlyArray (lstmStates[index].output);
     mixBands (weights->blocks[index].mixer, activations);
 }
 
@@ -140,7 +140,7 @@ void VoiceNetwork::summarise() noexcept
         weights->summary.apply (frame.activations.data(), frame.summary);
 }
 
-void VoiceNetwork::foresee() noexcept
+void VoiceNetwork::addLookAhead() noexcept
 {
     constexpr int taps = voice::framesAhead.size(), latest = voice::framesAhead.back();
     for (int tap = 0; tap < taps; ++tap)
@@ -201,7 +201,7 @@ void VoiceNetwork::findShortLogRatios (std::span<const float> levels, std::span<
     byBand<voice::liveContext> (&liveInput[voice::liveRectangles]) =
         byBand<narrowStride> (terms.data()).middleRows<voice::liveContext> (2 * perBand);
 
-    weights->liveRecurrence.advance (liveInput.data(), liveMemory, gates);
-    weights->liveCorrection.addTo (liveMemory.output.data(), logRatios);
+    weights->liveRecurrence.advance (liveInput.data(), liveState, gates);
+    weights->liveCorrection.addTo (liveState.output.data(), logRatios);
 }
 } // namespace sincere

@@ -10,8 +10,8 @@ namespace sincere
 class VoiceNetwork
 {
 public:
-    /// After hear(), a long frame takes so many calls of think(), which cost about the same.
-    static constexpr int thinkingSteps = voice::blocks + 1;
+    /// After encode(), a long frame takes so many calls of runStep(), which cost about the same.
+    static constexpr int stepsPerFrame = voice::blocks + 1;
 
     /// By how many long frames the shares trail the newest.
     static int framesAhead (Window window) noexcept { return window == Window::master ? voice::framesAhead.back() : 0; }
@@ -21,8 +21,8 @@ public:
     void reset() noexcept;
 
     /// Digital silence says nothing about the noise, so the network sleeps through it.
-    void hear (std::span<const std::complex<float>> longSpectrum) noexcept;
-    void think (int step) noexcept;
+    void encode (std::span<const std::complex<float>> longSpectrum) noexcept;
+    void runStep (int step) noexcept;
 
     /// Once for each frame that is filtered, given the levels of its modelled rectangles. That is a long frame after
     /// the last step, or in `live` a short frame at any time.
@@ -42,7 +42,7 @@ private:
     void runBlock (int index) noexcept;
     void mixBands (const VoiceWeights::Mixer&, std::span<float> activations) noexcept;
     void summarise() noexcept;
-    void foresee() noexcept;
+    void addLookAhead() noexcept;
     void decode (const VoiceWeights::Decoder&) noexcept;
     void findLongLogRatios (std::span<float> logRatios) noexcept;
     void findShortLogRatios (std::span<const float> levels, std::span<float> logRatios) noexcept;
@@ -53,13 +53,13 @@ private:
 
     std::vector<Frame> frames;
     int newest = 0;
-    std::vector<LstmLayer::State> memories;
+    std::vector<LstmLayer::State> lstmStates;
     Buffer<float> scratch, gates;
 
     /// The decoder's output, [band, term].
     Buffer<float> terms;
 
-    LstmLayer::State liveMemory;
+    LstmLayer::State liveState;
     Buffer<float> liveFloors, liveInput;
 };
 } // namespace sincere

@@ -49,7 +49,7 @@ VoicePass::VoicePass (const Timing& streamTiming, int channelCount)
       shape (timing.window == Window::live ? shortVoiceShape (timing) : longShape),
       lagSamples (timing.window == Window::live ? 0
                                                 : VoiceNetwork::framesAhead (timing.window) * shape.hop
-                                                      + (VoiceNetwork::thinkingSteps + 1) * timing.tickSamples),
+                                                      + (VoiceNetwork::stepsPerFrame + 1) * timing.tickSamples),
       longStft (longShape), stft (shape), rectangles (voice::rectangles * shape.size / longShape.size, shape.bins()),
       longSpectrum (Rectangles (voice::rectangles, longShape.bins()).paddedBins()), jointShares (rectangles.size()),
       gains (jointShares), scratch (jointShares), perBin (rectangles.paddedBins()), signal (perBin)
@@ -81,7 +81,7 @@ void VoicePass::reset() noexcept
         lane.variances.clear();
     }
     writableArray (signal).setZero();
-    longFramesHeard = 0;
+    longFramesEncoded = 0;
     controls.reset();
 }
 
@@ -89,12 +89,12 @@ void VoicePass::advance (const Inputs& inputs, std::int64_t end) noexcept
 {
     const auto step = static_cast<int> (end % longShape.hop) / timing.tickSamples;
     if (step == 0)
-        hearLongFrame (inputs, end);
-    else if (step <= VoiceNetwork::thinkingSteps && longFramesHeard > 0)
+        encodeLongFrame (inputs, end);
+    else if (step <= VoiceNetwork::stepsPerFrame && longFramesEncoded > 0)
         for (auto& lane : lanes)
-            lane.network.think (step - 1);
+            lane.network.runStep (step - 1);
 
-    const auto isReady = timing.window == Window::live || longFramesHeard > VoiceNetwork::framesAhead (timing.window);
+    const auto isReady = timing.window == Window::live || longFramesEncoded > VoiceNetwork::framesAhead (timing.window);
     if (isReady && (end - lagSamples) % shape.hop == 0)
         filterFrame (inputs, end - lagSamples);
 }
@@ -105,14 +105,14 @@ float VoicePass::varianceAt (int channel, std::int64_t position) const noexcept
     return lanes[channel].variances[(position + (shape.synthesis + shape.hop) / 2) / shape.hop];
 }
 
-void VoicePass::hearLongFrame (const Inputs& inputs, std::int64_t end) noexcept
+void VoicePass::encodeLongFrame (const Inputs& inputs, std::int64_t end) noexcept
 {
-    longFramesHeard = std::min (longFramesHeard, VoiceNetwork::framesAhead (timing.window)) + 1;
+    longFramesEncoded = std::min (longFramesEncoded, VoiceNetwork::framesAhead (timing.window)) + 1;
     for (std::size_t channel = 0; channel < lanes.size(); ++channel)
     {
         auto& lane = lanes[channel];
         longStft.analyse (inputs.noisy[channel], end, longSpectrum);
-        lane.network.hear (longSpectrum);
+        lane.network.encode (longSpectrum);
         rectangles.spread (lane.meanNoise, lane.noise);
     }
     rectangles.spread (lanes.front().meanSignal, signal);

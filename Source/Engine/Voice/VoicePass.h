@@ -63,7 +63,7 @@ private:
         float leastGain, linkShare;
     };
 
-    void hearLongFrame (const Inputs&, std::int64_t end) noexcept;
+    void encodeLongFrame (const Inputs&, std::int64_t end) noexcept;
     void filterFrame (const Inputs&, std::int64_t frameEnd) noexcept;
     Glided followControls (const Inputs&) noexcept;
     void findHeights (Lane&) noexcept;
@@ -72,7 +72,7 @@ private:
 
     Timing timing;
 
-    /// The network hears long frames. The filtered ones are the same, except in `live`.
+    /// The network takes long frames. The filtered ones are the same, except in `live`.
     FrameShape longShape, shape;
 
     /// From the end of a filtered frame until it is filtered.
@@ -85,7 +85,7 @@ private:
     Buffer<float> jointShares, gains, scratch, perBin, signal;
 
     /// Counted only as far as it matters.
-    int longFramesHeard = 0;
+    int longFramesEncoded = 0;
 
     std::optional<Glided> controls;
 };

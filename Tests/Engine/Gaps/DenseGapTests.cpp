@@ -3,6 +3,7 @@
 #include "Engine/Repair/Solvers/Gaps/SpanPosterior.h"
 #include "Programme.h"
 
+#include <Eigen/Cholesky>
 #include <numeric>
 
 namespace sincere::test
@@ -77,13 +78,12 @@ TEST_CASE ("A span's posterior is the dense one, with and without observed islan
         CHECK ((hasIslands || posterior.variance()[n] < 1.0001 * expected));
     }
 
+    Eigen::MatrixXd precision (length, length);
+    for (int n = 0; n < length * length; ++n)
+        precision (n) = precisions[std::abs (n / length - n % length)];
+    const Eigen::MatrixXd covariance = precision.llt().solve (Eigen::MatrixXd::Identity (length, length));
     for (int lag = 0; lag < length; ++lag)
-    {
-        double sum = 0.0;
-        for (int n = 0; n + lag < length; ++n)
-            sum += posterior.fullCovariance().element (n + lag, n);
-        CHECK (posterior.missingLags()[lag] == Approx (sum).margin (1e-9));
-    }
+        CHECK (posterior.missingLags()[lag] == Approx (covariance.diagonal (lag).sum()).margin (1e-9));
 }
 
 TEST_CASE ("The banded posterior is the dense one for any pattern, up to the last sample")

@@ -18,6 +18,10 @@ constexpr double nearShare = 1.0 / 3.0, draftShare = 1.0 / 6.0;
 /// as little as the second. More context than the longest is of no use, and a draft waits for a fifth of it.
 constexpr double mostWaitingShare = 0.8, leastWaitingShare = 0.3, waitingLostPerLength = 1.2;
 constexpr double longestWaitMs = 480.0, draftWaitingShare = 0.2;
+
+/// A job may overrun the next gap's turn by one part in so many of its slack. One that does not fit is shortened by one
+/// part in so many of the fade at a time.
+constexpr int overrunDivisor = 16, shorteningDivisor = 8;
 } // namespace
 
 GapPlanner::GapPlanner (const RepairPlan& repairPlan) noexcept
@@ -146,7 +150,7 @@ bool GapPlanner::book (const Outlook& outlook, SampleRange span, bool isDraft, S
     const auto now = outlook.pending.end, slack = span.start - outlook.pending.start - plan.tickSamples;
     const SampleRange ahead { span.end, std::max (span.end, std::min (now, span.start + slack)) };
     const auto nextGap = outlook.damage().find (ahead, Damage::gap);
-    auto samples = std::min (slack, nextGap < ahead.end ? nextGap - span.start + slack / 16 : slack);
+    auto samples = std::min (slack, nextGap < ahead.end ? nextGap - span.start + slack / overrunDivisor : slack);
     if (isDraft)
         samples = std::min<std::int64_t> (samples / 2, std::llround (draftShare * plan.lookAheadSamples));
 
@@ -168,7 +172,7 @@ void GapPlanner::bookAsMuchAsFits (const Outlook& outlook, SampleRange span, Sol
         if (const auto first = outlook.damage().findRun (span, Damage::gap); first != span)
             span = first;
         else if (span.length() > fadeSamples / 2)
-            span.start += fadeSamples / 8;
+            span.start += fadeSamples / shorteningDivisor;
         else
             return;
     }

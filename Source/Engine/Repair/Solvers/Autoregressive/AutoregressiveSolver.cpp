@@ -29,7 +29,7 @@ constexpr double fadeMs = 40.0;
 constexpr int mostJoinSamples = 64;
 
 // A fitted model is surer than it should be. With these, 95% intervals hold about that share of real audio.
-constexpr double gapVarianceFactor = 2.0, clipVarianceFactor = 4.0, doubtPerOvershoot = 0.1;
+constexpr double gapVarianceFactor = 2.0, clipVarianceFactor = 4.0, deviationPerOvershoot = 0.1;
 
 /// What is usual for a Gaussian, in standard deviations, and for a peak, over the largest sample in view.
 constexpr double usualDeviations = 3.0, usualPeakOverView = 1.5;
@@ -161,11 +161,13 @@ void AutoregressiveSolver::writeClipped (const Region::Channel& channel, std::in
                                          double variance) noexcept
 {
     const double rail = channel.observed[position];
-    const auto trust = model.signalVariance() / (model.signalVariance() + distrustPerVariance * variance + 1e-60);
+    constexpr double tinyVariance = 1e-60;
+    const auto trust =
+        model.signalVariance() / (model.signalVariance() + distrustPerVariance * variance + tinyVariance);
     const auto bounded =
         static_cast<float> (rail + trust * (channel.beyondRail (position, static_cast<float> (mean)) - rail));
-    const auto doubt = doubtPerOvershoot * (bounded - rail);
-    answer.set (position, bounded, clipVarianceFactor * variance + doubt * doubt);
+    const auto deviation = deviationPerOvershoot * (bounded - rail);
+    answer.set (position, bounded, clipVarianceFactor * variance + deviation * deviation);
 }
 
 void AutoregressiveSolver::writeGap (const Region::Channel& channel, std::int64_t position, double mean,
@@ -174,7 +176,7 @@ void AutoregressiveSolver::writeGap (const Region::Channel& channel, std::int64_
     gap = { position == gap.end ? gap.start : position, position + 1 };
     const auto age = position - gap.start;
 
-    // The posterior takes earlier answers as known, so the forecast's doubt about them is put back.
+    // The posterior takes earlier answers as known, so the forecast's variance for them is put back.
     const auto carried =
         model.forecastVariance (age) / model.forecastVariance (std::min (age, position - job.target.start));
     variance = gapVarianceFactor * std::min (carried * variance, model.signalVariance());
@@ -187,7 +189,7 @@ void AutoregressiveSolver::writeGap (const Region::Channel& channel, std::int64_
                 age >= config.longestGapSamples ? Outcome::tooLong : Outcome::solved);
 }
 
-double AutoregressiveSolver::keptAt (std::int64_t position) const noexcept
+double AutoregressiveSolver::fadeGainAt (std::int64_t position) const noexcept
 {
     const auto left = static_cast<double> (gap.start + config.longestGapSamples - position);
     return std::clamp (left / rate.samplesIn (fadeMs), 0.0, 1.0);
@@ -197,14 +199,14 @@ double AutoregressiveSolver::smoothedNearJoin (const Region::Channel& channel, s
 {
     const auto join = channel.damage.findRun ({ position, job.context.end }, Damage::gap).end;
     if (join >= lookAhead.end() || join - gap.start < config.targetSamples + config.lookAheadSamples)
-        return keptAt (position) * forecasts[position];
+        return fadeGainAt (position) * forecasts[position];
 
     // A forecast that has gone astray is bent by large innovations, which would start and stop with a step.
     // So they give way to one ramp, up to whatever the audio after the gap brings beyond an ordinary innovation.
-    const auto bent = keptAt (position) * (forecasts[position] - lookAhead.innovationAt (position, model));
+    const auto bent = fadeGainAt (position) * (forecasts[position] - lookAhead.innovationAt (position, model));
     const auto after = static_cast<double> (channel.mean[join]);
-    const auto step = after - keptAt (join) * (after - lookAhead.innovationAt (join, model));
-    const auto ordinary = usualDeviations * keptAt (join) * std::sqrt (model.innovationVariance());
+    const auto step = after - fadeGainAt (join) * (after - lookAhead.innovationAt (join, model));
+    const auto ordinary = usualDeviations * fadeGainAt (join) * std::sqrt (model.innovationVariance());
     const auto warningSamples = config.lookAheadSamples > 0 ? config.lookAheadSamples : join - job.target.start;
     const auto joinSamples = static_cast<double> (std::min<std::int64_t> (mostJoinSamples, warningSamples));
     const auto ramp = std::max (0.0, 1.0 - static_cast<double> (join - position) / joinSamples);

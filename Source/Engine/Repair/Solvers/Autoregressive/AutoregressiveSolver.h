@@ -36,7 +36,7 @@ private:
     double restrainedMean (int i, double usualPeak) const noexcept;
     void writeClipped (const Region::Channel&, std::int64_t position, double mean, double variance) noexcept;
     void writeGap (const Region::Channel&, std::int64_t position, double mean, double variance) noexcept;
-    double keptAt (std::int64_t position) const noexcept;
+    double fadeGainAt (std::int64_t position) const noexcept;
     double smoothedNearJoin (const Region::Channel&, std::int64_t position) const noexcept;
     bool gapContinuesAt (const DamageMap&, std::int64_t position) const noexcept;
 

@@ -20,13 +20,13 @@ constexpr double leastInnovationVariance = 1e-60;
 /// Real audio often brings this many times the innovations' energy that a fitted model expects.
 constexpr double ordinaryMisfit = 30.0;
 
-float bendAt (const Ring<float>& samples, std::int64_t position) noexcept
+float curvatureAt (const Ring<float>& samples, std::int64_t position) noexcept
 {
     return std::abs (samples[position - 1] - 2.0f * samples[position] + samples[position + 1]);
 }
 
 /// How sharply the audio may bend and still be taken as undamaged, from how it did just before `end`.
-float sharpestUsualBend (const Region::Channel& channel, std::int64_t end) noexcept
+float largestUsualCurvature (const Region::Channel& channel, std::int64_t end) noexcept
 {
     // A forecast is smoother than the audio that will end it, so mostly forecast says nothing.
     constexpr int recentSamples = 256;
@@ -38,15 +38,16 @@ float sharpestUsualBend (const Region::Channel& channel, std::int64_t end) noexc
     const auto sharpestOverMean = channel.damage.is (end, Damage::clipped) ? sharpestInAttack : sharpestElsewhere;
     auto sum = 0.0f;
     for (auto position = end - recentSamples; position < end; ++position)
-        sum += bendAt (channel.mean, position - 1);
+        sum += curvatureAt (channel.mean, position - 1);
     return sharpestOverMean * sum / recentSamples;
 }
 
 /// Clicks are marked only as they leave the look-ahead, and some never. Taken as undamaged, one would be magnified.
-bool mayBeClick (const Region::Channel& channel, std::int64_t position, std::int64_t end, float sharpestBend) noexcept
+bool mayBeClick (const Region::Channel& channel, std::int64_t position, std::int64_t end,
+                 float largestCurvature) noexcept
 {
     for (auto centre = position - 1; centre <= position + 1 && centre + 1 < end; ++centre)
-        if (bendAt (channel.observed, centre) > sharpestBend
+        if (curvatureAt (channel.observed, centre) > largestCurvature
             && ! channel.damage.has ({ centre - 1, centre + 2 }, Damage::any))
             return true;
     return false;
@@ -114,7 +115,7 @@ void LookAheadPosterior::findUnknowns (const Region& region, const Job& job) noe
     if (start == pending.start)
         start = channel.damage.find (pending, Damage::any);
 
-    const auto sharpestBend = sharpestUsualBend (channel, start);
+    const auto largestCurvature = largestUsualCurvature (channel, start);
     const auto reach = static_cast<int> (std::min<std::int64_t> (pending.end - start, longestSamples));
     offsets.clear();
     bounds.clear();
@@ -124,7 +125,8 @@ void LookAheadPosterior::findUnknowns (const Region& region, const Job& job) noe
     for (int offset = 0; offset < reach; ++offset)
     {
         auto kind = channel.damage[start + offset];
-        const auto isSuspect = kind == Damage::none && mayBeClick (channel, start + offset, pending.end, sharpestBend);
+        const auto isSuspect =
+            kind == Damage::none && mayBeClick (channel, start + offset, pending.end, largestCurvature);
         kind = isSuspect ? Damage::untrusted : kind == Damage::click ? Damage::none : kind;
         if (isSuspect || isAmong (kind, start + offset < pending.start ? Damage::clipped : Damage::any))
         {

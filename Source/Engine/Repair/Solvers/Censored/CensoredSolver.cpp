@@ -28,7 +28,7 @@ constexpr float leastFriction = 0.018f, mostFriction = 0.3f, lateFriction = 1.5f
 /// estimate grows, so there the step must be safe even with no momentum.
 constexpr float clipStep = 1.38f, thinnedStep = 1.0f, safeStep = 1.4f;
 
-/// That holds for one prior. Priors that take turns can pump a swing up, as a child does, and once it stands far above
+/// That holds for one prior. Priors that take turns can excite a parametric resonance, and once that stands far above
 /// the noise they take it for signal and nothing pulls it back. So no more than this many of the noise's standard
 /// deviations are carried over from one sweep to the next.
 constexpr float topSpeedOverNoise = 6.0f;

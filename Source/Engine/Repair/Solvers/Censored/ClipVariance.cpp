@@ -68,10 +68,10 @@ std::span<const float> ClipVariance::measure (const DamageMap& damage, Damage ki
     for (auto n = first; n < count; ++n)
     {
         const auto isUnknown = bridges[n] > 0.0f ? 1.0f : 0.0f, moved = isUnknown * (now[n] - before[n]);
-        const auto bend = now[n - lag] - 2.0f * now[n] + now[n + lag];
+        const auto curvature = now[n - lag] - 2.0f * now[n] + now[n + lag];
         movement += moved * moved;
         bridgeSum += bridges[n];
-        roughness += bend * bend;
+        roughness += curvature * curvature;
         unknown += isUnknown;
     }
 

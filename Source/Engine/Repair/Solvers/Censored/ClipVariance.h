@@ -7,7 +7,7 @@ namespace sincere
 {
 /// The posterior variance in the runs of a block that hold clipped samples, or those of another kind.
 ///
-/// The exact one would cost a solve for each sample, and would leave out the doubt about the spectrum, which is most
+/// The exact one would cost a solve for each sample, and would leave out the spectrum's uncertainty, which is most
 /// of it. So the error in a run is taken as a Brownian bridge between the undamaged samples at its ends. How fast it
 /// wanders is measured nearby: by how far the estimate moved as finer partials came in, and by the audio's roughness.
 class ClipVariance

@@ -26,13 +26,14 @@ constexpr double gainOverVariance = 2.0;
 /// The span is faded out of both channels over this long.
 constexpr double maskFadeMs = 7.0;
 
-/// The share that a helper must predict in the frames that it was not fitted to. Chance reaches further in few frames.
+/// The share that a reference must predict in the frames that it was not fitted to. Chance reaches further in few
+/// frames.
 constexpr double leastPredictedShare = 0.04, chanceShareInOneFrame = 1.6;
 
-/// A helper that has less than this share of its power nearby has lost the span too, though it is not marked.
-constexpr double leastHelperShare = 0.05, helperSideMs = 15.0;
+/// A reference that has less than this share of its power nearby has lost the span too, though it is not marked.
+constexpr double leastReferenceShare = 0.05, referenceSideMs = 15.0;
 
-constexpr int mostHelpers = 7, fewestRegressionFrames = 4;
+constexpr int mostReferences = 7, fewestRegressionFrames = 4;
 constexpr Cost costPerRegressionSample = 8.0;
 constexpr auto lostKinds = Damage::missing | Damage::dropout | Damage::thinned;
 } // namespace
@@ -52,14 +53,14 @@ ChannelRegression::Sums ChannelRegression::Sums::operator+ (const Sums& more) co
 
 std::complex<double> ChannelRegression::Sums::gain (std::complex<double> expected) const noexcept
 {
-    const auto surprise = std::norm (xy - expected * yy);
-    if (surprise == 0.0)
+    const auto deviation = std::norm (xy - expected * yy);
+    if (deviation == 0.0)
         return expected;
 
     // White's estimate of the variance, which holds when a few loud frames decide the gain.
     const auto fitted = xy / yy;
     const auto scatter = xxAgain - 2.0 * (std::conj (fitted) * xyAgain).real() + std::norm (fitted) * yyAgain;
-    return expected + (fitted - expected) * std::clamp (1.0 - gainOverVariance * scatter / surprise, 0.0, 1.0);
+    return expected + (fitted - expected) * std::clamp (1.0 - gainOverVariance * scatter / deviation, 0.0, 1.0);
 }
 
 ChannelRegression::ChannelRegression (SampleRate sampleRate, int longestContext)
@@ -69,7 +70,7 @@ ChannelRegression::ChannelRegression (SampleRate sampleRate, int longestContext)
       other (own), gains (own), halves { std::vector<Sums> (fft.bins()), std::vector<Sums> (fft.bins()) }
 {
     fillSineTaper (taper);
-    helpers.reserve (mostHelpers);
+    references.reserve (mostReferences);
     frameStarts.reserve (longestContext / hop + 1);
 }
 
@@ -91,27 +92,27 @@ Cost ChannelRegression::start (const Region& region, int channelIndex, SampleRan
             frameStarts.push_back (start);
 
     // Those of its own group of eight, with the other of its pair first.
-    helpers.clear();
-    for (auto flip = mostHelpers; flip > 0 && std::ssize (frameStarts) >= fewestRegressionFrames; --flip)
+    references.clear();
+    for (auto flip = mostReferences; flip > 0 && std::ssize (frameStarts) >= fewestRegressionFrames; --flip)
         if (const auto index = channel ^ flip;
-            index < std::ssize (region.channels) && hasHeard (region.channels[index]))
-            helpers.push_back (index);
+            index < std::ssize (region.channels) && isIntact (region.channels[index]))
+            references.push_back (index);
 
     const auto steps = std::ssize (frameStarts) + context.length() / hop + 3;
-    return static_cast<double> (std::ssize (helpers) * steps) * nextStepCost();
+    return static_cast<double> (std::ssize (references) * steps) * nextStepCost();
 }
 
-bool ChannelRegression::hasHeard (const Region::Channel& helper) const noexcept
+bool ChannelRegression::isIntact (const Region::Channel& reference) const noexcept
 {
-    if (helper.damage.has (span, lostKinds))
+    if (reference.damage.has (span, lostKinds))
         return false;
 
-    const auto side = rate.samplesIn (helperSideMs);
+    const auto side = rate.samplesIn (referenceSideMs);
     const auto quarter = span.length() / 4;
-    return powerOf (helper.observed, { span.start + quarter, span.end - quarter })
-           > leastHelperShare
-                 * std::min (powerOf (helper.observed, { span.start - side, span.start }),
-                             powerOf (helper.observed, { span.end, span.end + side }));
+    return powerOf (reference.observed, { span.start + quarter, span.end - quarter })
+           > leastReferenceShare
+                 * std::min (powerOf (reference.observed, { span.start - side, span.start }),
+                             powerOf (reference.observed, { span.end, span.end + side }));
 }
 
 Cost ChannelRegression::nextStepCost() const noexcept
@@ -129,7 +130,7 @@ void ChannelRegression::step (const Region& region) noexcept
     if (index < frames)
         learnFrom (region, frameStarts[index], halves[2 * index / frames]);
     else if (index == frames && ! findGains())
-        nextHelper();
+        nextReference();
     else if (index > frames)
         predict (region, context.start + std::int64_t { index - frames - 2 } * hop);
 }
@@ -152,7 +153,7 @@ void ChannelRegression::learnFrom (const Region& region, std::int64_t frameStart
         fft.forward (frame.data(), spectrum.data());
     };
     transform (channel, isPredicted, own);
-    transform (helpers.back(), false, other);
+    transform (references.back(), false, other);
 
     const auto distance =
         std::max ({ span.start - frameStart - fft.size(), frameStart - span.end, std::int64_t { 0 } });
@@ -161,7 +162,7 @@ void ChannelRegression::learnFrom (const Region& region, std::int64_t frameStart
         sums[bin].add (own[bin], other[bin], weight);
 }
 
-/// False if the helper is of no use.
+/// False if the reference is of no use.
 bool ChannelRegression::findGains() noexcept
 {
     // Bins count by their amplitude, so that neither the bass nor the empty treble decides alone.
@@ -200,8 +201,8 @@ void ChannelRegression::predict (const Region& region, std::int64_t frameStart) 
 {
     const auto inside = context.within ({ frameStart, frameStart + fft.size() });
     std::ranges::fill (frame, 0.0f);
-    region.channels[helpers.back()].mean.read (inside.start,
-                                               std::span (frame).subspan (inside.start - frameStart, inside.length()));
+    region.channels[references.back()].mean.read (
+        inside.start, std::span (frame).subspan (inside.start - frameStart, inside.length()));
     std::ranges::transform (frame, taper, frame.begin(), std::multiplies());
     fft.forward (frame.data(), other.data());
     std::ranges::transform (other, gains, other.begin(), std::multiplies());
@@ -210,12 +211,12 @@ void ChannelRegression::predict (const Region& region, std::int64_t frameStart) 
         predicted[position - context.start] += taper[position - frameStart] * frame[position - frameStart];
 
     if (frameStart + hop >= context.end)
-        nextHelper();
+        nextReference();
 }
 
-void ChannelRegression::nextHelper() noexcept
+void ChannelRegression::nextReference() noexcept
 {
-    helpers.pop_back();
+    references.pop_back();
     stepsTaken = 0;
 }
 } // namespace sincere

@@ -6,8 +6,8 @@
 
 namespace sincere
 {
-/// Predicts one channel from the others that heard what it lost. For each in turn, what is still unexplained is
-/// regressed on it bin by bin, in the frames around the span. A channel is used only if the gains from the earlier
+/// Predicts one channel from the others, its references. For each in turn, what is still unexplained is
+/// regressed on it bin by bin, in the frames around the span. A reference is used only if the gains from the earlier
 /// half of those frames predict the later half, and the other way round.
 /// The work comes in steps of one frame each. Only the constructor allocates.
 class ChannelRegression
@@ -18,7 +18,7 @@ public:
     /// Returns the most that it will cost. With no channel to go by, it is finished at once.
     Cost start (const Region&, int channelIndex, SampleRange lostSpan, SampleRange contextRange) noexcept;
 
-    bool isFinished() const noexcept { return helpers.empty(); }
+    bool isFinished() const noexcept { return references.empty(); }
     void step (const Region&) noexcept;
     Cost nextStepCost() const noexcept;
 
@@ -31,7 +31,7 @@ public:
     }
 
 private:
-    /// One bin's weighted sums over frames, for the channel x and its helper y.
+    /// One bin's weighted sums over frames, for the channel x and its reference y.
     struct Sums
     {
         void add (std::complex<double> x, std::complex<double> y, double weight) noexcept;
@@ -48,11 +48,11 @@ private:
         std::complex<double> xyAgain;
     };
 
-    bool hasHeard (const Region::Channel&) const noexcept;
+    bool isIntact (const Region::Channel&) const noexcept;
     void learnFrom (const Region&, std::int64_t frameStart, std::vector<Sums>&) noexcept;
     bool findGains() noexcept;
     void predict (const Region&, std::int64_t frameStart) noexcept;
-    void nextHelper() noexcept;
+    void nextReference() noexcept;
 
     SampleRate rate;
     RealFft<float> fft;
@@ -65,7 +65,7 @@ private:
     SampleRange span, context;
 
     /// The last is the present one.
-    std::vector<int> helpers;
+    std::vector<int> references;
     std::vector<std::int64_t> frameStarts;
     int stepsTaken = 0;
     bool isPredicted = false;

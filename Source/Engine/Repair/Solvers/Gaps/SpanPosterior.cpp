@@ -127,7 +127,7 @@ void SpanPosterior::fillIslandRow() noexcept
                 : covariance.element (observed[islandRow], observed[column]);
 }
 
-/// Finds the forces that hold the islands at their observed values, and takes them from the gradient.
+/// Finds the Lagrange multipliers that hold the islands at their observed values, and takes them from the gradient.
 void SpanPosterior::weighIslands() noexcept
 {
     const auto count = std::ssize (observed);

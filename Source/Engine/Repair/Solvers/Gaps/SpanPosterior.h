@@ -25,8 +25,7 @@ public:
     /// x less the posterior mean.
     std::span<const double> excess() const noexcept { return std::span (excesses).first (length); }
 
-    // These three leave the islands out of account, so they err on the wide side.
-    const ToeplitzInverse& fullCovariance() const noexcept { return covariance; }
+    // These two leave the islands out of account, so they err on the wide side.
     std::span<const double> variance() const noexcept { return std::span (variances).first (length); }
 
     /// The posterior covariance summed along each diagonal: the autocorrelation that the mean lacks.

@@ -23,7 +23,7 @@ constexpr int firstRoundsOfDraft = 2;
 constexpr double freedSilenceMs = 15.0;
 
 /// A longer context is surer of itself than it should be, as it takes more of the audio to be stationary.
-constexpr double doubtByContextExponent = 0.7;
+constexpr double varianceByContextExponent = 0.7;
 
 /// The remainder looks smaller than it is, as the regression was fitted to the same frames.
 constexpr double weightOfHelped = 0.5;
@@ -82,7 +82,7 @@ Cost ToeplitzSolver::planHelp (const Region& region) noexcept
         return 0.0;
 
     const auto alone = totalCost();
-    const auto cost = regression.start (region, job.channel, span, frameFor (config.usesLongestContext ? 0 : 1));
+    const auto cost = regression.start (region, job.channel, span, widestFrame());
     if (regression.isFinished() || alone + cost > job.effort)
         return 0.0;
     stage = Stage::regression;
@@ -92,7 +92,7 @@ Cost ToeplitzSolver::planHelp (const Region& region) noexcept
 
 void ToeplitzSolver::avoidSilence (const Region& region) noexcept
 {
-    const auto widest = frameFor (config.usesLongestContext ? 0 : 1);
+    const auto widest = widestFrame();
     const auto sound = region.soundAround (job.channel, span, widest);
     const auto freed =
         std::min<std::int64_t> (rate.samplesIn (freedSilenceMs), (config.longestSpanSamples - span.length()) / 2);
@@ -250,9 +250,9 @@ double ToeplitzSolver::predictedAt (std::size_t indexInSpan) const noexcept
 void ToeplitzSolver::addToAverage() noexcept
 {
     const auto variance = spanPosterior.variance();
-    const auto doubt =
-        std::reduce (variance.begin(), variance.end()) * std::pow (contextSamples (context), doubtByContextExponent);
-    const auto weight = (isHelped ? weightOfHelped : 1.0) / (doubt * doubt);
+    const auto totalVariance =
+        std::reduce (variance.begin(), variance.end()) * std::pow (contextSamples (context), varianceByContextExponent);
+    const auto weight = (isHelped ? weightOfHelped : 1.0) / (totalVariance * totalVariance);
     for (std::size_t n = 0; n < variance.size(); ++n)
     {
         const auto whole = mean[n] + predictedAt (n);
@@ -269,8 +269,9 @@ void ToeplitzSolver::finishAverage() noexcept
 {
     const auto length = span.length();
     const auto sums = std::span (meanSum).first (length);
-    const auto disagreement =
-        energySum - std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0) / weightSum;
+    const auto energyOfSum = std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0);
+    const auto disagreement = energySum - energyOfSum / weightSum;
+    meanPower = energyOfSum / (weightSum * weightSum * static_cast<double> (length));
     widening = (isShort                          ? wideningOfShortSpan
                 : contextsInPass >= manyContexts ? wideningOfManyContexts
                                                  : 1.0)
@@ -286,9 +287,6 @@ void ToeplitzSolver::write (const Region::Channel& channel) noexcept
     // Part of a longer gap was solved as if the rest were observed, so the variance that it has already is the truer.
     const auto [start, end] = job.target;
     const auto isWhole = ! isAmong (channel.damage[start - 1] | channel.damage[end], Damage::gap);
-    const auto sums = std::span (meanSum).first (span.length());
-    const auto meanPower = std::transform_reduce (sums.begin(), sums.end(), sums.begin(), 0.0)
-                           / (weightSum * weightSum * static_cast<double> (span.length()));
     const auto mayShrink = isWhole && contextsDone >= manyContexts && ! isShort && ! hasHelp && meanPower > 0.0;
     answer.start (job.target);
     for (auto position = start; position < end; ++position)

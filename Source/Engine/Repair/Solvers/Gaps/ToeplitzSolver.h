@@ -54,6 +54,7 @@ private:
     Cost planHelp (const Region&) noexcept;
     int contextSamples (std::size_t index) const noexcept;
     SampleRange frameFor (std::size_t index) const noexcept;
+    SampleRange widestFrame() const noexcept { return frameFor (config.usesLongestContext ? 0 : 1); }
     void chooseContextFrom (std::size_t index) noexcept;
     void loadFrame (const Region::Channel&) noexcept;
     void finishRound() noexcept;
@@ -72,7 +73,10 @@ private:
 
     /// The latest mean; then weighted sums over contexts of means and variances, and of the means' energy.
     std::vector<double> mean, meanSum, varianceSum;
-    double weightSum = 0.0, energySum = 0.0, widening = 1.0;
+    double weightSum = 0.0, energySum = 0.0;
+
+    /// Of the average: the factor on its variance, and its mean square.
+    double widening = 1.0, meanPower = 0.0;
 
     /// The target, and any digital silence that is solved with it.
     SampleRange span;

@@ -67,7 +67,8 @@ constexpr Vectorised dotWrapped = [] (std::span<const double> weights, std::span
 } // namespace
 
 GridPosterior::GridPosterior (int largestSize)
-    : mean (largestSize), covariance (largestSize * (largestSize + 8)), product (largestSize), weights (largestSize)
+    : mean (largestSize), covariance (largestSize * (largestSize + rowPadding)), product (largestSize),
+      weights (largestSize)
 {
 }
 

@@ -34,14 +34,17 @@ public:
     double varianceOf (const NyquistGrid::Row&) const noexcept;
 
 private:
+    /// Or a column would fall in one set of the cache.
+    static constexpr int rowPadding = 8;
+
     int slotOf (std::int64_t variable) const noexcept { return static_cast<int> ((variable + size) % size); }
-    int stride() const noexcept { return size + 8; }
+    int stride() const noexcept { return size + rowPadding; }
     double dot (const NyquistGrid::Row&, int firstSlot, const double* bySlot) const noexcept;
 
     int size = sizeStep, taps = 1;
     std::int64_t end = 0;
 
-    // Variable k lives in slot k modulo the size. Rows are padded, or a column would fall in one set of the cache.
+    // Variable k lives in slot k modulo the size.
     Buffer<double> mean, covariance, product, weights;
 };
 } // namespace sincere

@@ -12,7 +12,7 @@ namespace
 /// With noise off, the white part still lies this far below the signal, so that the recursion stays well conditioned.
 constexpr double conditioningFloor = 1e-10;
 
-/// A notch leaves at least this much of the white part, and its process is blunted so that no ripple takes the rest.
+/// A notch leaves at least this much of the white part, and its process gets a floor so that no ripple takes the rest.
 constexpr double deepestNotch = 0.2, notchWhiteShare = 0.05;
 
 /// No running mean is over fewer than eight samples.
@@ -213,10 +213,10 @@ void GridPrior::designFromBins (const NyquistGrid& grid, int order, double highH
         std::clamp (meanLevel (rectangles) * 2.0 * widthHz / sampleRateHz, leastVariance, mostOverPower * power());
 
     // A process that changes must not be sharper than the white part calls for: where its spectrum has just fallen,
-    // its predictor would amplify what the posterior still holds there.
-    constexpr double bluntingPerWhite = 0.2, leastBlunting = 10.0 * conditioningFloor, mostBlunting = 0.1;
-    const auto blunting = std::clamp (bluntingPerWhite * white / bandPower, leastBlunting, mostBlunting);
-    gridProcess.design (rectangles, grid.cyclesPerVariable (band.lowHz), grid.cyclesPerVariable (highHz), blunting,
+    // its predictor would amplify what the posterior still holds there. So its covariance gets diagonal loading.
+    constexpr double loadingPerWhite = 0.2, leastLoading = 10.0 * conditioningFloor, mostLoading = 0.1;
+    const auto loading = std::clamp (loadingPerWhite * white / bandPower, leastLoading, mostLoading);
+    gridProcess.design (rectangles, grid.cyclesPerVariable (band.lowHz), grid.cyclesPerVariable (highHz), loading,
                         order);
 }
 

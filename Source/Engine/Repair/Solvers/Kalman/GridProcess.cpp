@@ -10,6 +10,9 @@ namespace sincere
 {
 namespace
 {
+/// Keep a band of no width, or of no power, solvable.
+constexpr double leastWidthCycles = 1e-6, leastRectangleHeight = 1e-40;
+
 /// Sums weighted cosines of one lag, and overwrites those of the lag before with the next's (Chebyshev's recurrence).
 constexpr Vectorised sumAndStepCosines = [] (const double* current, const double* twiceFirst, double* previous,
                                              int count) noexcept -> double
@@ -35,13 +38,13 @@ void GridProcess::design (std::span<const float> heights, double lowCycles, doub
                           int order) noexcept
 {
     const auto count = static_cast<int> (heights.size());
-    const auto width = std::max (highCycles - lowCycles, 1e-6) / count;
+    const auto width = std::max (highCycles - lowCycles, leastWidthCycles) / count;
     Oscillator midpoints (width, lowCycles + 0.5 * width);
     double total = 0.0;
     for (int i = 0; i < count; ++i)
     {
         const auto cosine = midpoints.next().real();
-        cosines[i] = heights[i] + 1e-40;
+        cosines[i] = heights[i] + leastRectangleHeight;
         previousCosines[i] = cosines[i] * cosine;
         twiceFirstCosines[i] = 2.0 * cosine;
         total += cosines[i];

@@ -303,8 +303,9 @@ void KalmanSolver::write (const Region::Channel& channel) noexcept
         return answer.set (written, mean, variance, outcome);
 
     const double firstVariance = channel.variance[written];
-    const auto doubt = secondOpinionMargin * variance;
-    const auto weight = firstVariance > 0.0 ? std::pow (firstVariance / std::hypot (firstVariance, doubt), 2.0) : 0.0;
+    const auto secondVariance = secondOpinionMargin * variance;
+    const auto weight =
+        firstVariance > 0.0 ? std::pow (firstVariance / std::hypot (firstVariance, secondVariance), 2.0) : 0.0;
     answer.set (written, std::lerp (double { channel.mean[written] }, mean, weight),
                 std::lerp (firstVariance, std::abs (variance), weight));
 }

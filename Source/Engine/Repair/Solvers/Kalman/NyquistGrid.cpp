@@ -11,6 +11,7 @@ namespace sincere
 namespace
 {
 constexpr int centredTaps = NyquistGrid::mostTaps / 2, sincPhases = 512;
+constexpr double sincKaiserBeta = 12.5;
 
 /// Variables a second for each hertz of the band. Nyquist's minimum is 2.
 constexpr double variablesPerHz = 3.0;
@@ -24,7 +25,7 @@ std::vector<float> tabulateSinc (int taps)
         for (int tap = 0, middle = taps / 2 - 1; tap < taps; ++tap)
         {
             const auto edgeward = 2.0 * (double (phase) / sincPhases + middle - tap) / taps;
-            const auto taper = std::exp (12.5 * (std::sqrt (1.0 - edgeward * edgeward) - 1.0));
+            const auto taper = std::exp (sincKaiserBeta * (std::sqrt (1.0 - edgeward * edgeward) - 1.0));
             weights.push_back (static_cast<float> (taper * gp::sinc (0.5 * centredTaps * edgeward)));
         }
     return weights;
@@ -49,7 +50,8 @@ NyquistGrid::NyquistGrid (Band band, double sampleRate) noexcept : sampleRateHz 
 
 bool NyquistGrid::suits (Band band) const noexcept
 {
-    const auto reachHz = 1.001 * sampleRateHz / (variablesPerHz * spacingSamples * (isShifted() ? 2.0 : 1.0));
+    constexpr double roundingMargin = 1.001;
+    const auto reachHz = roundingMargin * sampleRateHz / (variablesPerHz * spacingSamples * (isShifted() ? 2.0 : 1.0));
     const auto fits = spacingSamples == 1 || (band.lowHz >= carrierHz - reachHz && band.highHz <= carrierHz + reachHz);
     return fits && NyquistGrid (band, sampleRateHz).spacing() < 2 * spacingSamples;
 }

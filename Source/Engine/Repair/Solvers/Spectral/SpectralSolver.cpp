@@ -25,15 +25,19 @@ constexpr double ordinaryExcess = 3.0;
 /// The band's level follows that of the bins beside it, to this power and within this factor.
 constexpr double levelExponent = 0.7, mostLevelChange = 30.0;
 
-/// The frame that suits a mark of 300 ms and 250 Hz, and how it grows for longer and narrower ones.
 int frameSamplesFor (const SpectralMark& mark, double rateHz)
 {
+    // The frame that suits a typical mark grows by a power law for longer and narrower ones.
+    constexpr double typicalSeconds = 0.3, typicalWidthHz = 250.0, lengthExponent = 0.35, widthExponent = 0.25;
+    constexpr double shortestFrameMs = 6.0, typicalFrameMs = 70.0, longestFrameMs = 140.0;
     const auto seconds = static_cast<double> (mark.range.length()) / rateHz;
     const auto widthHz = std::max (std::min (mark.highHz, rateHz / 2.0) - mark.lowHz, 1.0);
-    const auto frameMs = 70.0 * std::pow (seconds / 0.3, 0.35) * std::pow (250.0 / widthHz, 0.25);
+    const auto frameMs = typicalFrameMs * std::pow (seconds / typicalSeconds, lengthExponent)
+                         * std::pow (typicalWidthHz / widthHz, widthExponent);
 
     // Three significant bits keep the transform quick.
-    const auto samples = static_cast<unsigned> (std::clamp (frameMs, 6.0, 140.0) * rateHz / 1000.0);
+    const auto samples =
+        static_cast<unsigned> (std::clamp (frameMs, shortestFrameMs, longestFrameMs) * rateHz / 1000.0);
     const auto step = std::max (std::bit_floor (samples) / 4, 4U * hopsInFrame);
     return static_cast<int> ((samples + step / 2) / step * step);
 }
