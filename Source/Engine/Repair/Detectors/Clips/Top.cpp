@@ -112,17 +112,11 @@ void measureShape (const DroopingAudio& audio, SampleRange slot, double sampleRa
     values[duration] = 2.0f * std::log (top.breadth);
     values[sampleCount] = static_cast<float> (lag) / std::max (length, static_cast<float> (lag));
 
-    auto highest = 1.0f, lowest = 1.0f;
-    for (auto n = top.core.start; n < top.core.end; ++n)
-        highest = std::max (highest, at (n));
-#pragma omp simd reduction(min : lowest)
-    for (auto n = slot.start; n < slot.end; ++n)
-    {
-        const auto height = scale * audio.heightAt (n);
-        lowest = height < lowest ? height : lowest;
-    }
-    values[overshoot] = std::log (finestDetail + highest - 1.0f);
-    values[oppositePeak] = std::asinh (lowest);
+    const auto excessAt = [&] (std::int64_t n) { return scale * audio.heightAt (n) - 1.0f; };
+    const auto rise = largestValue (top.core.length(), [&] (std::int64_t n) { return excessAt (top.core.start + n); });
+    const auto fall = largestValue (slot.length(), [&] (std::int64_t n) { return -excessAt (slot.start + n); });
+    values[overshoot] = std::log (finestDetail + rise);
+    values[oppositePeak] = std::asinh (1.0f - fall);
 }
 
 void measureSlot (const DroopingAudio& audio, SampleRange slot, Top& top) noexcept
@@ -147,7 +141,11 @@ void measureSlot (const DroopingAudio& audio, SampleRange slot, Top& top) noexce
     const auto usualStep = meanOver (slot, stepAt);
     values[restingShare] = shareOf (
         [&] (std::int64_t n)
-        { return (stepAt (n) < restingStep * usualStep) & (std::abs (audio.heightAt (n)) < bandFeet[3] * level); });
+        {
+            const auto isSlow = stepAt (n) < restingStep * usualStep;
+            const auto isLow = std::abs (audio.heightAt (n)) < bandFeet[3] * level;
+            return isSlow && isLow;
+        });
 }
 
 constexpr Vectorised measureTop = [] (DroopingAudio audio, SampleRange slot, float leastHeight,

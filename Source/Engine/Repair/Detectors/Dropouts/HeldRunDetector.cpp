@@ -42,12 +42,9 @@ float cutAt (const Scan& scan, std::int64_t position, int direction) noexcept
     return cut;
 }
 
-constexpr Vectorised hasThreeEqual = [] (std::span<const float> samples) noexcept -> bool
-{
-    const auto endsThree = [&] (std::ptrdiff_t n)
-    { return (samples[n] == samples[n + 1]) & (samples[n] == samples[n + 2]); };
-    return largestKey (std::ssize (samples) - 2, endsThree) > 0;
-};
+/// A run of three has its ends equal. So has little else, but in audio of very few bits.
+constexpr Vectorised mayHaveThreeEqual = [] (std::span<const float> samples) noexcept -> bool
+{ return largestKey (std::ssize (samples) - 2, [&] (std::ptrdiff_t n) { return samples[n] == samples[n + 2]; }) > 0; };
 
 /// Clipping or other damage at a run's edge hides how the audio moved there.
 bool isHidden (const Activity& near) noexcept
@@ -96,7 +93,7 @@ void HeldRunDetector::findRuns (Scan& scan) noexcept
     auto step = scan.newest;
 
     // Unless a run can get long enough, only the one at the end matters.
-    if (step.start - runStart + 2 < shortestRun && ! hasThreeEqual (scan.newestSamples()))
+    if (step.start - runStart + 2 < shortestRun && ! mayHaveThreeEqual (scan.newestSamples()))
         runStart = step.start = step.end - 2;
     for (auto position = step.start; position < step.end; ++position)
     {
