@@ -1,12 +1,10 @@
 #pragma once
 
-#include "Files/Audio/AudioInfo.h"
-
-#include <memory>
+#include "Bounce/Surveys/LoudnessMeter.h"
 
 namespace sincere
 {
-/// A file's peak, its loudness by ITU-R BS.1770, and each channel's level and offset. It keeps about 1 MB an hour.
+/// A file's peak, its loudness, and each channel's level and offset. It keeps under 1 MB an hour.
 class LevelMeter
 {
 public:
@@ -18,27 +16,19 @@ public:
     };
 
     explicit LevelMeter (const AudioInfo&);
-    ~LevelMeter();
 
     /// Finite samples, a pointer for each channel.
     void add (const float* const* planes, int frames);
 
     float peak() const noexcept { return largest; }
     const std::vector<Channel>& channels() const noexcept { return levels; }
-
-    /// Empty for under 0.4 s, or below -70 LUFS.
-    std::optional<double> loudnessLufs() const;
-
-    /// Empty for under 3 s too.
-    std::optional<double> loudnessRangeLu() const;
+    std::optional<double> loudnessLufs() const { return loudness.integratedLufs(); }
+    std::optional<double> loudnessRangeLu() const { return loudness.rangeLu(); }
 
 private:
-    struct Loudness;
-
-    std::unique_ptr<Loudness> loudness;
+    LoudnessMeter loudness;
     std::vector<Channel> levels;
-    std::vector<float> interleaved;
-    double fileFrames, fileSeconds;
+    double fileFrames;
     float largest = 0.0f;
 };
 } // namespace sincere
