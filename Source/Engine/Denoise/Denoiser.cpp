@@ -66,9 +66,7 @@ void Denoiser::reset() noexcept
 void Denoiser::wantFrom (std::int64_t start) noexcept
 {
     constexpr double passesSettleMs = 1000.0;
-
-    // Until the repairs have filled, there is only silence.
-    passesStart = std::max<std::int64_t> (start - timing.samplesIn (passesSettleMs), timing.repairSamples);
+    passesStart = start - timing.samplesIn (passesSettleMs);
 }
 
 void Denoiser::process (std::span<float* const> ticks, Solved solved, const Model& model, bool wantsVariance)
