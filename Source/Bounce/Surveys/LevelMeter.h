@@ -1,10 +1,12 @@
 #pragma once
 
-#include "Bounce/Surveys/LoudnessMeter.h"
+#include "Files/Audio/AudioInfo.h"
+
+#include <memory>
 
 namespace sincere
 {
-/// A file's peak, its loudness, and each channel's level and offset. It keeps under 1 MB an hour.
+/// A file's peak, its loudness by ITU-R BS.1770, and each channel's level and offset. It keeps about 1 MB an hour.
 class LevelMeter
 {
 public:
@@ -16,19 +18,27 @@ public:
     };
 
     explicit LevelMeter (const AudioInfo&);
+    ~LevelMeter();
 
     /// Finite samples, a pointer for each channel.
     void add (const float* const* planes, int frames);
 
     float peak() const noexcept { return largest; }
     const std::vector<Channel>& channels() const noexcept { return levels; }
-    std::optional<double> loudnessLufs() const { return loudness.integratedLufs(); }
-    std::optional<double> loudnessRangeLu() const { return loudness.rangeLu(); }
+
+    /// Empty for under 0.4 s, or below -70 LUFS.
+    std::optional<double> loudnessLufs() const;
+
+    /// Empty for under 3 s too.
+    std::optional<double> loudnessRangeLu() const;
 
 private:
-    LoudnessMeter loudness;
+    struct Loudness;
+
+    std::unique_ptr<Loudness> loudness;
     std::vector<Channel> levels;
-    double fileFrames;
+    std::vector<float> interleaved;
+    double fileFrames, fileSeconds;
     float largest = 0.0f;
 };
 } // namespace sincere
