@@ -35,20 +35,33 @@ struct Mismatch
     float shape = 1.0f, context = 1.0f;
 };
 
-constexpr Vectorised mismatchOf = [] (const float* first, const float* second, int length) noexcept -> Mismatch
+/// The least mismatch between a waveform and any of the first `count` that are remembered.
+constexpr Vectorised leastMismatchOf =
+    [] (std::span<const float> waveform, const ClickHistory::Column* columns, int count, Mismatch least) noexcept
 {
-    constexpr auto leastEnergy = 1e-30f;
-    float slopeError = 0.0f, slopeEnergy = 0.0f, error = 0.0f, energy = 0.0f;
-#pragma omp simd reduction(+ : slopeError, slopeEnergy, error, energy)
-    for (int n = 1; n < length; ++n)
+    ClickHistory::Column slopeError {}, slopeEnergy {}, error {}, energy {};
+    for (std::size_t n = 1; n < waveform.size(); ++n)
     {
-        const auto firstSlope = first[n] - first[n - 1], secondSlope = second[n] - second[n - 1];
-        slopeError += (firstSlope - secondSlope) * (firstSlope - secondSlope);
-        slopeEnergy += firstSlope * firstSlope + secondSlope * secondSlope;
-        error += (first[n] - second[n]) * (first[n] - second[n]);
-        energy += first[n] * first[n] + second[n] * second[n];
+        const auto value = waveform[n], slope = value - waveform[n - 1];
+#pragma omp simd
+        for (std::size_t k = 0; k < error.size(); ++k)
+        {
+            const auto earlier = columns[n][k], earlierSlope = earlier - columns[n - 1][k];
+            slopeError[k] += (slope - earlierSlope) * (slope - earlierSlope);
+            slopeEnergy[k] += slope * slope + earlierSlope * earlierSlope;
+            error[k] += (value - earlier) * (value - earlier);
+            energy[k] += value * value + earlier * earlier;
+        }
     }
-    return { slopeError / (slopeEnergy + leastEnergy), error / (energy + leastEnergy) };
+
+    constexpr auto leastEnergy = 1e-30f;
+    for (int k = 0; k < count; ++k)
+    {
+        const Mismatch mismatch { slopeError[k] / (slopeEnergy[k] + leastEnergy),
+                                  error[k] / (energy[k] + leastEnergy) };
+        least = mismatch.shape + mismatch.context < least.shape + least.context ? mismatch : least;
+    }
+    return least;
 };
 
 double logBrightnessOf (const ClickSurvey& survey) noexcept
@@ -64,8 +77,7 @@ double logSizeOf (const ClickSurvey& survey) noexcept
 
 ClickHistory::ClickHistory (double sampleRateHz, int lookAheadSamples)
     : samplesPerMs (sampleRateHz / 1000.0),
-      waveformSamples (samplesBefore + std::min (mostSamplesAfter, lookAheadSamples - mostShift)),
-      waveforms (waveformCount)
+      waveforms (samplesBefore + std::min (mostSamplesAfter, lookAheadSamples - mostShift))
 {
 }
 
@@ -92,14 +104,12 @@ void ClickHistory::compare (const Ring<float>& audio, std::int64_t onset, ClickS
         *tally *= cycleFade;
     latestStart = onset;
 
-    std::array<float, std::tuple_size_v<Waveform> + 2 * mostShift> around {};
-    audio.read (latestStart - samplesBefore - mostShift, std::span (around).first (waveformSamples + 2 * mostShift));
+    std::array<float, samplesBefore + mostSamplesAfter + 2 * mostShift> around {};
+    audio.read (onset - samplesBefore - mostShift, std::span (around).first (waveforms.size() + 2 * mostShift));
+    const auto count = static_cast<int> (std::min (remembered, std::tuple_size_v<Column>));
     Mismatch best;
-    for (const auto& earlier : std::span (waveforms).first (std::min (remembered, waveforms.size())))
-        for (int shift = 0; shift <= 2 * mostShift; ++shift)
-            if (const auto mismatch = mismatchOf (&around[shift], earlier.data(), waveformSamples);
-                mismatch.shape + mismatch.context < best.shape + best.context)
-                best = mismatch;
+    for (int shift = 0; shift <= 2 * mostShift; ++shift)
+        best = leastMismatchOf (std::span (around).subspan (shift, waveforms.size()), waveforms.data(), count, best);
 
     using enum ClickFeatures::Name;
     auto& features = survey.features;
@@ -135,8 +145,10 @@ double ClickHistory::leastLogOdds (const ClickSurvey& survey) const noexcept
 
 void ClickHistory::remember (const Ring<float>& audio, const ClickSurvey& survey, double logOdds) noexcept
 {
-    audio.read (latestStart - samplesBefore,
-                std::span (waveforms[remembered++ % waveforms.size()]).first (waveformSamples));
+    auto position = latestStart - samplesBefore;
+    for (auto& column : waveforms)
+        column[remembered % column.size()] = audio[position++];
+    ++remembered;
     tallies.cycleSuspects += 1.0;
     tallies.likelyClicks += 1.0 / (1.0 + std::exp (evenLogOdds - logOdds));
     tallies.suspectPeak = std::max (tallies.suspectPeak, survey.peakError);

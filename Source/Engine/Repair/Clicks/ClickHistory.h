@@ -26,14 +26,15 @@ public:
     /// Takes in the suspect that was just compared.
     void remember (const Ring<float>& audio, const ClickSurvey&, double logOdds) noexcept;
 
+    /// One sample of each remembered waveform. There are enough for a bar of drums.
+    using Column = std::array<float, 48>;
+
 private:
-    /// Enough of a suspect's waveform to tell it from another, and enough suspects for a bar of drums.
-    static constexpr int samplesBefore = 16, mostSamplesAfter = 48, waveformCount = 48;
+    /// Enough of a suspect's waveform to tell it from another.
+    static constexpr int samplesBefore = 16, mostSamplesAfter = 48;
 
     /// An onset is found to within this many samples.
     static constexpr int mostShift = 2;
-
-    using Waveform = std::array<float, samplesBefore + mostSamplesAfter>;
 
     /// All of these fade.
     struct Tallies
@@ -48,8 +49,7 @@ private:
     };
 
     double samplesPerMs;
-    int waveformSamples;
-    std::vector<Waveform> waveforms;
+    Buffer<Column> waveforms;
     std::size_t remembered = 0;
     std::int64_t latestStart = 0;
     Tallies tallies;

@@ -23,7 +23,10 @@ constexpr double alarmOverLeftAlone = 0.5;
 /// Over the control's 100 points, the alarm moves by 5 dB and the odds by a factor of about 8000.
 constexpr double middleSensitivity = 50.0, sensitivityToHalveAlarm = 60.0, logOddsPerSensitivity = 0.09;
 
-constexpr double refitMs = 2.5, levelMemoryMs = 4.0;
+/// The prior is at most this old when a suspect is examined, and this old while there are no clicks.
+constexpr double freshPriorMs = 2.5, idlePriorMs = 10.0;
+
+constexpr double levelMemoryMs = 4.0;
 constexpr int leastLevelMemorySamples = 64;
 
 /// One outlier that was let through must not hide the next for long, so it counts as at most 20 dB over the level.
@@ -48,14 +51,16 @@ int detectorOrder (SampleRate rate) noexcept
 } // namespace
 
 Declicker::Declicker (ScanFormat chosen, int channelIndex, const ClickNetworks::Weights& weights)
-    : format (chosen), index (channelIndex), refitSamples (format.rate.samplesIn (refitMs)),
+    : format (chosen), index (channelIndex), freshSamples (format.rate.samplesIn (freshPriorMs)),
+      idleSamples (format.rate.samplesIn (idlePriorMs)),
       levelShare (1.0 * format.stepSamples / std::max (format.rate.samplesIn (levelMemoryMs), leastLevelMemorySamples)),
       prior (format.rate, detectorOrder (format.rate), detectorFloorDb), survey (format, prior.order()),
       history (format.rate.hz, survey.aheadSamples), networks (weights), banded (survey.longestSamples),
       refiner (format, survey), thumps (format), click (survey.longestSamples),
       answer (std::max (survey.longestSamples, thumps.longestSamples())),
       samples (slowAlarmSamples + format.stepSamples + prior.order()), errors (slowAlarmSamples + format.stepSamples),
-      alarms (format.stepSamples), changes (ClickRefiner::mostSamples), thump (thumps.longestSamples())
+      alarms (format.stepSamples), changes (ClickRefiner::mostSamples), recent (samples.size()),
+      thump (thumps.longestSamples())
 {
     for (int count = 0; count < mostClicksWaiting; ++count)
         waiting.emplace_back (survey.longestSamples);
@@ -68,7 +73,8 @@ void Declicker::reset() noexcept
     thumps.reset();
     level = 0.0;
     queued = refined = 0;
-    cursor = refitAt = 0;
+    cursor = 0;
+    fitEnd = neverFitted;
 }
 
 void Declicker::process (Region& region, const Settings& settings, PosteriorClient& client) noexcept
@@ -83,21 +89,28 @@ void Declicker::process (Region& region, const Settings& settings, PosteriorClie
         return;
     }
 
-    if (due.start >= refitAt)
-    {
-        prior.fit (channel.mean, due.start);
-        refitAt = due.start + refitSamples;
-    }
+    if (due.start >= fitEnd + (history.hasClicks() ? freshSamples : idleSamples))
+        prior.fit (channel.mean, fitEnd = due.start);
 
     const auto threshold =
         alarmRatio * std::exp2 ((middleSensitivity - settings.sensitivity) / sensitivityToHalveAlarm) * level;
     findAlarms (channel, due);
     for (cursor = std::max<std::int64_t> ({ cursor, due.start, survey.leadInSamples }); cursor < due.end;)
     {
-        const auto alarm = alarms[cursor - due.start];
-        if (alarm <= threshold || alarm <= alarmOverLeftAlone * history.leftAloneNear (cursor))
+        const auto alarm = std::find_if (alarms.begin() + (cursor - due.start), alarms.end(),
+                                         [threshold] (double value) { return value > threshold; });
+        cursor = due.start + (alarm - alarms.begin());
+        if (cursor == due.end)
+            break;
+        if (*alarm <= alarmOverLeftAlone * history.leftAloneNear (cursor))
         {
             ++cursor;
+            continue;
+        }
+        if (due.start >= fitEnd + freshSamples)
+        {
+            prior.fit (channel.mean, fitEnd = due.start);
+            findAlarms (channel, due);
             continue;
         }
         if (examine (region, cursor, settings, client))
@@ -125,8 +138,8 @@ void Declicker::followLevel() noexcept
 void Declicker::findAlarms (const Region::Channel& channel, SampleRange range) noexcept
 {
     const auto start = range.start - slowAlarmSamples - prior.order();
-    for (std::size_t n = 0; n < samples.size(); ++n)
-        samples[n] = channel.mean[start + static_cast<std::int64_t> (n)];
+    channel.mean.read (start, recent);
+    std::ranges::copy (recent, samples.begin());
     prior.findErrors (samples, errors);
     runVectorised (
         [squares = std::span (errors), result = std::span (alarms)]() noexcept

@@ -44,7 +44,7 @@ private:
     void removeThump (Region&, PosteriorClient&) noexcept;
 
     ScanFormat format;
-    int index, refitSamples;
+    int index, freshSamples, idleSamples;
     double levelShare;
     ShortPrior prior;
     ClickSurvey survey;
@@ -56,7 +56,7 @@ private:
     Click click;
     Posterior answer;
     Buffer<double> samples, errors, alarms, changes;
-    Buffer<float> thump;
+    Buffer<float> recent, thump;
 
     /// A ring of the clicks that wait for their second answer.
     std::vector<Click> waiting;
@@ -64,6 +64,8 @@ private:
 
     /// The recent mean of the squared prediction error.
     double level = 0.0;
-    std::int64_t cursor = 0, refitAt = 0;
+
+    static constexpr auto neverFitted = std::numeric_limits<std::int64_t>::min();
+    std::int64_t cursor = 0, fitEnd = neverFitted;
 };
 } // namespace sincere
