@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from .damage import Take
 from .recordings import Audio
 
-FEATURES, CONTEXT_FEATURES, UNITS = 48, 15, 32
+FEATURES, CONTEXT_FEATURES, UNITS = 66, 15, 32
 POINTS, TRACES, TAPS, LONGEST_WINDOW = 176, 8, 32, 704
-LIVE, MIX, MASTER = range(3)
+LIVE, MIX = range(2)
 MOST_SUSPECTS = 4000
 
-SCALARS = ("points", "stride", "usual_error", "noise_energy", "energy_left", "log_odds")
+SCALARS = ("seconds", "points", "stride", "usual_error", "noise_energy", "energy_left", "log_odds")
 SUSPECT = np.dtype([("features", "f4", FEATURES), *((name, "f4") for name in SCALARS)])
-LESSON = np.dtype(
+NOISE_EXAMPLE = np.dtype(
     [
         ("traces", "f4", (POINTS, TRACES)),
         ("filter", "f4", TAPS),
@@ -41,9 +41,8 @@ class Answers(IntEnum):
 @dataclass
 class Run:
     repaired: Audio
-    variances: Audio
     suspects: NDArray[Any]
-    lessons: NDArray[Any]
+    examples: NDArray[Any]
 
 
 def address(array: NDArray[Any]) -> ctypes.c_void_p:
@@ -53,21 +52,21 @@ def address(array: NDArray[Any]) -> ctypes.c_void_p:
 class Engine:
     def __init__(self, library: Path) -> None:
         self.library = ctypes.CDLL(str(library.resolve()))
-        self.suspects, self.lessons = np.zeros(MOST_SUSPECTS, SUSPECT), np.zeros(MOST_SUSPECTS, LESSON)
+        self.suspects, self.examples = np.zeros(MOST_SUSPECTS, SUSPECT), np.zeros(MOST_SUSPECTS, NOISE_EXAMPLE)
 
-    def run(self, take: Take, window: int, weights: Audio, answers: Answers, with_lessons: bool = False) -> Run:
-        """The lessons last until the next run."""
+    def run(self, take: Take, window: int, weights: Audio, answers: Answers, with_examples: bool = False) -> Run:
+        """The examples last until the next run."""
         audio = np.array(take.damaged, np.float32, order="C")
-        clean, variances = take.clean[0].astype(np.float32), np.zeros_like(audio[0])
+        clean = take.clean[0].astype(np.float32)
         count = self.library.declick(
             *(take.rate_hz, window, *audio.shape, address(audio), address(clean), address(weights)),
             *(int(answers), MOST_SUSPECTS, address(self.suspects)),
-            *(address(self.lessons) if with_lessons else None, address(variances)),
+            address(self.examples) if with_examples else None,
         )
-        return Run(audio[0], variances, self.suspects[:count].copy(), self.lessons[:count])
+        return Run(audio[0], self.suspects[:count].copy(), self.examples[:count])
 
     def losses(self, records: list[Audio], suspects: NDArray[Any], floors: Audio, shapes: Audio) -> tuple[Audio, Audio]:
-        """Each lesson's loss under these shapes of its noise, and the gradient."""
+        """Each example's loss under these shapes of its noise, and the gradient."""
         addresses = np.array([record.ctypes.data for record in records], np.uintp)
         points, strides = suspects["points"].astype(np.int32), suspects["stride"].astype(np.int32)
         losses, gradients = np.zeros(len(records), np.float32), np.zeros_like(shapes)

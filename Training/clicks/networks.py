@@ -12,7 +12,10 @@ from .engine import CONTEXT_FEATURES, FEATURES, POINTS, TRACES, UNITS
 from .recordings import Audio
 
 LAYERS, POINTS_PER_FRAME, ORDERS = 4, UNITS // TRACES, 3
-LOG_PRECISION_PER_UNIT = 4
+LOG_PRECISION_PER_UNIT, WIDE_UNITS, KINDS = 4, 64, 16
+
+# As in ClickHistory.cpp.
+MEMORY_SECONDS = 2
 
 # The features are logarithms of up to 8, and learning is easier on smaller ones.
 FEATURE_SCALE = 0.4
@@ -22,7 +25,7 @@ def dense(linear: nn.Linear, scale: float = 1) -> list[Tensor]:
     return [scale * linear.weight.T, linear.bias]
 
 
-class Describer(nn.Module):
+class Estimator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.context = nn.Linear(CONTEXT_FEATURES, UNITS)
@@ -49,23 +52,42 @@ class Describer(nn.Module):
         return [*dense(self.context, FEATURE_SCALE), self.first.weight.T, *layers]
 
 
-class Judge(nn.Module):
+class Classifier(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.first, self.second = nn.Linear(FEATURES, UNITS), nn.Linear(UNITS, UNITS)
-        self.last = nn.Linear(UNITS, 1)
+        self.first, self.embedding = nn.Linear(FEATURES, WIDE_UNITS), nn.Linear(WIDE_UNITS, UNITS)
+        self.traits, self.joined = nn.Linear(UNITS, 2 * KINDS), nn.Linear(UNITS + 3 * KINDS, WIDE_UNITS)
+        self.hidden, self.last = nn.Linear(WIDE_UNITS, UNITS), nn.Linear(UNITS, 1)
         self.means, self.deviations = torch.zeros(FEATURES), torch.ones(FEATURES)
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.last(self.second(self.first((inputs - self.means) / self.deviations).relu()).relu())[:, 0]
+        # Before any learning, few suspects are of any kind.
+        nn.init.constant_(self.traits.bias[:KINDS], -2)
+
+    def forward(self, features: Tensor, seconds: Tensor, firsts: Tensor) -> Tensor:
+        """The log odds of the suspects of several takes, in order. `firsts` index the first of each one's own take."""
+        embedding = self.embedding(self.first((features - self.means) / self.deviations).relu()).relu()
+        kind_log_odds, traits = self.traits(embedding).chunk(2, 1)
+        memberships = kind_log_odds.sigmoid()
+
+        # A fading sum is a plain running sum of terms that grow.
+        growth = (seconds / MEMORY_SECONDS).exp()[:, None]
+        terms = (growth * torch.cat([memberships, memberships * traits], 1)).double()
+        sums = terms.cumsum(0) - terms
+        counts, totals = ((sums - sums.index_select(0, firsts)).float() / growth).chunk(2, 1)
+
+        differences = (traits * counts - totals) / (counts + 1)
+        joined = self.joined(torch.cat([embedding, counts.log1p(), differences, differences.abs()], 1))
+        return self.last(self.hidden(joined.relu()).relu())[:, 0]
 
     def parts(self) -> list[Tensor]:
         weights = self.first.weight / self.deviations
-        return [weights.T, self.first.bias - weights @ self.means, *dense(self.second), *dense(self.last)]
+        layers = (self.embedding, self.traits, self.joined, self.hidden, self.last)
+        later = [part for layer in layers for part in dense(layer)]
+        return [weights.T, self.first.bias - weights @ self.means, *later]
 
 
-def weights_of(describer: Describer, judge: Judge) -> Audio:
-    weights = torch.cat([part.flatten() for part in describer.parts() + judge.parts()])
+def weights_of(estimator: Estimator, classifier: Classifier) -> Audio:
+    weights = torch.cat([part.flatten() for part in estimator.parts() + classifier.parts()])
     return np.round(weights.detach().numpy(), 3)
 
 

@@ -11,24 +11,24 @@ from .recordings import Audio
 Item = TypeVar("Item")
 
 
-class Dice:
+class Sampler:
     def __init__(self, seed: int) -> None:
-        self.random = np.random.default_rng(seed)
+        self.generator = np.random.default_rng(seed)
 
     def between(self, low: float, high: float) -> float:
-        return float(self.random.uniform(low, high))
+        return float(self.generator.uniform(low, high))
 
     def log_between(self, low: float, high: float) -> float:
-        return float(low * (high / low) ** self.random.random())
+        return float(low * (high / low) ** self.generator.random())
 
     def chance(self, share: float) -> bool:
-        return bool(self.random.random() < share)
+        return bool(self.generator.random() < share)
 
     def one_of(self, items: Sequence[Item]) -> Item:
-        return items[int(self.random.integers(len(items)))]
+        return items[int(self.generator.integers(len(items)))]
 
     def noise(self, *shape: int) -> Audio:
-        return self.random.standard_normal(shape, np.float32)
+        return self.generator.standard_normal(shape, np.float32)
 
 
 def peak_of(audio: Audio) -> float:

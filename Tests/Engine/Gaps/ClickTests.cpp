@@ -40,6 +40,39 @@ Signal overFaintNoise (const Signal& signal)
 {
     return sumOf (scaled (signal, 0.5 / peakOf (signal)), seededNoise (static_cast<int> (signal.size()), 4, 3e-5));
 }
+
+constexpr int syllableSamples = 12000, releaseSample = 4000, vowelSample = 6000;
+
+/// Each is a closure, a stop's release with its frication, and a vowel. No two are alike.
+Signal syllables (int count, unsigned seed)
+{
+    std::mt19937 random (seed);
+    const auto between = [&] (double low, double high)
+    { return std::lerp (low, high, static_cast<double> (random()) / 0x1p32); };
+    const auto withPeak = [] (const Signal& signal, double peak) { return scaled (signal, peak / peakOf (signal)); };
+    Signal speech;
+    for (int index = 0; index < count; ++index)
+    {
+        Signal release (syllableSamples), frication = seededNoise (syllableSamples, seed + index), vowel = release;
+        release[releaseSample] = 1.0f;
+        for (int n = 0; n < syllableSamples; ++n)
+        {
+            const auto ms = std::max (0.0, (n - releaseSample) / 48.0);
+            frication[n] *= static_cast<float> (ms * std::exp (-ms / 6.0));
+        }
+        for (auto at = 1.0 * vowelSample, period = between (220.0, 420.0); at < syllableSamples - 1000;
+             at += period *= 1.01)
+            vowel[static_cast<int> (at)] = static_cast<float> (std::sin (0.5 * twoPi * (at - vowelSample) / 5200.0));
+
+        const auto mouth = [hz = between (1500.0, 4500.0), decayMs = between (0.15, 0.4)] (const Signal& source)
+        { return resonated (resonated (source, hz, decayMs), 7000.0, 0.06); };
+        const auto stop = sumOf (mouth (release), withPeak (mouth (frication), 0.4 * peakOf (mouth (release))));
+        vowel = resonated (resonated (vowel, between (400.0, 700.0), 3.0), 1400.0, 2.0);
+        std::ranges::copy (sumOf (withPeak (stop, between (0.1, 0.4)), withPeak (vowel, 1.0)),
+                           std::back_inserter (speech));
+    }
+    return overFaintNoise (speech);
+}
 } // namespace
 
 TEST_CASE ("Clicks are found and removed in every window, at any rate and level")
@@ -67,6 +100,7 @@ TEST_CASE ("Clicks are found and removed in every window, at any rate and level"
 
         // The repair allows for a short tail.
         const auto overshoot = result.events[index].range.length() - lengths[index];
+        CAPTURE (index, overshoot);
         CHECK ((overshoot >= -6 && overshoot <= samplesIn (0.5, rateHz)));
     }
     CHECK (relativeErrorDb (result.output[0], scaled (clean, gain)) < relativeErrorDb (input, clean) - 15.0);
@@ -129,6 +163,28 @@ TEST_CASE ("Consonants, drums, plucks and the corners of clipping are not clicks
         CAPTURE (window, signal.first);
         CHECK (eventsIn (signal.second, clicksIn (window)).empty());
     }
+}
+
+TEST_CASE ("A plosive's release is kept, in clean speech and among clicks")
+{
+    const auto window = GENERATE (Window::live, Window::mix);
+    constexpr int count = 16;
+    const auto clean = syllables (count, 1);
+    CAPTURE (window);
+
+    // `live` hears only the first 2 ms of each, and takes one for a click.
+    CHECK (relativeErrorDb (render ({ clean }, clicksIn (window)).output[0], clean)
+           < (window == Window::live ? -38.0 : -299.0));
+
+    // One click in each closure or vowel.
+    auto input = clean;
+    for (int index = 0; index < count; ++index)
+        input = withClick (std::move (input), index * syllableSamples + (index % 2 == 0 ? 2000 : 8000), 5 + 2 * index,
+                           0.05);
+    const auto output = render ({ input }, clicksIn (window)).output[0];
+    CHECK (relativeErrorDb (output, clean) < -53.0);
+    for (auto release = releaseSample; release < std::ssize (clean); release += syllableSamples)
+        CHECK (errorDbIn (output, clean, release - 50, vowelSample - releaseSample) < -100.0);
 }
 
 TEST_CASE ("The steps of a synthesiser and the beats of a drum machine are not clicks")

@@ -12,7 +12,7 @@ struct ClickFeatures
 {
     enum Name
     {
-        // The audio around it. These come first, as they help to describe the noise.
+        // The audio around it. These come first, as they help to estimate the noise.
         suddenness,
         filterGain,
         gainOfShortPulse,
@@ -43,6 +43,25 @@ struct ClickFeatures
         overLaterAudio,
         laterPowerChange,
         laterUsualError,
+        errorsSoonAfter,
+        slopeSoonAfter,
+        roomAfter,
+
+        // The shape of the excess. A consonant rises slower than a click, and rings like the sound that follows it.
+        excessBass,
+        excessSlope,
+        excessCurvature,
+        excessTreble,
+        excessDuration,
+        slopeDuration,
+        riseTime,
+        peakTime,
+        steepestSlope,
+        tailShare,
+        cutOffShare,
+        ringing,
+        likenessToEarlier,
+        likenessToLater,
 
         // Whether it lies elsewhere in the stereo image than the programme does. All are 0 in a lone channel.
         hasPartner,
@@ -59,14 +78,17 @@ struct ClickFeatures
         contextMismatch,
         overLastCycle,
         overLastBar,
-        recentTransients,
-        recentClicks,
-        recentLargeClicks,
         suspectsInCycle,
         overSuspectsInCycle,
-        brightnessOverClicks,
-        sizeOverClicks,
-        recentLikelyClicks,
+
+        // The last seconds of the programme, which tell a pause in speech from a quiet passage.
+        heardShare,
+        excessOverProgramme,
+        powerOverProgramme,
+        peakOverProgramme,
+        usualOverTypical,
+        powerRange,
+        errorRange,
         featureCount,
         contextCount = length
     };

@@ -2,6 +2,8 @@
 
 #include "Engine/Dsp/Vectorised.h"
 
+#include <utility>
+
 namespace sincere
 {
 namespace
@@ -9,18 +11,11 @@ namespace
 /// A cycle of the lowest bass, and a bar of music.
 constexpr double cycleMs = 20.0, barMs = 2000.0;
 
-/// A click whose error leaps by 30 dB is large. One that leaps by 40 dB is like no consonant.
-constexpr double largeOverUsual = 1e3, blatantOverUsual = 1e4;
+/// With more than this many in the last bar, the audio has clicks.
+constexpr double fewClicks = 2.0;
 
-/// That needs far lower log odds if it is within 10 dB of the audio before it, and its repair leaves errors within 5 dB
-/// of the usual. No sound that begins is like that.
-constexpr double mostLogOverAudio = 1.0, mostLogResidual = 0.5, seamlessLogOdds = -3.0;
-
-/// Any other needs these if it is alone, and half as much after this many clicks, unless it is 13 dB smaller.
-constexpr double loneLogOdds = 1.2, clicksToHalveCaution = 2.0, leastLogSizeOverClicks = -1.3;
-
-/// The log odds allow for the cost of harm. At these, a suspect is as likely to be a click as not.
-constexpr double evenLogOdds = -2.0;
+/// Anything fainter is digital silence, which tells nothing of the programme.
+constexpr double leastProgrammePower = 1e-30;
 
 /// Waveforms that match to 30 dB are the same.
 constexpr double leastMismatch = 1e-3;
@@ -63,16 +58,6 @@ constexpr Vectorised leastMismatchOf =
     }
     return least;
 };
-
-double logBrightnessOf (const ClickSurvey& survey) noexcept
-{
-    return survey.features.values[ClickFeatures::explained] - survey.features.values[ClickFeatures::removed];
-}
-
-double logSizeOf (const ClickSurvey& survey) noexcept
-{
-    return survey.features.values[ClickFeatures::excessPeak] + std::log10 (survey.usualError);
-}
 } // namespace
 
 ClickHistory::ClickHistory (double sampleRateHz, int lookAheadSamples)
@@ -84,32 +69,67 @@ ClickHistory::ClickHistory (double sampleRateHz, int lookAheadSamples)
 void ClickHistory::reset() noexcept
 {
     remembered = 0;
-    latestStart = 0;
+    latestStart = latestCompared = heardEnd = 0;
     tallies = {};
+    levels = {};
+}
+
+double ClickHistory::fadeOver (std::int64_t samples, double memoryMs) const noexcept
+{
+    return std::exp (-static_cast<double> (samples) / (samplesPerMs * memoryMs));
+}
+
+void ClickHistory::listen (const ShortPrior& prior, std::int64_t end) noexcept
+{
+    if (end <= heardEnd)
+        return;
+    const auto fade = fadeOver (end - std::exchange (heardEnd, end), barMs);
+    tallies.clicks *= fade;
+    if (! (prior.power() > leastProgrammePower))
+        return;
+
+    levels.weight = std::lerp (1.0, levels.weight, fade);
+    levels.power = std::lerp (prior.power(), levels.power, fade);
+    levels.logPower = std::lerp (std::log (prior.power()), levels.logPower, fade);
+    levels.error = std::lerp (prior.errorVariance(), levels.error, fade);
+    levels.logError = std::lerp (std::log (prior.errorVariance()), levels.logError, fade);
+    levels.peakPower = std::max (prior.power(), fade * levels.peakPower);
+}
+
+bool ClickHistory::hasClicks() const noexcept
+{
+    return tallies.clicks > fewClicks;
+}
+
+double ClickHistory::barFadeAt (std::int64_t position) const noexcept
+{
+    return fadeOver (position - latestCompared, barMs);
 }
 
 double ClickHistory::leftAloneNear (std::int64_t position) const noexcept
 {
-    return tallies.cyclePeak * std::exp (static_cast<double> (latestStart - position) / (samplesPerMs * cycleMs));
+    return tallies.cyclePeak * fadeOver (position - latestStart, cycleMs);
+}
+
+void ClickHistory::fadeTo (std::int64_t onset) noexcept
+{
+    const auto cycleFade = fadeOver (onset - latestStart, cycleMs);
+    tallies.barPeak *= fadeOver (onset - latestStart, barMs);
+    for (auto* tally : { &tallies.cycleSuspects, &tallies.cyclePeak, &tallies.suspectPeak })
+        *tally *= cycleFade;
+    latestStart = onset;
 }
 
 void ClickHistory::compare (const Ring<float>& audio, std::int64_t onset, ClickSurvey& survey) noexcept
 {
-    const auto barFade = std::exp (static_cast<double> (latestStart - onset) / (samplesPerMs * barMs));
-    const auto cycleFade = std::exp (static_cast<double> (latestStart - onset) / (samplesPerMs * cycleMs));
-    for (auto* tally : { &tallies.clicks, &tallies.largeClicks, &tallies.likelyClicks, &tallies.transients,
-                         &tallies.brightness, &tallies.size, &tallies.barPeak })
-        *tally *= barFade;
-    for (auto* tally : { &tallies.cycleSuspects, &tallies.cyclePeak, &tallies.suspectPeak })
-        *tally *= cycleFade;
-    latestStart = onset;
+    fadeTo (latestCompared = onset);
 
     std::array<float, samplesBefore + mostSamplesAfter + 2 * mostShift> around {};
     audio.read (onset - samplesBefore - mostShift, std::span (around).first (waveforms.size() + 2 * mostShift));
-    const auto count = static_cast<int> (std::min (remembered, std::tuple_size_v<Column>));
+    const auto known = static_cast<int> (std::min (remembered, std::tuple_size_v<Column>));
     Mismatch best;
     for (int shift = 0; shift <= 2 * mostShift; ++shift)
-        best = leastMismatchOf (std::span (around).subspan (shift, waveforms.size()), waveforms.data(), count, best);
+        best = leastMismatchOf (std::span (around).subspan (shift, waveforms.size()), waveforms.data(), known, best);
 
     using enum ClickFeatures::Name;
     auto& features = survey.features;
@@ -118,50 +138,56 @@ void ClickHistory::compare (const Ring<float>& audio, std::int64_t onset, ClickS
     features.setLogRatio (contextMismatch, best.context + leastMismatch, 1.0);
     features.setLogRatio (overLastCycle, peak, tallies.cyclePeak + leastPeakShare * peak);
     features.setLogRatio (overLastBar, peak, tallies.barPeak + leastPeakShare * peak);
-    features.setLogRatio (recentTransients, 1.0 + tallies.transients, 1.0);
-    features.setLogRatio (recentClicks, 1.0 + tallies.clicks, 1.0);
-    features.setLogRatio (recentLargeClicks, 1.0 + tallies.largeClicks, 1.0);
-    features.setLogRatio (recentLikelyClicks, 1.0 + tallies.likelyClicks, 1.0);
     features.setLogRatio (suspectsInCycle, 1.0 + tallies.cycleSuspects, 1.0);
     features.setLogRatio (overSuspectsInCycle, peak, tallies.suspectPeak + leastPeakShare * peak);
-
-    // With few clicks to go by, these shrink to 0.
-    const auto overMean = [&] (double value, double sum)
-    { return static_cast<float> ((value * tallies.clicks - sum) / (tallies.clicks + 1.0)); };
-    features.values[brightnessOverClicks] = overMean (logBrightnessOf (survey), tallies.brightness);
-    features.values[sizeOverClicks] = overMean (logSizeOf (survey), tallies.size);
+    compareWithLevels (survey);
 }
 
-double ClickHistory::leastLogOdds (const ClickSurvey& survey) const noexcept
+void ClickHistory::compareWithLevels (ClickSurvey& survey) const noexcept
 {
-    const auto& values = survey.features.values;
-    const auto isSeamless =
-        values[ClickFeatures::overEarlierAudio] < mostLogOverAudio && values[ClickFeatures::residual] < mostLogResidual;
-    if (survey.peakError > blatantOverUsual * survey.usualError)
-        return isSeamless ? seamlessLogOdds : 0.0;
-    const auto alike = values[ClickFeatures::sizeOverClicks] > leastLogSizeOverClicks ? tallies.clicks : 0.0;
-    return loneLogOdds / (1.0 + std::pow (alike / clicksToHalveCaution, 2));
+    if (levels.weight == 0.0)
+        return;
+
+    // "Typical" is the geometric mean, which pauses pull down.
+    const auto power = levels.power / levels.weight, typicalPower = std::exp (levels.logPower / levels.weight);
+    const auto error = levels.error / levels.weight, typicalError = std::exp (levels.logError / levels.weight);
+
+    using enum ClickFeatures::Name;
+    auto& features = survey.features;
+    features.values[heardShare] = static_cast<float> (levels.weight);
+    features.setLogRatio (excessOverProgramme, std::pow (10.0, features.values[excessPeak]) * survey.usualError, power);
+    features.setLogRatio (powerOverProgramme, survey.power, power);
+    features.setLogRatio (peakOverProgramme, levels.peakPower, power);
+    features.setLogRatio (usualOverTypical, survey.usualError, typicalError);
+    features.setLogRatio (powerRange, power, typicalPower);
+    features.setLogRatio (errorRange, error, typicalError);
 }
 
-void ClickHistory::remember (const Ring<float>& audio, const ClickSurvey& survey, double logOdds) noexcept
+void ClickHistory::remember (const Ring<float>& audio, double peakError, bool isClick) noexcept
 {
     auto position = latestStart - samplesBefore;
     for (auto& column : waveforms)
         column[remembered % column.size()] = audio[position++];
     ++remembered;
+    count (peakError, isClick);
+}
+
+void ClickHistory::passOver (std::int64_t onset, double peakError) noexcept
+{
+    fadeTo (onset);
+    count (peakError, false);
+}
+
+void ClickHistory::count (double peakError, bool isClick) noexcept
+{
     tallies.cycleSuspects += 1.0;
-    tallies.likelyClicks += 1.0 / (1.0 + std::exp (evenLogOdds - logOdds));
-    tallies.suspectPeak = std::max (tallies.suspectPeak, survey.peakError);
-    if (logOdds >= 0.0)
+    tallies.suspectPeak = std::max (tallies.suspectPeak, peakError);
+    if (isClick)
     {
-        tallies.brightness += logBrightnessOf (survey);
-        tallies.size += logSizeOf (survey);
         tallies.clicks += 1.0;
-        tallies.largeClicks += survey.peakError > largeOverUsual * survey.usualError ? 1.0 : 0.0;
         return;
     }
-    tallies.transients += 1.0;
-    tallies.cyclePeak = std::max (tallies.cyclePeak, survey.peakError);
-    tallies.barPeak = std::max (tallies.barPeak, survey.peakError);
+    tallies.cyclePeak = std::max (tallies.cyclePeak, peakError);
+    tallies.barPeak = std::max (tallies.barPeak, peakError);
 }
 } // namespace sincere

@@ -4,15 +4,22 @@
 
 namespace sincere
 {
-/// Remembers the recent suspects. One that recurs with its surroundings, every cycle or every beat, is the programme;
-/// where clicks have been frequent, a doubtful one is likelier too. Only the constructor allocates.
+/// Remembers the recent suspects, and the programme's level. A suspect that recurs with its surroundings, every cycle
+/// or every beat, is the programme. Only the constructor allocates.
 class ClickHistory
 {
 public:
     ClickHistory (double sampleRateHz, int lookAheadSamples);
     void reset() noexcept;
 
-    bool hasClicks() const noexcept { return tallies.clicks > 2.0; }
+    /// Takes in the level of the audio that the prior has just learnt from, which ends at `end`.
+    void listen (const ShortPrior&, std::int64_t end) noexcept;
+
+    /// Whether more than a couple were repaired in the last bar or so.
+    bool hasClicks() const noexcept;
+
+    /// What is left at `position` of a count that was made at the last suspect to be compared.
+    double barFadeAt (std::int64_t position) const noexcept;
 
     /// The largest squared error that was lately left alone.
     double leftAloneNear (std::int64_t position) const noexcept;
@@ -20,11 +27,11 @@ public:
     /// Fills in the features that compare a suspect with the earlier ones.
     void compare (const Ring<float>& audio, std::int64_t onset, ClickSurvey&) noexcept;
 
-    /// What the suspect needs to be repaired. A doubtful one with no others lately is only counted.
-    double leastLogOdds (const ClickSurvey&) const noexcept;
+    /// Takes in a suspect that cannot be a click, with its largest squared error.
+    void passOver (std::int64_t onset, double peakError) noexcept;
 
     /// Takes in the suspect that was just compared.
-    void remember (const Ring<float>& audio, const ClickSurvey&, double logOdds) noexcept;
+    void remember (const Ring<float>& audio, double peakError, bool isClick) noexcept;
 
     /// One sample of each remembered waveform. There are enough for a bar of drums.
     using Column = std::array<float, 48>;
@@ -39,19 +46,28 @@ private:
     /// All of these fade.
     struct Tallies
     {
-        double clicks = 0.0, largeClicks = 0.0, likelyClicks = 0.0, transients = 0.0, cycleSuspects = 0.0;
-
-        /// Sums over the clicks, of logarithms.
-        double brightness = 0.0, size = 0.0;
+        double clicks = 0.0, cycleSuspects = 0.0;
 
         /// The largest squared error that was left alone, and the largest of any suspect.
         double cyclePeak = 0.0, barPeak = 0.0, suspectPeak = 0.0;
     };
 
+    /// Of the priors' powers and error variances. All but the peak are fading sums, whose weights come to `weight`.
+    struct Levels
+    {
+        double weight = 0.0, power = 0.0, logPower = 0.0, error = 0.0, logError = 0.0, peakPower = 0.0;
+    };
+
+    double fadeOver (std::int64_t samples, double memoryMs) const noexcept;
+    void fadeTo (std::int64_t onset) noexcept;
+    void count (double peakError, bool isClick) noexcept;
+    void compareWithLevels (ClickSurvey&) const noexcept;
+
     double samplesPerMs;
     Buffer<Column> waveforms;
     std::size_t remembered = 0;
-    std::int64_t latestStart = 0;
+    std::int64_t latestStart = 0, latestCompared = 0, heardEnd = 0;
     Tallies tallies;
+    Levels levels;
 };
 } // namespace sincere

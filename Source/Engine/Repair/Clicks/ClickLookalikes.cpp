@@ -10,6 +10,9 @@ constexpr float popShareOfRail = 0.6f;
 /// The two rails of integer audio differ by a step.
 constexpr float railShareOfPeak = 0.999f;
 
+/// A pop reaches the rail no sooner than this before its alarm.
+constexpr int onsetMarginSamples = 3;
+
 /// How far from a click a corner is looked for, and how many equal samples make a silence.
 constexpr int cornerMarginSamples = 10, silentRunSamples = 8;
 } // namespace
@@ -18,7 +21,7 @@ bool isBesideOtherDamage (const DamageMap& damage, SampleRange around, std::int6
 {
     const auto top = damage.findRun (around, Damage::clipped);
     return damage.has (around, Damage::missing | Damage::dropout)
-           || (! top.isEmpty() && (top.start < onset - 3 || top.end == around.end));
+           || (! top.isEmpty() && (top.start < onset - onsetMarginSamples || top.end == around.end));
 }
 
 bool isCorner (const Region::Channel& channel, const Click& click, std::int64_t end, bool allowsSilence) noexcept

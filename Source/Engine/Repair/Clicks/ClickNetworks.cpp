@@ -2,7 +2,7 @@
 
 #include "Engine/Dsp/Vectorised.h"
 
-#include <numeric>
+#include <utility>
 
 namespace sincere
 {
@@ -34,47 +34,62 @@ constexpr Vectorised addMapOfFrames = [] (const float* weights, const float* fro
     return weights + clickUnits * clickUnits;
 };
 
-const float* addMap (const float* weights, std::span<const float> inputs, ClickFrame& sums) noexcept
+/// A dense layer. Moves `weights` past its own.
+template <std::size_t outputs>
+std::array<float, outputs> denseLayer (const float*& weights, std::span<const float> inputs) noexcept
 {
-    for (const auto input : inputs)
-        for (auto& sum : sums)
-            sum += input * *weights++;
-    return weights;
+    const auto* first = std::exchange (weights, weights + (inputs.size() + 1) * outputs);
+    return runVectorised (
+        [first, inputs]() noexcept
+        {
+            std::array<float, outputs> sums {};
+            std::copy_n (first + inputs.size() * outputs, outputs, sums.begin());
+            for (std::size_t input = 0; input < inputs.size(); ++input)
+#pragma omp simd
+                for (std::size_t unit = 0; unit < outputs; ++unit)
+                    sums[unit] += first[input * outputs + unit] * inputs[input];
+            return sums;
+        });
 }
 
-const float* addBiases (const float* weights, std::span<ClickFrame> frames) noexcept
+template <typename Units>
+Units positivePartOf (Units values) noexcept
+{
+    for (auto& value : values)
+        value = value > 0.0f ? value : 0.0f;
+    return values;
+}
+
+/// Writes the positive part of each frame, and then adds the biases to the frame.
+constexpr Vectorised rectifyAndAddBiases =
+    [] (const float* biases, std::span<ClickFrame> frames, ClickFrame* rectified) noexcept
 {
     for (auto& frame : frames)
-        std::transform (frame.begin(), frame.end(), weights, frame.begin(), std::plus());
-    return weights + clickUnits;
-}
-
-ClickFrame positivePartOf (ClickFrame frame) noexcept
-{
-    for (auto& value : frame)
-        value = value > 0.0f ? value : 0.0f;
-    return frame;
-}
+    {
+        *rectified++ = positivePartOf (frame);
+#pragma omp simd
+        for (int unit = 0; unit < clickUnits; ++unit)
+            frame[unit] += biases[unit];
+    }
+};
 } // namespace
 
-std::span<const NoiseShape> ClickNetworks::describe (const ClickFeatures& features) noexcept
+std::span<const NoiseShape> ClickNetworks::estimateNoise (const ClickFeatures& features) noexcept
 {
     const auto frames = features.points / pointsPerFrame;
     const auto used = std::span (stream).first (frames);
-    Frame context {};
-    const auto* next =
-        addMap (weights.data(), std::span (features.values).first (ClickFeatures::contextCount), context);
-    next = addBiases (next, { &context, 1 });
-    stream.fill (context);
+    const auto* next = weights.data();
+    stream.fill (denseLayer<units> (next, std::span (features.values).first (ClickFeatures::contextCount)));
     next = addMapOfFrames (next, features.traces.front().data(), stream.data(), frames);
 
     std::fill (rectified.begin() + widestReach + frames, rectified.end(), Frame {});
     for (int layer = 0; layer < layers; ++layer)
     {
-        std::ranges::transform (used, rectified.begin() + widestReach, positivePartOf);
+        const auto* biases = next + taps * units * units;
+        rectifyAndAddBiases (biases, used, &rectified[widestReach]);
         for (const auto shift : { -(1 << layer), 0, 1 << layer })
             next = addMapOfFrames (next, rectified[widestReach + shift].data(), stream.data(), frames);
-        next = addBiases (next, used);
+        next = biases + units;
     }
 
     auto shape = shapes.begin();
@@ -85,13 +100,30 @@ std::span<const NoiseShape> ClickNetworks::describe (const ClickFeatures& featur
     return { shapes.begin(), shape };
 }
 
-float ClickNetworks::logOdds (const ClickFeatures& features) const noexcept
+float ClickNetworks::classify (const ClickFeatures& features, float fade) noexcept
 {
-    Frame first {}, second {};
-    const auto* next = addMap (&weights[describingWeightCount], features.values, first);
-    next = addBiases (next, { &first, 1 });
-    next = addBiases (addMap (next, positivePartOf (first), second), { &second, 1 });
-    second = positivePartOf (second);
-    return std::transform_reduce (second.begin(), second.end(), next, weights.back());
+    const auto* next = &weights[estimatorWeightCount];
+    const auto first = positivePartOf (denseLayer<wideUnits> (next, features.values));
+    const auto embedding = positivePartOf (denseLayer<units> (next, first));
+    const auto outputs = denseLayer<2 * kinds> (next, embedding);
+
+    // How far it is from each kind's mean tells a plosive from the clicks around it. With few to go by, that is about
+    // 0.
+    std::array<float, units + 3 * kinds> joined {};
+    std::ranges::copy (embedding, joined.begin());
+    for (int kind = 0; kind < kinds; ++kind)
+    {
+        const auto membership = 1.0f / (1.0f + std::exp (-outputs[kind])), trait = outputs[kinds + kind];
+        const auto count = fade * counts[kind], total = fade * totals[kind];
+        const auto difference = (trait * count - total) / (count + 1.0f);
+        joined[units + kind] = std::log (count + 1.0f);
+        joined[units + kinds + kind] = difference;
+        joined[units + 2 * kinds + kind] = std::abs (difference);
+        counts[kind] = count + membership;
+        totals[kind] = total + membership * trait;
+    }
+    const auto hidden = positivePartOf (denseLayer<wideUnits> (next, joined));
+    const auto last = positivePartOf (denseLayer<units> (next, hidden));
+    return denseLayer<1> (next, last).front();
 }
 } // namespace sincere

@@ -14,11 +14,11 @@ constexpr int refiningOrdersPerStep = 96;
 /// It waits if there is this much look-ahead.
 constexpr double leastPatienceMs = 60.0;
 
-/// The noise was described for the short prior, and under this one the programme is less often in doubt.
+/// The noise was estimated for the short prior, and under this one the programme is less often in doubt.
 constexpr double noisePrecisionShare = 0.5;
 
 /// The second answer's variance counts for this much beside the first's.
-constexpr double secondDoubtShare = 0.4;
+constexpr double secondVarianceWeight = 0.4;
 
 /// A first answer is rough if it allowed for errors 10 dB larger than this prior leaves.
 constexpr double roughVarianceRatio = 0.1;
@@ -83,18 +83,18 @@ bool ClickRefiner::refine (const Ring<float>& audio, Click& click, std::span<dou
     const auto varianceRatio = std::min (errorVariance / click.errorVariance, 1.0);
     model.condition (click.offsets, std::span (errors).subspan (usualSamples, length), gaussian, information);
     for (int i = 0; i < click.size(); ++i)
-        for (int below = 0; below < 3 && i + below < click.size(); ++below)
+        for (int below = 0; below < std::ssize (click.precisions[i]) && i + below < click.size(); ++below)
             gaussian.precisionRow (i + below)[i] += noisePrecisionShare * varianceRatio * click.precisions[i][below];
     gaussian.solve (std::span (information).first (click.size()), {}, errorVariance);
 
     // Each answer counts as far as it is the surer.
-    double firstDoubt = 0.0, secondDoubt = 0.0;
+    double firstVariance = 0.0, secondVariance = 0.0;
     for (int i = 0; i < click.size(); ++i)
     {
-        firstDoubt += click.variance[i];
-        secondDoubt += secondDoubtShare * errorVariance * gaussian.varianceOf (i);
+        firstVariance += click.variance[i];
+        secondVariance += secondVarianceWeight * errorVariance * gaussian.varianceOf (i);
     }
-    const auto share = varianceRatio < roughVarianceRatio ? 1.0 : firstDoubt / (firstDoubt + secondDoubt);
+    const auto share = varianceRatio < roughVarianceRatio ? 1.0 : firstVariance / (firstVariance + secondVariance);
     for (int i = 0; i < click.size(); ++i)
     {
         // The solve gives what to add to each sample.

@@ -24,8 +24,18 @@ constexpr int leastUsualErrorSamples = 96;
 /// pulses that the errors are matched with.
 constexpr int leadInPoints = 28, nearPoints = 32, shortPulsePoints = 5, longPulsePoints = 21;
 
+/// A click may begin before its alarm by at most the first share of its length, and the second of the look-ahead.
+constexpr int lengthOverLeadIn = 6, lookAheadOverLeadIn = 5;
+
+/// An error that is 13 dB above those of a suspect's first few points begins something else.
+constexpr int onsetPoints = 8;
+constexpr double nextOverOnsetError = 20.0;
+
 /// Errors more than 70 dB below a suspect's are as good as none.
 constexpr double leastUsualOverPeak = 1e-7, leastUsualError = 1e-40;
+
+/// Where each signal lies among a point's traces. The size of the first three follows them.
+constexpr int errorTrace = 0, twoSidedTrace = 2, shortPulseTrace = 4, longPulseTrace = 6, audioTrace = 7;
 
 /// Cycles that match to 40 dB are the same.
 constexpr double leastCycleMismatch = 1e-4;
@@ -126,8 +136,10 @@ void readAsDouble (const Ring<float>& audio, std::int64_t start, std::span<doubl
 
 double usualVarianceOf (std::span<const double> errors) noexcept
 {
+    // In steady noise, the lower tercile of this many blocks' mean squares is about this share of the variance.
+    constexpr auto blocks = 12;
     constexpr auto lowerTercileOfBlocks = 0.75;
-    std::array<double, 12> levels {};
+    std::array<double, blocks> levels {};
     const auto block = errors.size() / levels.size();
     for (std::size_t n = 0; n < levels.size(); ++n)
         levels[n] = meanSquare (errors.last ((n + 1) * block).first (block));
@@ -138,11 +150,12 @@ double usualVarianceOf (std::span<const double> errors) noexcept
 ClickSurvey::ClickSurvey (ScanFormat format, int filterOrder)
     : stride (std::max (1, static_cast<int> (std::lround (format.rate.hz / pointRateHz)))),
       longestSamples (std::min (ClickFeatures::mostPoints * stride, format.rate.samplesIn (longestClickMs))),
-      leadInSamples (std::min ({ leadInPoints * stride, longestSamples / 6, format.lookAheadSamples / 5 })),
+      leadInSamples (std::min (
+          { leadInPoints * stride, longestSamples / lengthOverLeadIn, format.lookAheadSamples / lookAheadOverLeadIn })),
       aheadSamples (std::min (format.rate.samplesIn (clickSurroundingsMs), format.lookAheadSamples - leadInSamples)),
       usualSamples (std::max (format.rate.samplesIn (usualErrorMs), leastUsualErrorSamples)),
       samplesPerMs (format.rate.hz / 1000.0), order (filterOrder),
-      backSamples (std::max (format.rate.samplesIn (clickSurroundingsMs), usualSamples)),
+      backSamples (std::max (format.rate.samplesIn (clickSurroundingsMs), usualSamples)), shape (stride),
       samples (order + backSamples + leadInSamples + aheadSamples + format.stepSamples), errors (samples),
       partnerSamples (samples), partnerErrors (samples), firstErrors (longestSamples), twoSided (longestSamples),
       matched (std::max (longestSamples, order + 1 + 2 * longPulsePoints * stride)), sums (matched.size() + 1),
@@ -188,18 +201,18 @@ void ClickSurvey::traceWaveform (std::span<const double> filter) noexcept
     features.points = count / stride;
     filterGain = meanSquare (filter) * static_cast<double> (filter.size());
     filterBackwards (filter, windowErrors(), twoSided.data());
-    setTrace (0, windowErrors(), usualError, true);
-    setTrace (2, twoSided, usualError * filterGain, true);
+    setTrace (errorTrace, windowErrors(), usualError);
+    setTrace (twoSidedTrace, twoSided, usualError * filterGain);
 
     const auto shortGain = matchPulse (filter, shortPulsePoints * stride);
-    setTrace (4, matched, usualError * shortGain, true);
+    setTrace (shortPulseTrace, matched, usualError * shortGain);
     const auto longGain = matchPulse (filter, longPulsePoints * stride);
-    setTrace (6, matched, usualError * longGain, false);
+    setTrace (longPulseTrace, matched, usualError * longGain);
 
     // The audio itself, from where it stood.
     const auto audio = samplesIn (backSamples - 1, windowEnd);
     std::transform (audio.begin() + 1, audio.end(), matched.begin(), [&] (double value) { return value - audio[0]; });
-    setTrace (7, matched, usualError + meanSquareSlope (samplesIn (0, backSamples)) * stride * stride, false);
+    setTrace (audioTrace, matched, usualError + meanSquareSlope (samplesIn (0, backSamples)) * stride * stride);
 
     features.setLogRatio (ClickFeatures::filterGain, filterGain, 1.0);
     features.setLogRatio (ClickFeatures::gainOfShortPulse, shortGain, filterGain);
@@ -221,8 +234,8 @@ double ClickSurvey::matchPulse (std::span<const double> filter, int width) noexc
     return gain;
 }
 
-/// At each point, the signed logarithm of the largest value. The next trace may take that without its sign.
-void ClickSurvey::setTrace (int trace, std::span<const double> values, double variance, bool withSize) noexcept
+/// At each point, the signed logarithm of the largest value.
+void ClickSurvey::setTrace (int trace, std::span<const double> values, double variance) noexcept
 {
     constexpr auto tracePerOctave = 0.125f;
     const auto scale = polarity / std::sqrt (variance);
@@ -233,7 +246,7 @@ void ClickSurvey::setTrace (int trace, std::span<const double> values, double va
         const auto value = static_cast<float> (scale * largest);
         const auto size = tracePerOctave * roughLog2 (1.0f + value * value);
         features.traces[point][trace] = std::copysign (size, value);
-        if (withSize)
+        if (trace < longPulseTrace)
             features.traces[point][trace + 1] = size;
     }
 }
@@ -331,6 +344,37 @@ void ClickSurvey::remove (const Click& click, const ShortPrior& prior) noexcept
     if (errorCount >= windowEnd + usualSamples)
         features.setLogRatio (laterUsualError, usualVarianceOf (errorsIn (windowEnd, windowEnd + usualSamples)),
                               usualError);
+    measureShape (click, end);
+}
+
+/// `end` is the click's, among the errors.
+void ClickSurvey::measureShape (const Click& click, int end) noexcept
+{
+    // Without much look-ahead, what there is stands for what comes soon after.
+    const auto soonStart = std::min (end + nearPoints * stride, errorCount - leadInSamples);
+    const auto soon = samplesIn (soonStart, soonStart + longestSamples);
+    const auto earlier = samplesIn (backSamples - longestSamples, backSamples);
+    features.setLogRatio (ClickFeatures::errorsSoonAfter, meanSquare (errorsIn (soonStart, soonStart + longestSamples)),
+                          usualError);
+    features.setLogRatio (ClickFeatures::slopeSoonAfter, meanSquareSlope (soon) + usualError,
+                          meanSquareSlope (earlier) + usualError);
+    features.setLogRatio (ClickFeatures::roomAfter, stride + windowEnd - end, stride);
+
+    const auto excess = std::span (matched).first (windowEnd - backSamples);
+    std::ranges::fill (excess, 0.0);
+    for (int i = 0; i < click.size(); ++i)
+        excess[click.offsets[i]] = click.excess[i];
+    shape.measure (excess, earlier, soon, features);
+}
+
+ClickSurvey::Transient ClickSurvey::transientWithin (int mostSamples) const noexcept
+{
+    const auto all = windowErrors().first (std::min (leadInSamples + mostSamples, windowEnd - backSamples));
+    const auto onset = all.first (std::min<std::size_t> (leadInSamples + onsetPoints * stride, all.size()));
+    const auto next = std::find_if (all.begin() + std::ssize (onset), all.end(),
+                                    [least = nextOverOnsetError * peakSquare (onset)] (double error)
+                                    { return error * error > least; });
+    return { static_cast<int> (next - all.begin()) - leadInSamples, peakSquare ({ all.begin(), next }) };
 }
 
 bool ClickSurvey::isInSilence() const noexcept

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/Repair/Clicks/Click.h"
-#include "Engine/Repair/Clicks/ClickFeatures.h"
+#include "Engine/Repair/Clicks/ClickShape.h"
 #include "Engine/Repair/Detectors/Scan.h"
 
 namespace sincere
@@ -49,6 +49,15 @@ public:
         return std::span (firstErrors).first (windowEnd - backSamples);
     }
 
+    /// The errors that belong to the suspect if it is left alone: how many samples after its onset they end, and their
+    /// largest square. They end early where a far larger one begins, as at a click just after a consonant.
+    struct Transient
+    {
+        int samples;
+        double peakError;
+    };
+    Transient transientWithin (int mostSamples) const noexcept;
+
     ClickFeatures features;
 
     /// The usual squared error, the window's largest, and the mean square of the audio before it.
@@ -61,12 +70,14 @@ private:
     std::span<const double> errorsIn (int start, int end) const noexcept;
     std::span<const double> samplesIn (int start, int end) const noexcept;
     void measureContext (const ShortPrior&) noexcept;
+    void measureShape (const Click&, int end) noexcept;
     void traceWaveform (std::span<const double> filter) noexcept;
-    void setTrace (int trace, std::span<const double> values, double variance, bool withSize) noexcept;
+    void setTrace (int trace, std::span<const double> values, double variance) noexcept;
     double matchPulse (std::span<const double> filter, int width) noexcept;
 
     double samplesPerMs;
     int order, backSamples;
+    ClickShape shape;
 
     /// The position of the first error, and where the window and the errors end after it.
     std::int64_t origin = 0;

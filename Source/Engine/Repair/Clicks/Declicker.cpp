@@ -10,8 +10,9 @@ namespace
 /// Detail further below the programme than this is not worth predicting, and would only raise false alarms.
 constexpr double detectorFloorDb = -60.0;
 
-/// A squared error this many times the usual makes a suspect, at the middle sensitivity.
-constexpr double alarmRatio = 18.0;
+/// A squared error this many times the usual makes a suspect, at the middle sensitivity. Among clicks it is worth
+/// the time to examine fainter ones, such as those in a fricative.
+constexpr double alarmRatio = 18.0, alarmRatioAmongClicks = 12.0;
 
 /// A smooth click raises several errors a little, so this share of the sum of the last few raises the alarm too.
 constexpr int slowAlarmSamples = 12;
@@ -32,21 +33,27 @@ constexpr int leastLevelMemorySamples = 64;
 /// One outlier that was let through must not hide the next for long, so it counts as at most 20 dB over the level.
 constexpr double largestErrorOverLevel = 100.0;
 
-/// The next suspect lies at least this share of a window on. That bounds the work.
+/// The next suspect lies at least this share of a window on, unless it is far larger. That bounds the work.
 constexpr double windowShareToNextSuspect = 0.4;
+
+/// A change of fewer standard deviations than this is lost in the prediction error, and is not worth making.
+constexpr double leastChangeDeviations = 1.2;
 
 /// Enough for the clicks within the refiner's reach.
 constexpr int mostClicksWaiting = 16;
 
 /// The posterior is surer than it should be. With these, 95% intervals hold about that share of real audio.
-constexpr double clickVarianceFactor = 1.5, doubtPerSquaredChange = 0.01;
+constexpr double clickVarianceFactor = 1.5, variancePerSquaredChange = 0.01;
 
 /// A click whose peak is 10 dB under the programme's RMS gains nothing from a second answer, and has no thump to hear.
 constexpr double loudClickOverPower = 0.1;
 
+/// The prior's memory, as far as its taps allow.
+constexpr double detectorMemoryMs = 2.0;
+
 int detectorOrder (SampleRate rate) noexcept
 {
-    return std::min (rate.samplesIn (2.0), ShortPrior::mostTaps - 1);
+    return std::min (rate.samplesIn (detectorMemoryMs), ShortPrior::mostTaps - 1);
 }
 } // namespace
 
@@ -69,6 +76,7 @@ Declicker::Declicker (ScanFormat chosen, int channelIndex, const ClickNetworks::
 void Declicker::reset() noexcept
 {
     history.reset();
+    networks.reset();
     refiner.reset();
     thumps.reset();
     level = 0.0;
@@ -90,10 +98,12 @@ void Declicker::process (Region& region, const Settings& settings, PosteriorClie
     }
 
     if (due.start >= fitEnd + (history.hasClicks() ? freshSamples : idleSamples))
-        prior.fit (channel.mean, fitEnd = due.start);
+        refit (channel, due.start);
 
-    const auto threshold =
-        alarmRatio * std::exp2 ((middleSensitivity - settings.sensitivity) / sensitivityToHalveAlarm) * level;
+    // With little look-ahead, a faint suspect's window would cut short a click that follows it.
+    const auto takesFaint = history.hasClicks() && survey.aheadSamples > survey.longestSamples;
+    const auto threshold = (takesFaint ? alarmRatioAmongClicks : alarmRatio)
+                           * std::exp2 ((middleSensitivity - settings.sensitivity) / sensitivityToHalveAlarm) * level;
     findAlarms (channel, due);
     for (cursor = std::max<std::int64_t> ({ cursor, due.start, survey.leadInSamples }); cursor < due.end;)
     {
@@ -109,19 +119,26 @@ void Declicker::process (Region& region, const Settings& settings, PosteriorClie
         }
         if (due.start >= fitEnd + freshSamples)
         {
-            prior.fit (channel.mean, fitEnd = due.start);
+            refit (channel, due.start);
             findAlarms (channel, due);
             continue;
         }
-        if (examine (region, cursor, settings, client))
+        const auto [isRepaired, samplesToNext] = examine (region, cursor, settings, client);
+        if (isRepaired)
             findAlarms (channel, due);
-        cursor += std::lround (windowShareToNextSuspect * std::min (survey.longestSamples, survey.aheadSamples));
+        cursor += samplesToNext;
     }
     followLevel();
 
     refineOldest (region, client);
     if (thumps.advance (channel.mean, region.extent.end))
         removeThump (region, client);
+}
+
+void Declicker::refit (const Region::Channel& channel, std::int64_t end) noexcept
+{
+    prior.fit (channel.mean, fitEnd = end);
+    history.listen (prior, end);
 }
 
 void Declicker::followLevel() noexcept
@@ -157,44 +174,55 @@ void Declicker::findAlarms (const Region::Channel& channel, SampleRange range) n
         });
 }
 
-/// True if a click was taken out.
-bool Declicker::examine (Region& region, std::int64_t onset, const Settings& settings, PosteriorClient& client) noexcept
+/// Takes the suspect out if it is a click.
+Declicker::Verdict Declicker::examine (Region& region, std::int64_t onset, const Settings& settings,
+                                       PosteriorClient& client) noexcept
 {
     auto& channel = region.channels[index];
     const SampleRange reach { onset - prior.order(), std::min (onset + survey.longestSamples, region.extent.end) };
+    const auto spacing = static_cast<int> (
+        std::lround (windowShareToNextSuspect * std::min (survey.longestSamples, survey.aheadSamples)));
     if (isBesideOtherDamage (channel.damage, reach, onset))
-        return false;
+        return { false, spacing };
 
     survey.measure (channel.mean, prior, onset, region.extent.end);
+    const auto transient = survey.transientWithin (spacing);
 
     // A pulse in digital silence may be meant, unless the sound around that has clicks too.
     const auto allowsSilence = history.hasClicks() && survey.isInSilence();
-    const auto mayBeClick = solve() && ! isCorner (channel, click, region.extent.end, allowsSilence);
-    if (mayBeClick)
+    if (! solve() || isCorner (channel, click, region.extent.end, allowsSilence))
     {
-        const auto partner = static_cast<std::size_t> (index ^ 1);
-        if (partner < region.channels.size() && settings.link != Link::off && ! settings.isRadio())
-            survey.compareWith (region.channels[partner].observed, prior);
-        survey.remove (click, prior);
-        survey.compareWithCycles (channel.observed, channel.mean);
+        history.passOver (onset, transient.peakError);
+        return { false, transient.samples };
     }
-    history.compare (channel.observed, onset, survey);
-    const auto logOdds = mayBeClick ? logOddsOf (click, survey, prior, networks)
-                                          + (settings.sensitivity - middleSensitivity) * logOddsPerSensitivity
-                                    : std::numeric_limits<double>::lowest();
-    const auto isClick = logOdds > history.leastLogOdds (survey) || (mayBeClick && allowsSilence);
-    history.remember (channel.observed, survey, isClick ? std::max (logOdds, 0.0) : logOdds);
-    if (! isClick)
-        return false;
 
+    const auto partner = static_cast<std::size_t> (index ^ 1);
+    if (partner < region.channels.size() && settings.link != Link::off && ! settings.isRadio())
+        survey.compareWith (region.channels[partner].observed, prior);
+    survey.remove (click, prior);
+    survey.compareWithCycles (channel.observed, channel.mean);
+    const auto fade = static_cast<float> (history.barFadeAt (onset));
+    history.compare (channel.observed, onset, survey);
+
+    const auto logOdds = review (networks.classify (survey.features, fade), onset, click, survey, prior);
+    const auto isClick = allowsSilence || logOdds > (middleSensitivity - settings.sensitivity) * logOddsPerSensitivity;
+    history.remember (channel.observed, isClick ? survey.peakError : transient.peakError, isClick);
+    if (! isClick)
+        return { false, transient.samples };
+    repair (region, client);
+    return { true, spacing };
+}
+
+void Declicker::repair (Region& region, PosteriorClient& client) noexcept
+{
+    auto& channel = region.channels[index];
     if (survey.isWhite() && click.endByEvidence (banded))
         findMean();
     banded.findVariances();
     for (int i = 0; i < click.size(); ++i)
         click.variance[i] = survey.usualError * banded.variance (i);
 
-    // A change that is lost in the programme's own unpredictability is not worth making.
-    click.trim (std::sqrt (survey.usualError));
+    click.trim (leastChangeDeviations * std::sqrt (survey.usualError));
     int loudest = 0;
     for (int i = 0; i < click.size(); ++i)
     {
@@ -205,11 +233,10 @@ bool Declicker::examine (Region& region, std::int64_t onset, const Settings& set
 
     const auto peak = std::abs (click.excess[loudest]);
     if (peak * peak < loudClickOverPower * survey.power)
-        return true;
+        return;
     thumps.offer (click.positionOf (loudest), peak);
     if (click.size() <= ClickRefiner::mostSamples && queued < refined + waiting.size())
         std::swap (click, waiting[queued++ % waiting.size()]);
-    return true;
 }
 
 /// The posterior mean of the noise in the window. False if there is none.
@@ -217,7 +244,7 @@ bool Declicker::solve() noexcept
 {
     click.origin = survey.window().start;
     click.errorVariance = survey.usualError;
-    const auto shapes = networks.describe (survey.features);
+    const auto shapes = networks.estimateNoise (survey.features);
     click.findNoisySamples (shapes, survey.stride);
     if (click.size() == 0)
         return false;
@@ -250,7 +277,7 @@ void Declicker::subtract (Region& region, const Click& noise, std::span<const do
         if (const auto position = noise.positionOf (i); channel.damage[position] == Damage::click)
             answer.set (position, channel.mean[position] - excess[i],
                         clickVarianceFactor * noise.variance[i]
-                            + doubtPerSquaredChange * (changeAt (i) * changeAt (i) + meanSquareChange));
+                            + variancePerSquaredChange * (changeAt (i) * changeAt (i) + meanSquareChange));
     client.take (index, answer);
 }
 

@@ -11,7 +11,7 @@ namespace sincere
 /// Finds one channel's clicks and takes them out. Unlike other damage, a click is told from the programme by how well
 /// its repair turns out, and hides the next until it is gone, so finding and solving are one job.
 ///
-/// A leap in the prediction error raises the alarm. A network describes the noise there, its posterior follows, and a
+/// A leap in the prediction error raises the alarm. A network estimates the noise there, its posterior follows, and a
 /// second network decides whether to subtract it. Later the click is solved again, and its thump is looked for. The
 /// work in a step is bounded. Only the constructor allocates.
 class Declicker
@@ -26,17 +26,24 @@ public:
     void reset() noexcept;
 
 protected:
-    /// The fitting program takes its examples, and puts its own answers, here.
-    virtual double logOddsOf (Click&, const ClickSurvey& measured, const ShortPrior&,
-                              const ClickNetworks& judge) noexcept
+    /// The fitting program takes its examples here, with their onsets, and may put its own answers.
+    virtual float review (float logOdds, std::int64_t, Click&, const ClickSurvey&, const ShortPrior&) noexcept
     {
-        return judge.logOdds (measured.features);
+        return logOdds;
     }
 
 private:
+    struct Verdict
+    {
+        bool isRepaired;
+        int samplesToNextSuspect;
+    };
+
     void findAlarms (const Region::Channel&, SampleRange) noexcept;
+    void refit (const Region::Channel&, std::int64_t end) noexcept;
     void followLevel() noexcept;
-    bool examine (Region&, std::int64_t onset, const Settings&, PosteriorClient&) noexcept;
+    Verdict examine (Region&, std::int64_t onset, const Settings&, PosteriorClient&) noexcept;
+    void repair (Region&, PosteriorClient&) noexcept;
     bool solve() noexcept;
     void findMean() noexcept;
     void subtract (Region&, const Click&, std::span<const double> excess, PosteriorClient&) noexcept;

@@ -42,7 +42,7 @@ constexpr double bumpDeviation = 0.04;
 constexpr std::array tailAndRingDeviations { 0.08, 0.4, 0.12, 0.1, 0.1 };
 
 /// No tone arm rings just as the terms do.
-constexpr double doubtPerSquaredRinging = 0.003;
+constexpr double variancePerSquaredRinging = 0.003;
 
 /// So that a fit that leaves nothing is not infinitely likely.
 constexpr double leastErrorShareLeft = 0.1;
@@ -256,7 +256,7 @@ bool ThumpSolver::isConvincing() noexcept
                                      + logEvidencePerEnergyMisfit * std::abs (energyLost / energy - 1.0);
 }
 
-ThumpSolver::Doubt ThumpSolver::write (std::span<float> thump) const noexcept
+ThumpSolver::Uncertainty ThumpSolver::write (std::span<float> thump) const noexcept
 {
     visitTerms (best, foundSamples, 1,
                 [&] (int n, const std::array<double, terms>& values)
@@ -266,6 +266,6 @@ ThumpSolver::Doubt ThumpSolver::write (std::span<float> thump) const noexcept
                         left * std::inner_product (values.begin(), values.end(), best.amplitudes.begin(), 0.0));
                 });
     const auto ringing = best.amplitudes[tickTerms] * best.amplitudes[tickTerms];
-    return { best.variance + doubtPerSquaredRinging * ringing, std::exp (-1.0 / rate.samplesIn (best.decayMs)) };
+    return { best.variance + variancePerSquaredRinging * ringing, std::exp (-1.0 / rate.samplesIn (best.decayMs)) };
 }
 } // namespace sincere

@@ -26,11 +26,11 @@ public:
 
     /// Writes the thump's posterior mean over range(), and returns its variance at the start and the share of that
     /// which is left after each sample.
-    struct Doubt
+    struct Uncertainty
     {
         double variance, decayPerSample;
     };
-    Doubt write (std::span<float> thump) const noexcept;
+    Uncertainty write (std::span<float> thump) const noexcept;
 
 private:
     /// First what the tick's repair may have left: a bump at each of the first points, and the tail that RIAA playback

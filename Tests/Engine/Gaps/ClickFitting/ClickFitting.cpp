@@ -13,8 +13,8 @@ namespace
 constexpr int traceCount = ClickFeatures::mostPoints * ClickFeatures::tracesPerPoint, taps = ShortPrior::mostTaps;
 constexpr int mostStride = 4, longestWindow = mostStride * ClickFeatures::mostPoints;
 
-/// What the first network learns from. Errors and noise are in units of the usual error. Training/clicks has the same.
-struct Lesson
+/// What the estimator learns from. Errors and noise are in units of the usual error. Training/clicks has the same.
+struct NoiseExample
 {
     std::array<float, traceCount> traces;
     std::array<float, taps> filter;
@@ -28,7 +28,7 @@ struct Lesson
 struct Suspect
 {
     std::array<float, ClickFeatures::featureCount> features;
-    float points, stride, usualError;
+    float seconds, points, stride, usualError;
 
     /// The energy of the noise in the window, and what the repair would leave of it.
     float noiseEnergy, energyLeft, logOdds;
@@ -48,14 +48,14 @@ class Collector final : public Declicker, private PosteriorClient
 public:
     Collector (ScanFormat scan, const ClickNetworks::Weights& weights, Region& audio, const float* truth,
                Answers source)
-        : Declicker (scan, 0, weights), region (audio), clean (truth), answers (source)
+        : Declicker (scan, 0, weights), region (audio), clean (truth), answers (source), rateHz (scan.rate.hz)
     {
     }
 
     void step() { process (region, { .repairClicks = true }, *this); }
 
     std::span<Suspect> suspects;
-    Lesson* lessons = nullptr;
+    NoiseExample* examples = nullptr;
     int count = 0;
 
 private:
@@ -75,8 +75,8 @@ private:
                                                              : region.channels[0].mean[position] - clean[position];
     }
 
-    double logOddsOf (Click& noise, const ClickSurvey& measured, const ShortPrior& shortPrior,
-                      const ClickNetworks& judge) noexcept override
+    float review (float fittedLogOdds, std::int64_t onset, Click& noise, const ClickSurvey& measured,
+                  const ShortPrior& shortPrior) noexcept override
     {
         double energy = 0.0, gain = 0.0;
         for (auto position = measured.window().start; position < measured.window().end; ++position)
@@ -91,51 +91,52 @@ private:
             gain += noise.excess[i] * (2.0 * truth - noise.excess[i]);
         }
 
-        constexpr auto sureLogOdds = 3.0, usualErrorsWorthTaking = 10.0;
+        constexpr auto sureLogOdds = 3.0f;
+        constexpr auto usualErrorsWorthTaking = 10.0;
         const auto doesGood =
             gain > (answers == Answers::trueNoise ? usualErrorsWorthTaking * measured.usualError : 0.0);
-        const auto logOdds = answers == Answers::fitted ? judge.logOdds (measured.features)
-                             : doesGood                 ? sureLogOdds
-                                                        : -sureLogOdds;
+        const auto logOdds = answers == Answers::fitted ? fittedLogOdds : doesGood ? sureLogOdds : -sureLogOdds;
         if (count == std::ssize (suspects))
             return logOdds;
 
-        if (lessons != nullptr)
-            writeLesson (lessons[count], measured, shortPrior);
+        if (examples != nullptr)
+            writeExample (examples[count], measured, shortPrior);
         suspects[count++] = { measured.features.values,
+                              static_cast<float> (static_cast<double> (onset) / rateHz),
                               static_cast<float> (measured.features.points),
                               static_cast<float> (measured.stride),
                               static_cast<float> (measured.usualError),
                               static_cast<float> (energy),
                               static_cast<float> (energy - gain),
-                              static_cast<float> (logOdds) };
+                              logOdds };
         return logOdds;
     }
 
-    void writeLesson (Lesson& lesson, const ClickSurvey& measured, const ShortPrior& shortPrior) const noexcept
+    void writeExample (NoiseExample& example, const ClickSurvey& measured, const ShortPrior& shortPrior) const noexcept
     {
-        lesson = {};
+        example = {};
         for (int point = 0; point < measured.features.points; ++point)
-            std::ranges::copy (measured.features.traces[point], &lesson.traces[point * ClickFeatures::tracesPerPoint]);
-        std::ranges::transform (shortPrior.filter(), lesson.filter.begin(),
+            std::ranges::copy (measured.features.traces[point], &example.traces[point * ClickFeatures::tracesPerPoint]);
+        std::ranges::transform (shortPrior.filter(), example.filter.begin(),
                                 [] (double tap) { return static_cast<float> (tap); });
 
         const auto [start, end] = measured.window();
         const auto unit = std::sqrt (measured.usualError);
         for (auto position = start - taps; position < end + taps; ++position)
-            lesson.noise[position - start + taps] = static_cast<float> (noiseAt (position) / unit);
+            example.noise[position - start + taps] = static_cast<float> (noiseAt (position) / unit);
         for (auto position = start; position < end; ++position)
         {
             double error = 0.0;
             for (int k = 0; k <= shortPrior.order(); ++k)
                 error += shortPrior.filter()[k] * region.channels[0].mean[position - k];
-            lesson.errors[position - start] = static_cast<float> (error / unit);
+            example.errors[position - start] = static_cast<float> (error / unit);
         }
     }
 
     Region& region;
     const float* clean;
     Answers answers;
+    double rateHz;
 };
 
 /// The transpose of a filter, or the filter itself, on signals that are zero outside their spans.
@@ -152,11 +153,11 @@ void convolve (std::span<const double> filter, std::span<const double> from, std
 }
 } // namespace
 
-/// Repairs the first of the channels in place, and returns how many suspects it wrote. `lessons` may be null.
+/// Repairs the first of the channels in place, and returns how many suspects it wrote. `examples` may be null.
 extern "C" [[gnu::visibility ("default")]] int declick (int rateHz, int window, int channels, int length, float* audio,
                                                         const float* clean, const ClickNetworks::Weights* weights,
-                                                        int answers, int room, Suspect* suspects, Lesson* lessons,
-                                                        float* variances)
+                                                        int answers, int room, Suspect* suspects,
+                                                        NoiseExample* examples)
 {
     const FlushDenormals flushDenormals;
     const Timing timing (static_cast<Window> (window), rateHz);
@@ -171,16 +172,15 @@ extern "C" [[gnu::visibility ("default")]] int declick (int rateHz, int window, 
 
     Collector collector (format, *weights, region, clean, static_cast<Answers> (answers));
     collector.suspects = { suspects, static_cast<std::size_t> (room) };
-    collector.lessons = lessons;
+    collector.examples = examples;
     while ((region.extent.end += format.stepSamples) <= length)
         collector.step();
     region.channels[0].mean.read (0, { audio, count });
-    region.channels[0].variance.read (0, { variances, count });
     return collector.count;
 }
 
-/// The loss of one lesson is log (floor + energy of the error) + `whitenedWeight` log (`whitenedFloor` + energy of the
-/// whitened error). Adds its gradient for each shape. `record` holds the lesson's filter, errors and noise, unpadded.
+/// The loss of one example is log (floor + energy of the error) + `whitenedWeight` log (`whitenedFloor` + energy of the
+/// whitened error). Adds its gradient for each shape. `record` holds the example's filter, errors and noise, unpadded.
 extern "C" [[gnu::visibility ("default")]] void
 clickLosses (int count, const float* const* records, const int* points, const int* strides, const float* floors,
              float whitenedWeight, float whitenedFloor, const NoiseShape* shapes, NoiseShape* gradients, float* losses)
@@ -189,16 +189,16 @@ clickLosses (int count, const float* const* records, const int* points, const in
     Click click (longestWindow);
     BandedPosterior posterior (longestWindow);
     std::vector<double> values, miss, whitened, slopes, adjoint, mean;
-    for (int lesson = 0; lesson < count;
-         ++lesson, shapes += ClickFeatures::mostPoints, gradients += ClickFeatures::mostPoints)
+    for (int example = 0; example < count;
+         ++example, shapes += ClickFeatures::mostPoints, gradients += ClickFeatures::mostPoints)
     {
-        const auto stride = strides[lesson], length = points[lesson] * stride;
-        values.assign (records[lesson], records[lesson] + 3 * taps + 2 * length);
+        const auto stride = strides[example], length = points[example] * stride;
+        values.assign (records[example], records[example] + 3 * taps + 2 * length);
         const auto filter = std::span (values).first (taps), errors = std::span (values).subspan (taps, length);
         const auto unit = std::transform_reduce (filter.begin(), filter.end(), filter.begin(), 0.0);
         click.offsets.resize (length);
         std::iota (click.offsets.begin(), click.offsets.end(), 0);
-        click.setNoise ({ shapes, static_cast<std::size_t> (points[lesson]) }, stride, unit);
+        click.setNoise ({ shapes, static_cast<std::size_t> (points[example]) }, stride, unit);
         posterior.factor (filter, errors, click.offsets, click.precisions);
 
         mean.assign (length + 2 * taps, 0.0);
@@ -211,10 +211,10 @@ clickLosses (int count, const float* const* records, const int* points, const in
         convolve (filter, whitened, slopes, true);
 
         const auto energy =
-            std::transform_reduce (miss.begin() + taps, miss.end() - taps, miss.begin() + taps, 1.0 * floors[lesson]);
+            std::transform_reduce (miss.begin() + taps, miss.end() - taps, miss.begin() + taps, 1.0 * floors[example]);
         const auto whitenedEnergy =
             std::transform_reduce (whitened.begin(), whitened.end(), whitened.begin(), 1.0 * whitenedFloor);
-        losses[lesson] = static_cast<float> (std::log (energy) + whitenedWeight * std::log (whitenedEnergy));
+        losses[example] = static_cast<float> (std::log (energy) + whitenedWeight * std::log (whitenedEnergy));
         for (auto n = taps; n < taps + length; ++n)
             adjoint[n] = 2.0 * (miss[n] / energy + whitenedWeight * slopes[n] / whitenedEnergy);
         posterior.applyCovariance (std::span (adjoint).subspan (taps));
@@ -222,7 +222,7 @@ clickLosses (int count, const float* const* records, const int* points, const in
         // The mean solves M x = b, so a weight of M moves the loss by -adjoint' (dM) x.
         for (int n = 0; n < length + 2; ++n)
         {
-            const auto point = std::min (n / stride, points[lesson] - 1);
+            const auto point = std::min (n / stride, points[example] - 1);
             const auto weights = Click::precisionsOf (shapes[point], stride, unit);
             for (std::size_t order = 0; order < weights.size(); ++order)
             {
