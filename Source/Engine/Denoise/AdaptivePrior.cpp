@@ -1,6 +1,6 @@
 #include "Engine/Denoise/AdaptivePrior.h"
 
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/Vectorised.h"
 
 namespace sincere

@@ -1,6 +1,6 @@
 #include "Engine/Denoise/Evidence.h"
 
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/Vectorised.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "Engine/Denoise/FloorFeatures.h"
 
 #include "Engine/Denoise/FramePowers.h"
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/VectorOps.h"
 #include "Engine/Dsp/Vectorised.h"
 #include "Engine/Prior/Tapers.h"

@@ -1,8 +1,8 @@
 #include "Engine/Denoise/FloorNetwork.h"
 
 #include "Engine/Denoise/FramePowers.h"
-#include "Engine/Denoise/RoughLog.h"
 #include "Engine/Dsp/Lanes.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/VectorOps.h"
 #include "Engine/Dsp/Vectorised.h"
 

@@ -1,6 +1,6 @@
 #include "Engine/Denoise/NoiseTracker.h"
 
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/VectorOps.h"
 #include "Engine/Dsp/Vectorised.h"
 #include "Engine/Prior/Rebin.h"

@@ -1,6 +1,6 @@
 #include "Engine/Denoise/StereoLink.h"
 
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/Vectorised.h"
 #include "Engine/Prior/Tapers.h"
 

@@ -1,7 +1,7 @@
 #include "Engine/Hum/LineMeter.h"
 
 #include "Engine/Denoise/FramePowers.h"
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/Vectorised.h"
 
 #include <algorithm>

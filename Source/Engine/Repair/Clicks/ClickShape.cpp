@@ -1,7 +1,7 @@
 #include "Engine/Repair/Clicks/ClickShape.h"
 
+#include "Engine/Dsp/Products.h"
 #include "Engine/Dsp/Vectorised.h"
-#include "Engine/Repair/Solvers/Autoregressive/Products.h"
 
 #include <numeric>
 

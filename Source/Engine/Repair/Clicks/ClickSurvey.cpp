@@ -1,9 +1,9 @@
 #include "Engine/Repair/Clicks/ClickSurvey.h"
 
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/Products.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/Vectorised.h"
 #include "Engine/Repair/Clicks/ClickNetworks.h"
-#include "Engine/Repair/Solvers/Autoregressive/Products.h"
 
 #include <numeric>
 

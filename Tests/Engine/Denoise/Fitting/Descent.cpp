@@ -1,6 +1,6 @@
 #include "Descent.h"
 
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/RoughLog.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "Engine/Repair/Solvers/Autoregressive/CensoredGaussian.h"
 
+#include "Engine/Dsp/Products.h"
 #include "Engine/Dsp/Vectorised.h"
-#include "Engine/Repair/Solvers/Autoregressive/Products.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "Engine/Repair/Solvers/Autoregressive/LookAheadPosterior.h"
 
-#include "Engine/Repair/Solvers/Autoregressive/Products.h"
+#include "Engine/Dsp/Products.h"
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "Engine/Repair/Solvers/Censored/FramePrior.h"
 
-#include "Engine/Denoise/RoughLog.h"
+#include "Engine/Dsp/RoughLog.h"
 #include "Engine/Dsp/Vectorised.h"
 
 #include <algorithm>
