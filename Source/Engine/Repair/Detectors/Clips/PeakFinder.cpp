@@ -14,7 +14,7 @@ namespace
 constexpr double peakMemoryMs = 20.0, longestPeakMs = 50.0;
 
 /// Of the recent maximum.
-constexpr float leastPeakShare = 0.75f;
+constexpr float leastShareOfMaximum = 0.75f;
 
 /// How much audio to keep on each side of a peak of this length.
 std::int64_t marginOfPeak (std::int64_t peakSamples) noexcept
@@ -82,7 +82,7 @@ inline std::ptrdiff_t PeakFinder::follow (std::span<const float> samples) noexce
     std::ptrdiff_t n = 0;
     if (! hasStarted)
     {
-        const auto threshold = leastPeakShare * recentMaximum();
+        const auto threshold = leastShareOfMaximum * recentMaximum();
         n = findFirst (0, std::ssize (samples), [&] (std::ptrdiff_t at) { return samples[at] > threshold; });
         if (n == std::ssize (samples))
             return n;
