@@ -195,6 +195,12 @@ TEST_CASE_METHOD (BounceFixture, "A Vorbis file may state part of a packet too m
     CHECK (run().empty());
     CHECK (readSound (job.output).frames() == 192000 + 1000);
 
+    // However little is missing, if the pages' numbers skip.
+    auto renumbered = bytes;
+    ++renumbered[bytes.rfind ("OggS") + 18];
+    writeBytes (job.input, withOggLength (renumbered, 192000 + 1000));
+    checkRefused ("damaged");
+
     writeBytes (job.input, bytes.replace (bytes.size() / 2, 4, "oops"));
     checkRefused ("damaged");
 }

@@ -10,6 +10,7 @@
 #include "Files/Text.h"
 
 #include <array>
+#include <utility>
 
 namespace sincere
 {
@@ -138,9 +139,11 @@ int AudioReader::decode (Sample* samples, int frames)
     const auto wanted = static_cast<int> (std::min<std::int64_t> (frames, details.frames - cursor));
     auto count = wanted > 0 ? decoder->read (samples, wanted) : 0;
 
-    // FFmpeg can state a length that is part of a packet too long. A page that was lost holds more than that.
-    constexpr int vorbisPacketFrames = 1024;
-    if (details.metadata.survey.isVorbis() && details.frames - cursor - count < vorbisPacketFrames)
+    // FFmpeg can state a length that is part of a packet too long. That must not be mistaken for a lost page.
+    constexpr std::uint64_t vorbisPacketFrames = 1024;
+    const auto& survey = details.metadata.survey;
+    if (survey.isVorbis()
+        && std::cmp_less (details.frames - cursor - count, std::min (vorbisPacketFrames, survey.shortestOggPageFrames)))
     {
         std::fill (samples + count * details.channels, samples + wanted * details.channels, Sample { 0 });
         count = wanted;

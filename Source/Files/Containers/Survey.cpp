@@ -249,6 +249,7 @@ private:
         constexpr int opensStream = 2, closesStream = 4, headerBytes = 27;
         std::string comments;
         bool commentsWhole = false, closed = false;
+        std::int64_t lastGranule = 0;
         for (int page = 0; position < fileBytes; ++page)
         {
             const auto header = bytesAt (stream, position, headerBytes + 255);
@@ -258,6 +259,15 @@ private:
             if (closed && (flags & opensStream) != 0)
                 throw std::runtime_error (std::string (joinedRecordingsCause));
             closed = (flags & closesStream) != 0;
+
+            // A page on which no packet ends has a position of -1.
+            auto& shortest = survey.shortestOggPageFrames;
+            const auto granule = static_cast<std::int64_t> (littleEndianAt (header, 6, 8));
+            if (littleEndianAt (header, 18, 4) != static_cast<std::uint64_t> (page))
+                shortest = 0;
+            if (granule > lastGranule && ! closed)
+                shortest = std::min (shortest, static_cast<std::uint64_t> (granule - lastGranule));
+            lastGranule = std::max (lastGranule, granule);
 
             const auto segments = sliceOf (header, headerBytes, bigEndianAt (header, headerBytes - 1, 1));
             position += headerBytes + segments.size();

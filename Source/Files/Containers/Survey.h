@@ -3,6 +3,7 @@
 #include "Files/Containers/Chunk.h"
 
 #include <iosfwd>
+#include <limits>
 #include <optional>
 
 namespace sincere
@@ -38,6 +39,9 @@ struct Survey
 
     /// The first packet of an Ogg stream, which names its codec.
     std::string oggHeader;
+
+    /// The fewest frames that a lost page can have held: 0 if one is known to be missing.
+    std::uint64_t shortestOggPageFrames = std::numeric_limits<std::uint64_t>::max();
 
     bool isVorbis() const noexcept { return oggHeader.starts_with ("\1vorbis"); }
     bool isOggFlac() const noexcept { return oggHeader.starts_with ("\177FLAC"); }
