@@ -23,6 +23,7 @@ struct TileKey
     std::int64_t columnFrames() const noexcept { return std::int64_t { 1 } << zoom; }
     SampleRange frames() const noexcept { return { index * columns << zoom, (index + 1) * columns << zoom }; }
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied comparison with 0 for a pointer.
     auto operator<=> (const TileKey&) const = default;
 };
 
