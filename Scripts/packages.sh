@@ -3,7 +3,7 @@
 
 library_packages=(
     libeigen3-dev libfftw3-dev libnlopt-dev libtbb-dev
-    libebur128-dev libflac-dev libmpg123-dev libsndfile1-dev libsoxr-dev
+    libebur128-dev libflac-dev libmpg123-dev libogg-dev libsndfile1-dev libsoxr-dev
     libcli11-dev libcsv-dev libfast-float-dev libhowardhinnant-date-dev nlohmann-json3-dev
     ffmpeg
 )

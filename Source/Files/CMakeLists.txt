@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SincereCodecs REQUIRED IMPORTED_TARGET GLOBAL sndfile flac libmpg123)
+pkg_check_modules(SincereCodecs REQUIRED IMPORTED_TARGET GLOBAL sndfile flac ogg libmpg123)
 
 find_package(nlohmann_json 3 CONFIG REQUIRED)
 

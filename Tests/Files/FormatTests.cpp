@@ -190,7 +190,7 @@ TEST_CASE_METHOD (BounceFixture, "A truncated file is refused unless it is to be
 TEST_CASE_METHOD (BounceFixture, "A Vorbis file may state part of a packet too much, but may not lose a page")
 {
     writeSound (job.input, soundOf ({ seededNoise (192000) }, SF_FORMAT_OGG | SF_FORMAT_VORBIS));
-    auto bytes = contentsOf (job.input);
+    const auto bytes = contentsOf (job.input);
     writeBytes (job.input, withOggLength (bytes, 192000 + 1000));
     CHECK (run().empty());
     CHECK (readSound (job.output).frames() == 192000 + 1000);
@@ -200,9 +200,31 @@ TEST_CASE_METHOD (BounceFixture, "A Vorbis file may state part of a packet too m
     ++renumbered[bytes.rfind ("OggS") + 18];
     writeBytes (job.input, withOggLength (renumbered, 192000 + 1000));
     checkRefused ("damaged");
+}
 
-    writeBytes (job.input, bytes.replace (bytes.size() / 2, 4, "oops"));
-    checkRefused ("damaged");
+TEST_CASE_METHOD (BounceFixture, "An Ogg file is refused whichever page of its audio is corrupt")
+{
+    const auto codec = GENERATE (as<int> {}, SF_FORMAT_VORBIS, SF_FORMAT_OPUS);
+    writeSound (job.input, soundOf ({ seededNoise (192000) }, SF_FORMAT_OGG | codec));
+    const auto bytes = contentsOf (job.input);
+
+    // The first two pages hold the headers.
+    std::vector<std::size_t> pageEnds;
+    for (auto end = bytes.find ("OggS", 1); end != std::string::npos; end = bytes.find ("OggS", end + 1))
+        pageEnds.push_back (end);
+    pageEnds.push_back (bytes.size());
+    REQUIRE (pageEnds.size() > 4);
+    for (const auto end : std::span (pageEnds).subspan (2))
+    {
+        CAPTURE (codec, end);
+        auto damaged = bytes;
+        ++damaged[end - 1];
+        writeBytes (job.input, damaged);
+        checkRefused ("damaged");
+    }
+
+    job.reading.damagedFile = DamagedFile::salvage;
+    CHECK (holds (run(), "salvaged"));
 }
 
 TEST_CASE_METHOD (BounceFixture, "A format whose length cannot be checked is only salvaged")

@@ -4,6 +4,7 @@
 #include "Files/Text.h"
 
 #include <algorithm>
+#include <ogg/ogg.h>
 #include <stdexcept>
 
 namespace sincere
@@ -45,6 +46,19 @@ Container containerOpenedBy (std::string_view magic)
     const auto hasFrameSync = (bigEndianAt (magic, 0, 2) & 0xffe0) == 0xffe0,
                hasLayer = (bigEndianAt (magic, 1, 1) & 6) != 0;
     return hasFrameSync && hasLayer ? Container::mp3 : Container::other;
+}
+
+bool hasValidOggChecksum (std::string page, std::size_t headerBytes)
+{
+    constexpr std::size_t checksumOffset = 22;
+    if (page.size() < headerBytes)
+        return false;
+    const auto stated = littleEndianAt (page, checksumOffset, 4);
+    auto* bytes = reinterpret_cast<unsigned char*> (page.data());
+    ogg_page parts { bytes, static_cast<long> (headerBytes), bytes + headerBytes,
+                     static_cast<long> (page.size() - headerBytes) };
+    ogg_page_checksum_set (&parts);
+    return littleEndianAt (page, checksumOffset, 4) == stated;
 }
 
 class Surveyor
@@ -248,7 +262,7 @@ private:
     {
         constexpr int opensStream = 2, closesStream = 4, headerBytes = 27;
         std::string comments;
-        bool commentsWhole = false, closed = false;
+        bool commentsWhole = false, closed = false, corrupt = false;
         std::int64_t lastGranule = 0;
         for (int page = 0; position < fileBytes; ++page)
         {
@@ -270,6 +284,7 @@ private:
             lastGranule = std::max (lastGranule, granule);
 
             const auto segments = sliceOf (header, headerBytes, bigEndianAt (header, headerBytes - 1, 1));
+            const auto pageStart = position;
             position += headerBytes + segments.size();
             if (page == 0)
                 survey.oggHeader = bytesAt (stream, position, bigEndianAt (segments, 0, 1));
@@ -283,6 +298,10 @@ private:
                 }
                 position += size;
             }
+
+            // Decoders skip a corrupt page, and if it is the first they take the stream to start later.
+            corrupt |= ! hasValidOggChecksum (bytesAt (stream, pageStart, position - pageStart),
+                                              headerBytes + segments.size());
         }
 
         for (const std::string_view prefix : { "\3vorbis", "OpusTags" })
@@ -290,7 +309,7 @@ private:
                 survey.chunks.push_back ({ std::string (flacCommentId), comments.substr (prefix.size()) });
         if (survey.isOggFlac())
             survey.chunks.push_back ({ std::string (flacCommentId), std::string (sliceOf (comments, 4)) });
-        if (position > fileBytes || (! closed && position < fileBytes))
+        if (corrupt || position > fileBytes || (! closed && position < fileBytes))
             survey.ending = Survey::Ending::truncated;
         else if (! closed)
             survey.ending = Survey::Ending::unstated;

@@ -22,7 +22,7 @@ struct Survey
         intact,
         unstated,  ///< The audio is all there, but the file does not say where it ends.
         overrun,   ///< The audio is all there, and goes on past where the header says that it ends.
-        truncated
+        truncated  ///< Audio is missing, or is in a corrupt Ogg page.
     };
     // clang-format on
 
