@@ -37,7 +37,7 @@ std::span<const FactoryPreset> factoryPresets()
                                                    .gainDb = -3.0 }) },
           "For speech: cuts below 70 Hz, lowers all but the voice, removes hum, and repairs clipping and dropouts." },
         { { "Voice only", withLowCut (70.0, { .noise = NoiseSource::voice, .maxReductionDb = 40.0 }) },
-          "For speech: cuts below 70 Hz, and takes up to 40 dB off everything else, music too." },
+          "For speech: cuts below 70 Hz, and takes up to 40 dB off the noise around the voice." },
         { { "Vinyl", { .noise = automatic, .maxReductionDb = 8.0, .repairClicks = true, .sensitivity = 60.0 } },
           "Removes clicks and some surface noise." },
         { { "Cut rumble", withLowCut (80.0, {}) },
